@@ -1,0 +1,32 @@
+#include "proto/base/error.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "proto/base/file.h"
+#include "proto/base/text.h"
+
+namespace testd {
+
+std::string errnoText(int number) { return std::generic_category().message(number); }
+
+int exitCodeFor(const std::exception& error) {
+  return dynamic_cast<const InputError*>(&error) != nullptr ? exitBadInput : exitNoVerdict;
+}
+
+int runProgram(int (*body)(int, char**), int argc, char** argv) {
+  // A reader that goes away or a file that grows too large must be an error, not the end of the process.
+  (void)std::signal(SIGPIPE, SIG_IGN);
+  (void)std::signal(SIGXFSZ, SIG_IGN);
+  occupyStandardDescriptors();
+  try {
+    return body(argc, argv);
+  } catch (const std::exception& error) {
+    writeAll(STDERR_FILENO, "error: " + printableLines(error.what()) + "\n");
+    return exitCodeFor(error);
+  }
+}
+
+}  // namespace testd

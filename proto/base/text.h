@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace testd {
+
+/// `bytes` with each byte that is not part of valid UTF-8 spelled as \xNN.
+std::string validUtf8(std::string_view bytes);
+
+/// Valid UTF-8 that cannot control a terminal: control characters are spelled out, newlines too.
+std::string printable(std::string_view bytes);
+
+/// The same, but newlines and tabs stay.
+std::string printableLines(std::string_view bytes);
+
+/// Collects text in bounded memory, keeping its head and its tail.
+class BoundedText {
+ public:
+  explicit BoundedText(size_t limit) : limit_(limit) {}
+  void append(std::string_view text);
+  /// At most `limit` bytes, with any cut marked. Leaves this empty.
+  std::string take();
+
+ private:
+  size_t limit_;
+  size_t dropped_ = 0;
+  std::string text_;
+};
+
+/// The head and tail of `text`, at most `limit` bytes, with any cut marked.
+std::string clip(std::string text, size_t limit);
+
+/// The candidate that is the closest to `word` by edit distance, ignoring case, if any is close.
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+/// `did you mean "x"?` for the nearest candidate, or else `otherwise`.
+std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates,
+                       const std::string& otherwise = "");
+
+/// `word` as one argument for a POSIX shell, quoted only if it has to be.
+std::string shellQuote(std::string_view word);
+
+/// "1 test", "2 tests".
+std::string counted(size_t count, std::string_view noun);
+
+std::string lowercase(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// The whole of `text`, less surrounding space, as a finite number. The locale has no say.
+std::optional<double> parseNumber(std::string_view text);
+std::optional<int64_t> parseInteger(std::string_view text);
+
+/// A hash that is the same in every process and on every machine.
+uint64_t stableHash(std::string_view bytes, uint64_t seed = 0);
+
+}  // namespace testd

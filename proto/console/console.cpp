@@ -1,0 +1,155 @@
+#include "proto/console/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "proto/base/error.h"
+#include "proto/base/file.h"
+#include "proto/base/text.h"
+#include "proto/console/failure.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t recapLength = 20;
+constexpr double redrawEveryMs = 50;
+constexpr std::string_view eraseLine = "\r\x1b[K";
+
+void writeToProcess(Console::Stream stream, std::string_view text) {
+  writeAll(stream == Console::Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
+}
+
+}  // namespace
+
+Console::Console(ConsoleOptions options, std::shared_ptr<const Content> content, Writer writer)
+    : options_(std::move(options)),
+      content_(std::move(content)),
+      writer_(writer ? std::move(writer) : writeToProcess) {}
+
+void Console::declared(const std::string& file, const std::vector<Declaration>& tests) {
+  emptyRun_.declared(file, tests);
+  for (const Declaration& test : tests) expected_ += test.selected ? 1 : 0;
+}
+
+void Console::record(const Record& record) {
+  std::visit([this](const auto& each) { show(each); }, record);
+}
+
+void Console::show(const MetaRecord& meta) {
+  selection_ = meta.settings.selection;
+  options_.command = commandWithSettings(options_.command, meta.settings);
+  if (options_.quiet) return;
+  out_ += fmt::format("{}: {}, {}\n", options_.terminal.paint(Terminal::bold, printable(meta.project)),
+                      counted(meta.files, "file"), options_.runner);
+}
+
+void Console::show(const StartRecord& start) {
+  if (options_.terminal.live) liveTest_ = testKey(start.file, start.name);
+}
+
+std::string Console::heading(const TestRecord& test) const {
+  const Terminal& terminal = options_.terminal;
+  const Verdict& verdict = test.verdict;
+  const std::string key = printable(testKey(test.file, test.name));
+  if (verdict.status == Status::skip) {
+    return fmt::format("{} {} ({})\n", terminal.paint(Terminal::yellow, "skip "), key,
+                       printable(verdict.message));
+  }
+  std::string facts = formatDuration(verdict.ms);
+  if (verdict.frames > 0) facts += ", " + counted(verdict.frames, "frame");
+  if (verdict.cause != Cause::none) facts += fmt::format(", {}", nameOf(verdict.cause));
+  const std::string word =
+      verdict.status == Status::pass
+          ? terminal.paint(Terminal::green, "pass ")
+          : terminal.paint(Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
+  return fmt::format("{} {} {}\n", word, key, terminal.paint(Terminal::dim, "(" + facts + ")"));
+}
+
+void Console::show(const TestRecord& test) {
+  const Verdict& verdict = test.verdict;
+  if (test.replaced) return;
+  if (test.file.empty()) {
+    err_ += "error: " + indented(verdict.message, "");
+    return;
+  }
+  ++done_;
+  if (verdict.isFailure()) {
+    out_ +=
+        "\n" + heading(test) + explainFailure(test, *content_, options_.command, options_.terminal) + "\n";
+    if (++failures_ <= recapLength) recap_.push_back(heading(test));
+  } else if (options_.verbose) {
+    out_ += heading(test) + showOutput(verdict.output, options_.terminal);
+  } else if (!options_.quiet && (!options_.terminal.live || verdict.status == Status::skip)) {
+    out_ += heading(test);
+  }
+  for (const std::string& warning : verdict.warnings) show(WarningRecord{test.file, test.name, warning});
+}
+
+void Console::show(const WarningRecord& warning) {
+  ++warnings_;
+  const std::string about = warning.name.empty() ? "" : testKey(warning.file, warning.name) + ": ";
+  out_ += options_.terminal.paint(Terminal::yellow, "warning: ") + printable(about + warning.message) + "\n";
+}
+
+std::string Console::counts(const SummaryRecord& summary) const {
+  std::vector<std::string> parts{fmt::format("{} passed", summary.passed),
+                                 fmt::format("{} failed", summary.failed)};
+  if (summary.errors > 0) parts.push_back(counted(summary.errors, "error"));
+  if (summary.skipped > 0) parts.push_back(fmt::format("{} skipped", summary.skipped));
+  if (summary.filtered > 0) parts.push_back(fmt::format("{} filtered out", summary.filtered));
+  if (summary.notRun > 0) parts.push_back(fmt::format("{} not run", summary.notRun));
+  if (warnings_ > 0) parts.push_back(counted(warnings_, "warning"));
+  return options_.terminal.paint(summary.exitCode == exitPassed ? Terminal::green : Terminal::red,
+                                 join(parts, ", "));
+}
+
+void Console::show(const SummaryRecord& summary) {
+  ended_ = true;
+  if (failures_ > 1) {
+    out_ += options_.terminal.paint(Terminal::bold, "Did not pass:") + "\n" + join(recap_, "");
+    if (failures_ > recapLength) out_ += fmt::format("and {} more\n", failures_ - recapLength);
+    out_ += "\n";
+  }
+  if (summary.exitCode == exitNoTests) err_ += emptyRun_.explain(selection_, options_.project);
+  if (summary.exitCode == exitFailed && failures_ == 0)
+    err_ += "error: under --strict a warning fails the run\n";
+  out_ += fmt::format("{} in {}\nreport: {}\n", counts(summary), formatDuration(summary.ms),
+                      printable(options_.report));
+}
+
+std::string Console::progressLine() const {
+  constexpr size_t barWidth = 20;
+  const size_t total = std::max({expected_, done_, size_t{1}});
+  const size_t filled = barWidth * done_ / total;
+  std::string line = fmt::format("[{}{}] {}/{}", std::string(filled, '='),
+                                 std::string(barWidth - filled, ' '), done_, total);
+  if (failures_ > 0) line += fmt::format(", {} failed", failures_);
+  line += fmt::format("  {:.1f} s  {}", clock_.ms() / 1000, printable(liveTest_));
+  // A line that wraps could not be erased. No character is wider than its bytes are many.
+  size_t end = std::min(line.size(), options_.terminal.columns - 1);
+  while (end > 0 && (static_cast<unsigned char>(line[end]) & 0xC0U) == 0x80) --end;
+  return line.substr(0, end);
+}
+
+void Console::flush() {
+  const bool hasText = !out_.empty() || !err_.empty();
+  const bool redraw =
+      options_.terminal.live && !ended_ && (hasText || clock_.ms() - drawnAtMs_ >= redrawEveryMs);
+  if (progressShown_ && (hasText || redraw)) {
+    writer_(Stream::out, eraseLine);
+    progressShown_ = false;
+  }
+  if (!out_.empty()) writer_(Stream::out, out_);
+  if (!err_.empty()) writer_(Stream::err, err_);
+  out_.clear();
+  err_.clear();
+  if (redraw) {
+    writer_(Stream::out, progressLine());
+    progressShown_ = true;
+    drawnAtMs_ = clock_.ms();
+  }
+}
+
+}  // namespace testd

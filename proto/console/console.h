@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "proto/base/stopwatch.h"
+#include "proto/console/empty_run.h"
+#include "proto/console/style.h"
+#include "proto/results/reporter.h"
+
+namespace testd {
+
+class Content;
+
+struct ConsoleOptions {
+  Terminal terminal;
+  /// Only failures, warnings and the summary.
+  bool quiet = false;
+  /// A line for each test even on a terminal, and what passing tests printed.
+  bool verbose = false;
+  /// The project as the user named it.
+  std::string project;
+  /// The command that starts this run, less its settings and selection.
+  std::string command;
+  /// The artifact's path.
+  std::string report;
+  /// Who runs the tests, such as "2 players".
+  std::string runner;
+};
+
+/// Shows a run as it goes: one redrawn line of progress on a terminal, a plain line for each test
+/// elsewhere. Failures are explained as they arrive.
+class Console final : public Reporter {
+ public:
+  enum class Stream { out, err };
+  using Writer = std::function<void(Stream, std::string_view)>;
+
+  /// By default it writes to stdout and stderr, and carries on when nobody reads them.
+  Console(ConsoleOptions options, std::shared_ptr<const Content> content, Writer writer = {});
+
+  void declared(const std::string& file, const std::vector<Declaration>& tests) override;
+  void record(const Record& record) override;
+  void flush() override;
+
+ private:
+  void show(const MetaRecord& meta);
+  void show(const StartRecord& start);
+  void show(const TestRecord& test);
+  void show(const WarningRecord& warning);
+  void show(const SummaryRecord& summary);
+  [[nodiscard]] std::string heading(const TestRecord& test) const;
+  [[nodiscard]] std::string progressLine() const;
+  [[nodiscard]] std::string counts(const SummaryRecord& summary) const;
+
+  ConsoleOptions options_;
+  std::shared_ptr<const Content> content_;
+  Writer writer_;
+  EmptyRunExplainer emptyRun_;
+  Selection selection_;
+  std::string out_;
+  std::string err_;
+
+  Stopwatch clock_;
+  double drawnAtMs_ = 0;
+  bool progressShown_ = false;
+  bool ended_ = false;
+  std::string liveTest_;
+  size_t expected_ = 0;
+  size_t done_ = 0;
+  size_t failures_ = 0;
+  size_t warnings_ = 0;
+  std::vector<std::string> recap_;
+};
+
+}  // namespace testd

@@ -1,0 +1,37 @@
+# gRPC and Protobuf as the target testd_grpc.
+#
+# Their static archives are used where the system has them all: loading the fifty-odd shared
+# libraries instead costs every process more than ten milliseconds, a large part of a short run.
+option(ORKIGE_STATIC_GRPC "Link gRPC statically where its archives exist" ON)
+
+find_program(PROTOC protoc REQUIRED)
+find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
+pkg_check_modules(GRPC REQUIRED grpc++ protobuf)
+
+function(orkige_find_grpc_archives result)
+  set(names ${GRPC_STATIC_LIBRARIES})
+  list(REMOVE_DUPLICATES names)
+  list(REMOVE_ITEM names atomic dl m pthread rt)
+  foreach(name IN LISTS names)
+    find_library(ARCHIVE_${name} lib${name}.a HINTS ${GRPC_STATIC_LIBRARY_DIRS})
+    mark_as_advanced(ARCHIVE_${name})
+    if(NOT ARCHIVE_${name})
+      message(STATUS "No lib${name}.a: linking gRPC dynamically")
+      return()
+    endif()
+    list(APPEND archives ${ARCHIVE_${name}})
+  endforeach()
+  list(JOIN archives "," joined)
+  set(${result} "$<LINK_GROUP:RESCAN,${joined}>" PARENT_SCOPE)
+endfunction()
+
+if(ORKIGE_STATIC_GRPC)
+  orkige_find_grpc_archives(grpc_libraries)
+endif()
+if(NOT grpc_libraries)
+  set(grpc_libraries ${GRPC_LINK_LIBRARIES})
+endif()
+
+add_library(testd_grpc INTERFACE)
+target_include_directories(testd_grpc SYSTEM INTERFACE ${GRPC_INCLUDE_DIRS})
+target_link_libraries(testd_grpc INTERFACE ${grpc_libraries} Threads::Threads ${CMAKE_DL_LIBS})

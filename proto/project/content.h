@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace testd {
+
+/// What reading one file gave.
+struct FileRead {
+  enum class Outcome { ok, notRelative, notFound, outside, tooLarge, unreadable };
+
+  Outcome outcome = Outcome::ok;
+  std::string bytes;
+  /// Unless ok: a phrase to put after the file's name, such as "not found".
+  std::string problem;
+
+  explicit operator bool() const { return outcome == Outcome::ok; }
+};
+
+struct Listing {
+  /// Relative to the project, sorted bytewise.
+  std::vector<std::string> files;
+  /// Folders that are links out of the project, and so were not entered.
+  std::vector<std::string> outsideLinks;
+  /// Folders that could not be opened.
+  std::vector<std::string> unreadable;
+};
+
+/// The only way to a project's files. No path leaves the project, through ".." or through a symbolic
+/// link. Safe to call from any thread.
+class Content {
+ public:
+  virtual ~Content() = default;
+
+  /// Refuses a file of more than `limit` bytes without reading it.
+  [[nodiscard]] virtual FileRead read(std::string_view path, size_t limit) const = 0;
+
+  /// Every file under `folder` at any depth; "" is the whole project. Skips the folders that Orkige
+  /// skips (builds, .orkige, .git, .svn, native/build*). A missing folder is empty.
+  [[nodiscard]] virtual Listing list(std::string_view folder) const = 0;
+
+  [[nodiscard]] bool exists(std::string_view path) const;
+
+  /// Like read, for source text: drops a UTF-8 byte order mark, and refuses UTF-16 by name.
+  [[nodiscard]] FileRead readText(std::string_view path, size_t limit) const;
+};
+
+/// False for a leading slash or backslash, a drive letter, a ".." segment or a NUL.
+bool isProjectRelative(std::string_view path);
+
+/// A project in a folder of this machine.
+class FolderContent final : public Content {
+ public:
+  /// `root` must exist.
+  explicit FolderContent(const std::filesystem::path& root);
+
+  [[nodiscard]] FileRead read(std::string_view path, size_t limit) const override;
+  [[nodiscard]] Listing list(std::string_view folder) const override;
+
+ private:
+  [[nodiscard]] bool contains(const std::filesystem::path& canonical) const;
+
+  /// Canonical, with a slash at its end.
+  std::string root_;
+};
+
+}  // namespace testd

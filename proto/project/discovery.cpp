@@ -1,0 +1,72 @@
+#include "proto/project/discovery.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "proto/base/text.h"
+#include "proto/project/content.h"
+
+namespace testd {
+namespace {
+
+constexpr std::string_view suffix = ".test.lua";
+
+std::string_view fileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view baseName(std::string_view path) {
+  const std::string_view name = fileName(path);
+  return name.substr(0, name.size() - suffix.size());
+}
+
+/// Named as another runner would want it, or with the right suffix in the wrong case.
+bool looksLikeATest(std::string_view path) {
+  const std::string name = lowercase(fileName(path));
+  const auto endings = {".test.lua", "_test.lua", "-test.lua",  ".tests.lua",
+                        "_spec.lua", ".spec.lua", "_tests.lua", ".test.lua.txt"};
+  return std::any_of(endings.begin(), endings.end(), [&](const char* end) { return name.ends_with(end); });
+}
+
+}  // namespace
+
+Discovery discoverTests(const Content& content) {
+  Discovery found;
+  const Listing listing = content.list("tests");
+  std::vector<std::string> candidates;
+  for (const std::string& path : listing.files) {
+    if (path.ends_with(suffix)) {
+      candidates.push_back(path);
+    } else if (looksLikeATest(path)) {
+      found.notes.emplace_back(WarningRecord{
+          path, "",
+          fmt::format("{} is not run: a test file's name ends in \"{}\", in lower case", path, suffix)});
+    }
+  }
+
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const std::string& a, const std::string& b) { return baseName(a) < baseName(b); });
+  for (std::string& path : candidates) {
+    if (found.files.empty() || baseName(found.files.back()) != baseName(path)) {
+      found.files.push_back(std::move(path));
+      continue;
+    }
+    found.notes.emplace_back(WarningRecord{
+        path, "",
+        fmt::format("{} is not run: it has the same base name as {}, which wins. Rename one of them", path,
+                    found.files.back())});
+  }
+
+  for (const std::string& link : listing.outsideLinks) {
+    found.notes.emplace_back(
+        WarningRecord{link, "", link + " is not searched: it leaves the project through a symbolic link"});
+  }
+  for (const std::string& folder : listing.unreadable) {
+    found.notes.emplace_back(TestRecord{
+        .file = folder,
+        .verdict =
+            Verdict::error(Cause::load, folder + ": cannot be searched for tests; check its permissions")});
+  }
+  return found;
+}
+
+}  // namespace testd

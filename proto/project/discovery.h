@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/results/record.h"
+
+namespace testd {
+
+class Content;
+
+struct Discovery {
+  /// In the order in which they run: bytewise by base name, then by path.
+  std::vector<std::string> files;
+  /// A warning for each file that looks like a test and will not run, and an error for each folder
+  /// that could not be searched.
+  std::vector<Record> notes;
+};
+
+/// Finds tests/**/*.test.lua. Of two files with one base name, the first wins.
+Discovery discoverTests(const Content& content);
+
+}  // namespace testd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/wire/messages.h"
+
+namespace orkige::test::v1 {
+class Command;
+class FromPlayer;
+class Hello;
+}  // namespace orkige::test::v1
+
+/// Between the plain values of messages.h and their Protobuf form.
+namespace testd::codec {
+
+namespace pb = orkige::test::v1;
+
+/// No message on the wire is larger.
+inline constexpr size_t messageLimit = limits::mib;
+
+void encode(const Hello& hello, pb::Hello& out);
+Hello decode(const pb::Hello& hello);
+
+void encode(const Command& command, pb::Command& out);
+/// Nothing for a kind of command that this release does not know.
+std::optional<Command> decode(const pb::Command& command);
+
+/// As many messages as it takes to keep each under the limit. With no events, one empty message.
+std::vector<pb::FromPlayer> encode(std::vector<LeaseEvent> events);
+
+/// Reads the events of one stream, and joins output that came in parts.
+class EventDecoder {
+ public:
+  /// Takes the text out of `message`.
+  std::vector<LeaseEvent> decode(pb::FromPlayer& message);
+
+ private:
+  std::string output_;
+};
+
+}  // namespace testd::codec

@@ -1,0 +1,76 @@
+#include "proto/wire/live_slot.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+
+#include "proto/base/error.h"
+#include "proto/base/text.h"
+
+namespace testd {
+
+/// A write fills the entry that is not current and then switches to it, so a death in the middle of one
+/// leaves the one before whole.
+struct LiveSlot::Page {
+  struct Entry {
+    LeaseId lease;
+    uint64_t length;
+    std::array<char, 2 * limits::nameBytes> name;
+  };
+  std::atomic<uint64_t> writes;
+  std::array<Entry, 2> entries;
+};
+
+LiveSlot::LiveSlot(Descriptor fd) : fd_(std::move(fd)) {
+  void* page = ::mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED, fd_.get(), 0);
+  if (page != MAP_FAILED) page_ = static_cast<Page*>(page);
+}
+
+LiveSlot::LiveSlot(LiveSlot&& other) noexcept
+    : fd_(std::move(other.fd_)), page_(std::exchange(other.page_, nullptr)) {}
+
+LiveSlot::~LiveSlot() {
+  if (page_ != nullptr) ::munmap(page_, sizeof(Page));
+}
+
+LiveSlot LiveSlot::create() {
+  Descriptor fd(::memfd_create("orkige-live-test", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!fd || ::ftruncate(fd.get(), sizeof(Page)) != 0) {
+    throw Error("cannot share memory with a player: " + errnoText(errno));
+  }
+  ::fcntl(fd.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW);
+  return LiveSlot(std::move(fd));
+}
+
+LiveSlot LiveSlot::inherit() {
+  const int fd = static_cast<int>(parseInteger(environmentValue(variable)).value_or(-1));
+  // A wrapper script may have closed the descriptor, and its number may now be some other file.
+  struct stat status {};
+  if (::fcntl(fd, F_GET_SEALS) <= 0 || ::fstat(fd, &status) != 0 || status.st_size != sizeof(Page)) return {};
+  ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+  return LiveSlot(Descriptor(fd));
+}
+
+void LiveSlot::write(LeaseId lease, std::string_view name) {
+  if (page_ == nullptr) return;
+  const uint64_t writes = page_->writes.load(std::memory_order_relaxed) + 1;
+  Page::Entry& entry = page_->entries[writes % 2];
+  entry.lease = lease;
+  entry.length = name.copy(entry.name.data(), entry.name.size());
+  page_->writes.store(writes, std::memory_order_release);
+}
+
+std::optional<LiveTest> LiveSlot::read() const {
+  const uint64_t writes = page_ != nullptr ? page_->writes.load(std::memory_order_acquire) : 0;
+  if (writes == 0) return std::nullopt;
+  const Page::Entry& entry = page_->entries[writes % 2];
+  return LiveTest{entry.lease,
+                  std::string(entry.name.data(), std::min<size_t>(entry.length, entry.name.size()))};
+}
+
+}  // namespace testd
