@@ -1,0 +1,109 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <map>
+
+#include "orchestrator/commands/local_run.h"
+#include "proto/base/error.h"
+#include "proto/base/text.h"
+#include "proto/console/empty_run.h"
+#include "proto/console/failure.h"
+#include "proto/project/discovery.h"
+#include "proto/project/project.h"
+#include "proto/results/jsonl.h"
+
+namespace testd {
+namespace {
+
+/// Gathers what the files declare, and tells stderr of anything that goes wrong.
+class Collector final : public Reporter {
+ public:
+  explicit Collector(const Content& content) : content_(content) {}
+
+  void declared(const std::string& file, const std::vector<Declaration>& tests) override {
+    emptyRun.declared(file, tests);
+    byFile[file] = tests;
+  }
+
+  void record(const Record& record) override {
+    if (const auto* warning = std::get_if<WarningRecord>(&record)) {
+      writeAll(STDERR_FILENO, "warning: " + printable(warning->message) + "\n");
+    } else if (const auto* test = std::get_if<TestRecord>(&record); test != nullptr && !test->replaced) {
+      writeAll(STDERR_FILENO, test->file.empty() ? "error: " + indented(test->verdict.message, "")
+                                                 : "error: " + printable(test->file) + " did not load\n" +
+                                                       explainFailure(*test, content_, "", {}));
+    }
+  }
+
+  std::map<std::string, std::vector<Declaration>> byFile;
+  EmptyRunExplainer emptyRun;
+
+ private:
+  const Content& content_;
+};
+
+struct Listed {
+  const std::string* file;
+  const Declaration* test;
+};
+
+/// The selected tests, in the order in which one player runs them.
+std::vector<Listed> inRunOrder(const std::vector<std::string>& files, Collector& collected) {
+  std::vector<Listed> listed;
+  std::map<PlayOrder, Listed> playing;
+  for (uint32_t file = 0; file < files.size(); ++file) {
+    uint32_t index = 0;
+    for (const Declaration& test : collected.byFile[files[file]]) {
+      if (!test.selected) continue;
+      if (test.plays()) {
+        playing.emplace(PlayOrder{test.priority, test.scene, file, index++}, Listed{&files[file], &test});
+      } else {
+        listed.push_back({&files[file], &test});
+      }
+    }
+  }
+  for (const auto& entry : playing) listed.push_back(entry.second);
+  return listed;
+}
+
+void appendListed(std::string& out, const Listed& listed, const ListOptions& options) {
+  const Declaration& test = *listed.test;
+  if (!options.json) {
+    out += printable(testKey(*listed.file, test.name)) + "\n";
+    return;
+  }
+  JsonLine line(out);
+  line.text("file", *listed.file)
+      .text("name", test.name)
+      .integer("line", test.line)
+      .textIfAny("scene", test.scene);
+  line.textsIfAny("tags", test.tags);
+  if (test.priority != 0) line.integer("priority", test.priority);
+}
+
+}  // namespace
+
+int listCommand(const SuiteOptions& suite, const ListOptions& options) {
+  const Project project = openProject(suite.project);
+  const Discovery found = discoverTests(*project.content);
+  Collector collected(*project.content);
+  RunLog log(nullptr, collected, suite.exitPolicy);
+  log.begin(project, found, suite.settings, std::time(nullptr));
+  const int exitCode = runLocally(
+      suite, {.open = {0, project.location, suite.settings}, .files = found.files, .declareOnly = true}, log);
+  if (exitCode != exitPassed && exitCode != exitFailed && exitCode != exitNoTests) return exitCode;
+
+  const std::vector<Listed> tests = inRunOrder(found.files, collected);
+  std::string out;
+  for (const Listed& listed : tests) appendListed(out, listed, options);
+  if (const int problem = writeAll(STDOUT_FILENO, out); problem != 0 && problem != EPIPE) {
+    throw Error("cannot write the list: " + errnoText(problem));
+  }
+  if (exitCode != exitNoTests) return exitCode;
+  if (!tests.empty()) return exitPassed;
+  writeAll(STDERR_FILENO, collected.emptyRun.explain(suite.settings.selection, suite.project));
+  return exitNoTests;
+}
+
+}  // namespace testd

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "orchestrator/scheduler/events.h"
+
+namespace testd {
+
+/// Feeds one run's actions to its RunLog on a thread of its own, so that a slow disk or a slow reader of
+/// stdout never holds up the event loop.
+class Recorder {
+ public:
+  /// Each is called on the recorder's thread.
+  struct Handlers {
+    /// It is no longer `backedUp`.
+    std::function<void()> drained;
+    /// The artifact cannot be written, so the run should be cancelled.
+    std::function<void(CutShort)> failed;
+    /// The summary is written, and the thread is ending.
+    std::function<void(int exitCode)> finished;
+  };
+
+  Recorder(RunLog& log, Handlers handlers);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  /// Takes Announce, Report and, last of all, RunOver. Never blocks.
+  void push(Actions actions);
+
+  /// So much is waiting that no more work should be handed out.
+  [[nodiscard]] bool backedUp() const;
+
+ private:
+  void drain();
+  /// False after RunOver.
+  bool write(Actions& actions);
+
+  RunLog& log_;
+  Handlers handlers_;
+  mutable std::mutex mutex_;
+  std::condition_variable wake_;
+  std::vector<Actions> waiting_;
+  size_t bytes_ = 0;
+  bool abandoned_ = false;
+  std::thread thread_;
+};
+
+}  // namespace testd

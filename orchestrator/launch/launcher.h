@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "proto/wire/live_slot.h"
+
+namespace testd {
+
+/// How a launched player ended.
+struct PlayerExit {
+  std::string name;
+  /// It crashed or exited by itself, rather than being killed from outside.
+  bool crashed = false;
+  /// Completes "the player ...".
+  std::string how;
+  /// The end of what it wrote to stdout and stderr.
+  std::string lastWords;
+  /// Nothing if it never said.
+  std::optional<LiveTest> live;
+};
+
+/// Starts players that then dial the orchestrator. Called, and calls back, on the event loop.
+class Launcher {
+ public:
+  using ExitHandler = std::function<void(PlayerExit)>;
+
+  /// Ends every player that is left.
+  virtual ~Launcher() = default;
+
+  /// The player will say `name` in its hello. `onExit` is called once, and never from inside this call.
+  /// Throws Error.
+  virtual void start(const std::string& name, ExitHandler onExit) = 0;
+
+  /// Ends it at once, with all that it started.
+  virtual void kill(const std::string& name) = 0;
+};
+
+}  // namespace testd

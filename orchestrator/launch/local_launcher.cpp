@@ -1,0 +1,75 @@
+#include "orchestrator/launch/local_launcher.h"
+
+#include <spdlog/spdlog.h>
+
+#include "proto/base/text.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t lastWordsBytes = 4 * limits::kib;
+
+ChildSpec specFor(ChildSpec command, const std::string& name, const LiveSlot& slot) {
+  command.arguments.insert(command.arguments.end(), {"--name", name});
+  command.keepDescriptor = slot.descriptor();
+  command.environment[LiveSlot::variable] = std::to_string(slot.descriptor());
+  return command;
+}
+
+}  // namespace
+
+struct LocalLauncher::Child {
+  Child(const ChildSpec& command, const std::string& name, ExitHandler handler)
+      : process(specFor(command, name, slot)), onExit(std::move(handler)) {}
+
+  LiveSlot slot = LiveSlot::create();
+  ChildProcess process;
+  ExitHandler onExit;
+  std::string lastWords;
+  EventLoop::Watch output;
+};
+
+LocalLauncher::LocalLauncher(EventLoop& loop, ChildSpec command, const std::string& address)
+    : loop_(loop),
+      command_(std::move(command)),
+      childSignals_(loop.onSignals({SIGCHLD}, [this](int) { reap(); })) {
+  command_.arguments.insert(command_.arguments.end(), {"--agent", address});
+}
+
+LocalLauncher::~LocalLauncher() = default;
+
+void LocalLauncher::start(const std::string& name, ExitHandler onExit) {
+  auto child = std::make_unique<Child>(command_, name, std::move(onExit));
+  spdlog::debug("player {}: started as process {}", name, child->process.pid());
+  child->output =
+      loop_.read(child->process.takeOutput(), [name, &words = child->lastWords](std::string_view text) {
+        if (spdlog::should_log(spdlog::level::debug))
+          spdlog::debug("player {} says: {}", name, printable(trim(text)));
+        words += text;
+        words.erase(0, words.size() - std::min(words.size(), lastWordsBytes));
+      });
+  children_[name] = std::move(child);
+}
+
+void LocalLauncher::kill(const std::string& name) {
+  const auto child = children_.find(name);
+  if (child != children_.end()) child->second->process.kill();
+}
+
+void LocalLauncher::reap() {
+  for (auto next = children_.begin(); next != children_.end();) {
+    const auto exit = next->second->process.poll();
+    if (!exit) {
+      ++next;
+      continue;
+    }
+    const auto node = children_.extract(next++);
+    Child& child = *node.mapped();
+    // Takes what the pipe holds and does not wait for its end, which a grandchild could put off.
+    child.output.reset();
+    child.onExit({node.key(), !exit->killedFromOutside(), exit->describe(),
+                  std::string(trim(child.lastWords)), child.slot.read()});
+  }
+}
+
+}  // namespace testd
