@@ -1,0 +1,152 @@
+-- Each returns true, or fails the test at the author's line.
+local compare = require("compare")
+local show = require("render").value
+local refuse = require("report").refuse
+
+local ipairs, pcall, tostring, type = ipairs, pcall, tostring, type
+local abs, sqrt = math.abs, math.sqrt
+local find, format = string.find, string.format
+
+--- Two tables that take more characters than this are too much to compare by eye.
+local EASY_TO_READ = 60
+
+---@class Assertions
+local M = {}
+
+--- Equal by deep, raw content.
+---@param got any
+---@param want any
+---@param note any?
+---@return true
+function M.eq(got, want, note)
+    if not compare.equal(got, want) then
+        local shownGot, shownWant = show(got), show(want)
+        local text = "expected " .. shownWant .. ", got " .. shownGot
+        if type(got) == "table" and type(want) == "table" then
+            if #shownGot + #shownWant > EASY_TO_READ or shownGot == shownWant then
+                text = text .. "\n" .. compare.describeDifference(got, want)
+            end
+        elseif shownGot == shownWant and type(got) == "number" then
+            text = text .. format(" (in full, %.17g and %.17g: t.near allows for rounding)", want, got)
+        end
+        refuse(text, note)
+    end
+    return true
+end
+
+--- The numbers of a Vector2, Vector3 or Quaternion, or of a table like one: {x = 1, y = 2} or {1, 2}.
+---@param value any
+---@return number[]?
+local function components(value)
+    if type(value) ~= "table" and type(value) ~= "userdata" then return nil end
+    local found = {}
+    for _, keys in ipairs({ { "x", "y", "z", "w" }, { 1, 2, 3, 4, 5 } }) do
+        for index, key in ipairs(keys) do
+            local ok, part = pcall(function() return value[key] end)
+            if not ok or type(part) ~= "number" then break end
+            found[index] = part
+        end
+        if #found >= 2 then return #found <= 4 and found or nil end
+    end
+    return nil
+end
+
+---@param got any
+---@param want any
+---@return number? distance nil unless both are numbers, or vectors of one size
+local function distance(got, want)
+    if type(got) == "number" and type(want) == "number" then
+        -- The difference of two integers can wrap around, and must not then look small.
+        if abs(got + 0.0 - want) >= 2 ^ 62 then return abs(got + 0.0 - want) end
+        return abs(got - want)
+    end
+    local a, b = components(got), components(want)
+    if not a or not b or #a ~= #b then return nil end
+    local sum = 0.0
+    for index = 1, #a do sum = sum + (a[index] + 0.0 - b[index]) ^ 2 end
+    return sqrt(sum)
+end
+
+--- Two numbers, or two vectors, are no further apart than `tolerance`. NaN is near nothing.
+---@param got any
+---@param want any
+---@param tolerance number? 1e-6 by default
+---@param note any?
+---@return true
+function M.near(got, want, tolerance, note)
+    tolerance = tolerance or 1e-6
+    if type(tolerance) ~= "number" then
+        require("report").misuse("t.near(got, want, tolerance, note): the tolerance must be a number")
+    end
+    local off = distance(got, want)
+    if not off then
+        refuse("t.near expects numbers, got " .. type(got) .. " and " .. type(want), note)
+    elseif off ~= off or off > tolerance or tolerance ~= tolerance then
+        local text = "expected %s +/- %s, got %s (off by %s)"
+        refuse(format(text, show(want), show(tolerance), show(got), show(off)), note)
+    end
+    return true
+end
+
+---@param verb string
+---@param relation string
+---@param holds fun(got: number, bound: number): boolean
+---@return fun(got: number, bound: number, note: any?): true
+local function ordering(verb, relation, holds)
+    return function(got, bound, note)
+        if type(got) ~= "number" or type(bound) ~= "number" then
+            refuse(format("t.%s expects numbers, got %s and %s", verb, type(got), type(bound)), note)
+        elseif not holds(got, bound) then
+            refuse(format("expected a value %s than %s, got %s", relation, show(bound), show(got)), note)
+        end
+        return true
+    end
+end
+
+M.gt = ordering("gt", "greater", function(got, bound) return got > bound end)
+M.lt = ordering("lt", "less", function(got, bound) return got < bound end)
+
+---@param value any
+---@param note any?
+---@return true
+function M.truthy(value, note)
+    if not value then refuse("expected a truthy value, got " .. show(value), note) end
+    return true
+end
+
+---@param value any
+---@param note any?
+---@return true
+function M.falsy(value, note)
+    if value then refuse("expected a falsy value, got " .. show(value), note) end
+    return true
+end
+
+---@param value any
+---@param note any?
+---@return true
+function M.isnil(value, note)
+    if value ~= nil then refuse("expected nil, got " .. show(value), note) end
+    return true
+end
+
+--- Calling `fn` raises.
+---@param fn function
+---@param contains string? a plain part of the error's text
+---@param note any?
+---@return string raised
+function M.errors(fn, contains, note)
+    if type(fn) ~= "function" then refuse("t.errors expects a function, got " .. type(fn), note) end
+    local returned, raised = pcall(fn)
+    if returned then refuse("expected the call to raise an error, but it returned normally", note) end
+    local text = tostring(raised)
+    if contains ~= nil and not find(text, tostring(contains), 1, true) then
+        refuse("expected an error containing " .. show(contains) .. ", got " .. show(text), note)
+    end
+    return text
+end
+
+---@param note any?
+function M.fail(note) refuse(note ~= nil and tostring(note) or "t.fail()") end
+
+return M

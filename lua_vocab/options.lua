@@ -1,0 +1,150 @@
+-- Checks a test's options, and lays them over those of its describes.
+local native = require("native")
+local render = require("render")
+
+local ipairs, next, rawget, type = ipairs, next, rawget, type
+local concat, move, sort = table.concat, table.move, table.sort
+local toInteger = math.tointeger
+
+---@class Options
+---@field scene string? makes it a play-mode test
+---@field save table<string, number|boolean|string>?
+---@field cvars table<string, number|boolean|string>?
+---@field level integer? from 0
+---@field frames integer? the budget, 600 by default
+---@field timeout number? real seconds
+---@field tags string[]?
+---@field priority integer?
+---@field skip (string|boolean)? the reason
+---@field xfail (string|boolean)? the reason
+---@field allowScriptErrors boolean?
+
+---@class CheckedOptions: Options
+---@field problem string? makes the test an error
+---@field unportable string[]?
+
+---@param least integer
+---@return fun(value: any): boolean
+local function wholeFrom(least)
+    return function(value)
+        local whole = type(value) == "number" and toInteger(value)
+        return whole and whole >= least and whole <= 1000000000 or false
+    end
+end
+
+---@param value any
+---@return boolean
+local function isText(value) return type(value) == "string" and #value <= 4096 end
+
+---@param value any
+---@return boolean
+local function isReason(value) return isText(value) or type(value) == "boolean" end
+
+---@param value any
+---@return boolean
+local function isPlainMap(value)
+    if type(value) ~= "table" then return false end
+    for key, each in next, value do
+        local kind = type(each)
+        if type(key) ~= "string" or not (kind == "string" or kind == "number" or kind == "boolean") then
+            return false
+        end
+    end
+    return true
+end
+
+---@param value any
+---@return boolean
+local function isTagList(value)
+    if type(value) ~= "table" then return false end
+    local length, others = render.keys(value)
+    for index = 1, length do
+        if not isText(value[index]) then return false end
+    end
+    return #others == 0 and length <= 32
+end
+
+--- For each option: what it takes, and the check.
+---@type table<string, [string, fun(value: any): boolean]>
+local KNOWN = {
+    scene = { "a scene's path", isText },
+    save = { "a table of numbers, booleans and strings by name", isPlainMap },
+    cvars = { "a table of numbers, booleans and strings by name", isPlainMap },
+    level = { "a level's index, from 0", wholeFrom(0) },
+    frames = { "a whole number above 0", wholeFrom(1) },
+    timeout = { "seconds above 0", function(value) return type(value) == "number" and value > 0 end },
+    tags = { "a list of up to 32 strings", isTagList },
+    priority = { "a whole number", wholeFrom(-1000000000) },
+    skip = { "a reason", isReason },
+    xfail = { "a reason", isReason },
+    allowScriptErrors = { "true or false", function(value) return type(value) == "boolean" end },
+}
+
+---@param key any
+---@param value any
+---@return string? problem
+local function check(key, value)
+    local rule = KNOWN[key]
+    if not rule then
+        local names = {}
+        for name in next, KNOWN do names[#names + 1] = name end
+        sort(names)
+        local shown = type(key) == "string" and "'" .. key .. "'" or render.value(key)
+        return "unknown test option " .. shown .. " (the options are " .. concat(names, ", ") .. ")"
+    end
+    if rule[2](value) then return nil end
+    return "the test option '" .. key .. "' takes " .. rule[1] .. ", got " .. render.value(value)
+end
+
+---@generic T: table
+---@param base T?
+---@param over T?
+---@return T
+local function overlay(base, over)
+    local merged = {}
+    for key, value in next, base or {} do merged[key] = value end
+    for key, value in next, over or {} do merged[key] = value end
+    return merged
+end
+
+---@param list string[]?
+---@param more string[]
+---@return string[]
+local function joined(list, more) return move(more, 1, #more, #(list or {}) + 1, overlay(list)) end
+
+local M = {}
+
+--- Tags add up, `save` and `cvars` merge by key, and for the rest the innermost wins.
+---@param inherited CheckedOptions?
+---@param own Options?
+---@param unportable string? why Orkige's own player would not take this declaration
+---@return CheckedOptions?
+function M.resolve(inherited, own, unportable)
+    if not own and not unportable then return inherited end
+    ---@type table<string, any>
+    local options = overlay(inherited)
+    if unportable then options.unportable = joined(options.unportable, { unportable }) end
+    local length, keys = render.keys(own or {})
+    if length > 0 then keys[#keys + 1] = 1 end
+    for _, key in ipairs(keys) do
+        local value = rawget(own --[[@as table]], key)
+        local problem = check(key, value)
+        if problem then
+            options.problem = options.problem or native.where() .. problem
+        elseif key == "tags" then
+            options.tags = joined(options.tags, value)
+        elseif key == "save" or key == "cvars" then
+            options[key] = overlay(options[key], value)
+        elseif key == "skip" or key == "xfail" then
+            options[key] = value == true and "no reason given" or value or nil
+        else
+            options[key] = value
+        end
+        if not problem and key ~= "scene" then
+            options.unportable = joined(options.unportable, { "the option " .. key })
+        end
+    end
+    return options
+end
+
+return M

@@ -1,0 +1,76 @@
+-- Values as a message shows them.
+local native = require("native")
+
+local next, pcall, rawget, tostring, type = next, pcall, rawget, tostring, type
+local concat, sort = table.concat, table.sort
+local format, gsub = string.format, string.gsub
+local mathType = math.type
+
+local DEEPEST = 4
+local MOST_ENTRIES = 200
+
+local M = {}
+
+--- As tostring, but with no address, so that a message is the same in every process.
+---@param value any
+---@return string
+local function label(value)
+    local kind = type(value)
+    if kind == "function" then return "function: " .. (native.definedAt(value) or "builtin") end
+    local ok, text = pcall(tostring, value)
+    if not ok then return kind end
+    if kind == "table" or kind == "userdata" then text = gsub(text, ": 0x%x+$", "") end
+    return text
+end
+
+--- The length of a table's array part, and its other keys in order.
+---@param value table
+---@return integer, any[]
+function M.keys(value)
+    local length = 0
+    while rawget(value, length + 1) ~= nil do length = length + 1 end
+    local keys, labels = {}, {}
+    for key in next, value do
+        if mathType(key) ~= "integer" or key < 1 or key > length then
+            keys[#keys + 1], labels[key] = key, label(key)
+        end
+    end
+    sort(keys, function(a, b)
+        if labels[a] ~= labels[b] then return labels[a] < labels[b] end
+        return type(a) < type(b)
+    end)
+    return length, keys
+end
+
+---@param value any
+---@param depth integer
+---@param budget { entries: integer } how many more table entries to show, over the whole value
+---@return string
+local function render(value, depth, budget)
+    if type(value) == "string" then return format("%q", value) end
+    if type(value) ~= "table" then return label(value) end
+    if depth > DEEPEST then return "{...}" end
+    local length, keys = M.keys(value)
+    local parts = {}
+    for index = 1, length + #keys do
+        if budget.entries == 0 then
+            parts[index] = format("... %d more", length + #keys - index + 1)
+            break
+        end
+        budget.entries = budget.entries - 1
+        if index <= length then
+            parts[index] = render(rawget(value, index), depth + 1, budget)
+        else
+            local key = keys[index - length]
+            parts[index] = label(key) .. " = " .. render(rawget(value, key), depth + 1, budget)
+        end
+    end
+    return "{" .. concat(parts, ", ") .. "}"
+end
+
+--- Strings quoted; tables as {1, 2, k = v}, with {...} at the fifth level.
+---@param value any
+---@return string
+function M.value(value) return render(value, 1, { entries = MOST_ENTRIES }) end
+
+return M

@@ -1,0 +1,15 @@
+-- The one test that a smoke run has for each script and each scene.
+local native = require("native")
+
+---@param environment table
+---@param file string
+---@param frames integer
+return function(environment, file, frames)
+    if file:find("%.lua$") then
+        environment.test("compiles", function() native.compile(file) end)
+    else
+        environment.test("plays", { scene = file, frames = frames + 1 }, function(t)
+            for _ = 2, frames do t.waitFrames(1) end
+        end)
+    end
+end

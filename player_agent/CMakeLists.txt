@@ -1,0 +1,30 @@
+add_executable(orkige_player player/main.cpp)
+target_link_libraries(orkige_player PRIVATE testd_core CLI11::CLI11)
+
+if(NOT ORKIGE_SCRIPTING)
+  target_sources(orkige_player PRIVATE player/without_scripting.cpp)
+  return()
+endif()
+
+# The C build of Lua: the C++ build yields by throwing, which is sixty times slower.
+pkg_check_modules(LUA REQUIRED lua5.4)
+find_library(LUA_LIBRARY NAMES liblua5.4.a lua5.4 HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+add_library(testd_lua INTERFACE)
+target_include_directories(testd_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
+target_link_libraries(testd_lua INTERFACE ${LUA_LIBRARY} m)
+
+# Engine-neutral: it knows only the Host interface.
+orkige_library(testd_agent
+  FOLDERS agent lua standalone
+  PUBLIC testd_wire testd_lua
+  PRIVATE testd_vocabulary spdlog::spdlog)
+
+find_package(glm REQUIRED)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+orkige_library(testd_engine
+  FOLDERS engine
+  PUBLIC testd_agent glm::glm
+  PRIVATE PkgConfig::BULLET nlohmann_json::nlohmann_json tinyxml2::tinyxml2)
+
+target_sources(orkige_player PRIVATE player/with_scripting.cpp)
+target_link_libraries(orkige_player PRIVATE testd_engine)

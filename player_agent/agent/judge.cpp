@@ -1,0 +1,162 @@
+#include "player_agent/agent/judge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "player_agent/agent/suite.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t mostProblems = 5;
+constexpr size_t mostUnreviewed = 1000;
+constexpr size_t mostWarnings = 100;
+
+const char* inPhase(Judge::Phase phase) {
+  constexpr std::array names{
+      "", " (in beforeAll)", " (in beforeEach)", "", " (in afterEach)", " (in afterAll)", ""};
+  return names.at(static_cast<size_t>(phase));
+}
+
+}  // namespace
+
+void Judge::begin(const TestOptions& options) {
+  options_ = &options;
+  problems_.clear();
+  expected_.clear();
+  skip_.reset();
+  enter(Phase::setUp);
+}
+
+void Judge::enter(Phase phase) {
+  phase_ = phase;
+  problemsBeforePhase_ = problems_.size();
+  refusedInPhase_ = false;
+}
+
+void Judge::warn(std::string message) {
+  if (warnings_.size() + 1 == mostWarnings) message = "there are more warnings than are shown";
+  if (warnings_.size() < mostWarnings &&
+      std::find(warnings_.begin(), warnings_.end(), message) == warnings_.end()) {
+    warnings_.push_back(std::move(message));
+  }
+}
+
+void Judge::refused(const std::string& message) {
+  refusedInPhase_ = true;
+  lastRefusal_ = clip(message, limits::messageBytes);
+}
+
+void Judge::skipped(std::string reason, const std::string& message) {
+  skip_ = std::move(reason);
+  skipMessage_ = message;
+}
+
+void Judge::add(Status status, Cause cause, Raised what) {
+  if (skip_ && what.message == skipMessage_) return;
+  // What handMoved throws to end the body is a problem that is already here.
+  for (size_t i = problemsBeforePhase_; i < problems_.size(); ++i) {
+    if (problems_[i].what.message == what.message) return;
+  }
+  if (problems_.size() < problemsBeforePhase_ + mostProblems)
+    problems_.push_back({status, cause, phase_, std::move(what)});
+}
+
+void Judge::raised(Raised error) {
+  weigh();
+  add(refusedInPhase_ ? Status::fail : Status::error, refusedInPhase_ ? Cause::none : Cause::script,
+      std::move(error));
+}
+
+void Judge::error(Cause cause, Raised error) {
+  weigh();
+  add(Status::error, cause, std::move(error));
+}
+
+void Judge::scriptError(const Raised& error, std::string_view context) {
+  if (skip_ && error.message == skipMessage_) return;
+  // An assertion in a task or a handler that the test set up is the test's own, whatever it allows.
+  if (error.message == lastRefusal_) {
+    weigh();
+    add(Status::fail, Cause::none, error);
+    return;
+  }
+  if (unreviewed_.size() >= mostUnreviewed) weigh();
+  unreviewed_.push_back({error, std::string(context)});
+}
+
+void Judge::expectScriptError(std::string text, std::string where) {
+  expected_.push_back({std::move(text), std::move(where)});
+}
+
+void Judge::weigh() {
+  for (Unreviewed& each : std::exchange(unreviewed_, {})) {
+    bool excused = options_->allowScriptErrors;
+    for (Expectation& expectation : expected_) {
+      if (each.error.message.find(expectation.text) != std::string::npos) excused = expectation.met = true;
+    }
+    each.error.message += " (" + each.context + ")";
+    if (excused) {
+      print("script error: " + each.error.message + "\n");
+    } else {
+      add(Status::error, Cause::script, std::move(each.error));
+    }
+  }
+}
+
+const std::string* Judge::review() {
+  if (!unreviewed_.empty()) weigh();
+  if (problems_.size() > problemsBeforePhase_) return &problems_[problemsBeforePhase_].what.message;
+  return skip_ && phase_ <= Phase::body ? &skipMessage_ : nullptr;
+}
+
+Verdict Judge::standing() const {
+  if (problems_.empty()) return skip_ ? Verdict{.status = Status::skip, .message = *skip_} : Verdict{};
+  const Problem& first = problems_.front();
+  Verdict verdict{.status = first.status, .cause = first.cause, .stack = first.what.stack};
+  for (const Problem& problem : problems_) {
+    verdict.message += (&problem == &first ? "" : "\nthen: ") + problem.what.message + inPhase(problem.phase);
+  }
+  // Even an assertion there is no failure of the test's own: the test did not run, or has its result.
+  if (first.phase == Phase::beforeAll || first.phase == Phase::afterAll) {
+    verdict.status = Status::error;
+    if (verdict.cause == Cause::none) verdict.cause = Cause::script;
+  }
+  // What ended the state outranks what came before it, since the group has to restart either way.
+  if (const Cause last = problems_.back().cause; last == Cause::timeout || last == Cause::memory) {
+    verdict.status = Status::error;
+    verdict.cause = last;
+  }
+  verdict.message = clip(std::move(verdict.message), limits::messageBytes);
+  return verdict;
+}
+
+Verdict Judge::finish() {
+  review();
+  enter(Phase::body);
+  for (const Expectation& expectation : expected_) {
+    if (expectation.met || decided()) continue;
+    add(Status::fail, Cause::none,
+        {fmt::format("{}expected a script error containing \"{}\", but none was raised", expectation.where,
+                     expectation.text)});
+  }
+
+  Verdict verdict = standing();
+  const auto inBody = [](const Problem& problem) { return problem.phase == Phase::body; };
+  if (options_->xfail && verdict.status == Status::pass) {
+    verdict = {.status = Status::fail,
+               .message = options_->where + "expected to fail (" + *options_->xfail +
+                          "), but it passed: remove its xfail"};
+  } else if (options_->xfail && verdict.isFailure() && !verdict.spoilsGroup() &&
+             std::all_of(problems_.begin(), problems_.end(), inBody)) {
+    verdict = {.message = clip("failed as expected (" + *options_->xfail + "): " + verdict.message,
+                               limits::messageBytes)};
+  }
+  verdict.output = output_.take();
+  verdict.warnings = std::exchange(warnings_, {});
+  return verdict;
+}
+
+}  // namespace testd

@@ -1,0 +1,149 @@
+#include "player_agent/agent/session.h"
+
+#include <fmt/core.h>
+#include <lua.hpp>
+
+#include "player_agent/agent/vocabulary.h"
+#include "player_agent/agent/watchdog.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd {
+
+lua_State* Host::newState(Sandbox::Allocator allocator, void* allocatorData) {
+  return lua_newstate(allocator, allocatorData);
+}
+
+OpenedRun::OpenedRun(Host& engine, std::shared_ptr<const OpenRun> opened)
+    : host(engine),
+      open(std::move(opened)),
+      project(openProject(open->project)),
+      chunks(project.content),
+      game(host.open(project, settings)) {}
+
+std::string timeoutText(double seconds) {
+  return fmt::format(
+      "timeout: ran for {} s without finishing or waiting for a frame (--timeout raises the limit)", seconds);
+}
+
+Session::Session(OpenedRun& run, std::string file, Watchdog& watchdog)
+    : run_(run),
+      file_(std::move(file)),
+      fileSeed_(stableHash(file_, run.settings.seed)),
+      watchdog_(watchdog),
+      sandbox_(std::bind_front(&Host::newState, &run.host), run.chunks, run.settings.memoryLimitBytes) {
+  sandbox_.onPrint = [this](std::string_view text) { judge_.print(text); };
+  judge_.begin(noOptions_);
+  stage_ = run.game->makeStage(sandbox_, *this);
+  watchdog_.guard(&sandbox_);
+}
+
+Session::~Session() { watchdog_.guard(nullptr); }
+
+std::optional<Raised> Session::runFile() {
+  lua_State* lua = sandbox_.lua();
+  stage_->pushTestEnvironment();
+  if (auto raised = installVocabulary(*this)) return raised;
+  verbs_ = Ref::pop(lua);
+  sandbox_.seedRandom(fileSeed_);
+  sandbox_.sortPairs = true;
+  if (run_.settings.smokeFrames > 0) return declareSmokeTest(*this);
+  if (auto problem = sandbox_.load(file_, -1)) return Raised{std::move(*problem)};
+  return sandbox_.call(0, 0);
+}
+
+std::optional<Verdict> Session::declare() {
+  const int top = lua_gettop(sandbox_.lua());
+  std::optional<Raised> raised = runFile();
+  sandbox_.sortPairs = false;
+  lua_settop(sandbox_.lua(), top);
+  if (!reportStop(run_.settings.timeoutSeconds, 0) && raised) judge_.error(Cause::load, std::move(*raised));
+  // What a file that loads has printed goes to its first test.
+  if (judge_.review() == nullptr) return std::nullopt;
+  return judge_.finish();
+}
+
+void Session::prepare(const Test& test) {
+  sandbox_.seedRandom(stableHash(test.name, fileSeed_));
+  try {
+    if (!test.options->preset.empty()) stage_->apply(test.options->preset);
+  } catch (const std::exception& error) {
+    judge_.error(Cause::load, {placeOf(test.line) + error.what()});
+  }
+}
+
+std::string Session::placeOf(uint32_t line) const {
+  return line > 0 ? fmt::format("{}:{}: ", file_, line) : file_ + ": ";
+}
+
+bool Session::reportStop(double timeoutSeconds, uint32_t line) {
+  const Cause cause = sandbox_.stopped();
+  if (cause == Cause::none) return false;
+  Raised at = sandbox_.stoppedAt();
+  if (at.message.empty()) at.message = placeOf(line);
+  at.message +=
+      cause == Cause::timeout
+          ? timeoutText(timeoutSeconds)
+          : fmt::format("out of memory: the Lua heap passed its limit of {} MiB (--memory-limit raises it)",
+                        run_.settings.memoryLimitBytes / limits::mib);
+  judge_.enter(Judge::Phase::tearDown);
+  judge_.error(cause, std::move(at));
+  return true;
+}
+
+void Session::beginScope() {
+  scopes_.emplace_back();
+  stage_->beginScope();
+}
+
+void Session::endScope() {
+  // The engine first: scripts that it shuts down should still meet the test's stubs.
+  stage_->endScope();
+  const Scope scope = std::move(scopes_.back());
+  scopes_.pop_back();
+  for (auto each = scope.atEnd.rbegin(); each != scope.atEnd.rend(); ++each) {
+    each->push(sandbox_.lua());
+    if (const auto raised = sandbox_.call(0, 0)) scriptError(*raised, "as the test ended");
+  }
+}
+
+Session::Scope& Session::innermostScope() {
+  if (scopes_.empty()) throw ScriptError("no test is running");
+  return scopes_.back();
+}
+
+void Session::atScopeEnd(Ref function) { innermostScope().atEnd.push_back(std::move(function)); }
+
+void Session::checkEveryFrame(Ref function) { innermostScope().everyFrame.push_back(std::move(function)); }
+
+void Session::checkInvariants() {
+  if (std::exchange(checking_, true)) return;
+  for (Scope& scope : scopes_) {
+    // By index, since a check may add another.
+    for (size_t i = 0; i < scope.everyFrame.size() && !judge_.decided(); ++i) {
+      scope.everyFrame[i].push(sandbox_.lua());
+      auto raised = sandbox_.call(0, 0);
+      if (raised && sandbox_.stopped() == Cause::none) judge_.raised(std::move(*raised));
+    }
+  }
+  checking_ = false;
+}
+
+void Session::scriptPhase(float dt) {
+  if (onScriptPhase) onScriptPhase(dt);
+}
+
+void Session::scriptError(const Raised& error, std::string_view context) {
+  if (sandbox_.stopped() == Cause::none) judge_.scriptError(error, context);
+}
+
+void Session::quit() {
+  judge_.error(Cause::script, {currentLine(sandbox_.lua()).prefix() +
+                               "the run ended before the test finished: ESCAPE quits the game"});
+}
+
+void Session::handMoved(bool ticked) {
+  if (ticked) checkInvariants();
+  if (const std::string* problem = judge_.review()) throw PlacedError(*problem);
+}
+
+}  // namespace testd

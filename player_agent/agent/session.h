@@ -1,0 +1,107 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "player_agent/agent/host.h"
+#include "player_agent/agent/judge.h"
+#include "player_agent/agent/suite.h"
+#include "player_agent/lua/chunk_cache.h"
+#include "proto/wire/messages.h"
+
+namespace testd {
+
+class Watchdog;
+
+/// A run, as this player has opened it.
+struct OpenedRun {
+  /// Throws what the host throws.
+  OpenedRun(Host& engine, std::shared_ptr<const OpenRun> opened);
+
+  Host& host;
+  std::shared_ptr<const OpenRun> open;
+  const RunSettings& settings = open->settings;
+  Project project;
+  ChunkCache chunks;
+  std::unique_ptr<Game> game;
+};
+
+/// One test file in one fresh Lua state: the engine's stage, the vocabulary, and what the file declared.
+class Session final : private StageObserver {
+ public:
+  Session(OpenedRun& run, std::string file, Watchdog& watchdog);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() override;
+
+  /// Runs the file. Returns a verdict if it does not load.
+  [[nodiscard]] std::optional<Verdict> declare();
+
+  /// Seeds math.random for this test, whatever ran before it, and puts its preset in place.
+  void prepare(const Test& test);
+
+  /// Tells the judge if the sandbox has been stopped, and returns whether it has. `line` is the test's, for
+  /// when no better one is known.
+  bool reportStop(double timeoutSeconds, uint32_t line);
+
+  /// "file:line: " for a line of the test file; "file: " for line 0.
+  [[nodiscard]] std::string placeOf(uint32_t line) const;
+
+  /// Pushes `t`.
+  void pushVerbs() { verbs_.push(sandbox_.lua()); }
+
+  /// See Stage::beginScope. Stubs and t.always last as long as the scope that they were made in.
+  void beginScope();
+  void endScope();
+  void atScopeEnd(Ref function);
+  void checkEveryFrame(Ref function);
+  /// Runs the t.always checks.
+  void checkInvariants();
+
+  [[nodiscard]] bool declaring() const { return sandbox_.sortPairs; }
+  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] const OpenedRun& run() const { return run_; }
+  Sandbox& sandbox() { return sandbox_; }
+  Stage& stage() { return *stage_; }
+  Suite& suite() { return suite_; }
+  Judge& judge() { return judge_; }
+
+  /// Gets the script phase of each frame.
+  std::function<void(float)> onScriptPhase;
+
+ private:
+  struct Scope {
+    std::vector<Ref> atEnd;
+    std::vector<Ref> everyFrame;
+  };
+
+  void scriptPhase(float dt) override;
+  void scriptError(const Raised& error, std::string_view context) override;
+  void quit() override;
+  void warn(std::string message) override { judge_.warn(std::move(message)); }
+  void handMoved(bool ticked) override;
+  std::optional<Raised> runFile();
+  Scope& innermostScope();
+
+  OpenedRun& run_;
+  std::string file_;
+  uint64_t fileSeed_;
+  Watchdog& watchdog_;
+  const TestOptions noOptions_;
+  Judge judge_;
+  // Everything after this holds Lua values, and so has to go first.
+  Sandbox sandbox_;
+  std::unique_ptr<Stage> stage_;
+  Suite suite_;
+  Ref verbs_;
+  std::vector<Scope> scopes_;
+  bool checking_ = false;
+};
+
+/// What a test is told when the watchdog stops it.
+std::string timeoutText(double seconds);
+
+}  // namespace testd

@@ -1,0 +1,145 @@
+#include "player_agent/agent/suite.h"
+
+#include <fmt/core.h>
+#include <lua.hpp>
+
+#include <algorithm>
+
+#include "player_agent/lua/stack.h"
+
+namespace testd {
+namespace {
+
+/// Calls `visit` with each key at -2 and its value at -1 of the table in `field`, if there is one.
+template <class Visit>
+void forEachIn(lua_State* lua, int table, const char* field, Visit visit) {
+  if (rawField(lua, table, field) == LUA_TTABLE) {
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) visit();
+  }
+  lua_pop(lua, 1);
+}
+
+std::vector<std::string> stringsIn(lua_State* lua, int table, const char* field) {
+  std::vector<std::string> strings;
+  if (rawField(lua, table, field) == LUA_TTABLE) {
+    for (int index = 1; lua_rawgeti(lua, -1, index) != LUA_TNIL; ++index, lua_pop(lua, 1)) {
+      strings.push_back(plainText(lua, -1));
+    }
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  return strings;
+}
+
+Preset readPreset(lua_State* lua, int table) {
+  Preset preset;
+  forEachIn(lua, table, "cvars", [&] { preset.cvars[plainText(lua, -2)] = plainText(lua, -1); });
+  forEachIn(lua, table, "save", [&] {
+    auto& value = preset.save[plainText(lua, -2)];
+    value = plainText(lua, -1);
+    if (lua_type(lua, -1) == LUA_TNUMBER) value = lua_tonumber(lua, -1);
+    if (lua_isboolean(lua, -1)) value = lua_toboolean(lua, -1) != 0;
+  });
+  if (const auto level = numberField(lua, table, "level")) preset.level = static_cast<int>(*level);
+  return preset;
+}
+
+void checkLength(const std::string& name) {
+  if (name.size() <= limits::nameBytes) return;
+  throw ScriptError(
+      fmt::format("a test's name is {} bytes, over the {} byte limit", name.size(), limits::nameBytes));
+}
+
+}  // namespace
+
+TestOptions TestOptions::read(lua_State* lua, int table) {
+  TestOptions options;
+  options.scene = stringField(lua, table, "scene").value_or("");
+  options.preset = readPreset(lua, table);
+  options.frames = static_cast<uint32_t>(numberField(lua, table, "frames").value_or(options.frames));
+  options.timeoutSeconds = numberField(lua, table, "timeout");
+  options.tags = stringsIn(lua, table, "tags");
+  options.priority = static_cast<int32_t>(numberField(lua, table, "priority").value_or(0));
+  options.skip = stringField(lua, table, "skip");
+  options.xfail = stringField(lua, table, "xfail");
+  rawField(lua, table, "allowScriptErrors");
+  options.allowScriptErrors = lua_toboolean(lua, -1) != 0;
+  lua_pop(lua, 1);
+  options.where = currentLine(lua).prefix();
+  options.problem = stringField(lua, table, "problem").value_or("");
+  options.unportable = stringsIn(lua, table, "unportable");
+  return options;
+}
+
+bool Group::contains(const Group* other) const {
+  while (other != nullptr && other != this) other = other->parent;
+  return other == this;
+}
+
+size_t Suite::addGroup(size_t parent, std::string_view name) {
+  Group* outer = groups_.at(parent).get();
+  std::string prefix = outer->prefix + std::string(name) + " > ";
+  checkLength(prefix);
+  groups_.push_back(std::make_unique<Group>(Group{.parent = outer, .prefix = std::move(prefix)}));
+  return groups_.size() - 1;
+}
+
+void Suite::addHook(size_t group, Hook kind, Ref function) {
+  groups_.at(group)->hooks.at(static_cast<size_t>(kind)).push_back(std::move(function));
+}
+
+void Suite::addTest(size_t group, std::string_view name, uint32_t line, Ref body,
+                    std::shared_ptr<const TestOptions> options) {
+  if (tests_.size() >= limits::testsPerRun) {
+    throw ScriptError(
+        fmt::format("this file declares more than {} tests, the limit of a run", limits::testsPerRun));
+  }
+  Group* owner = groups_.at(group).get();
+  // In a record, an empty name stands for the file itself.
+  std::string whole = owner->prefix + std::string(name.empty() ? "(unnamed)" : name);
+  checkLength(whole);
+  if (uint32_t& asked = names_[whole]; ++asked > 1) {
+    while (names_.contains(fmt::format("{} [{}]", whole, asked))) ++asked;
+    whole = fmt::format("{} [{}]", whole, asked);
+    names_[whole] = 1;
+  }
+  tests_.push_back({std::move(whole), line, owner, std::move(body), std::move(options)});
+}
+
+const Test* Suite::find(const std::string& name) const {
+  const auto found =
+      std::find_if(tests_.begin(), tests_.end(), [&](const Test& test) { return test.name == name; });
+  return found != tests_.end() ? &*found : nullptr;
+}
+
+std::vector<Declaration> Suite::declarations(const std::string& file, const Selection& selection) const {
+  std::vector<Declaration> declared;
+  declared.reserve(tests_.size());
+  for (const Test& test : tests_) {
+    const TestOptions& options = *test.options;
+    declared.push_back({test.name, options.scene, true, test.line, options.priority, options.tags});
+    declared.back().selected = selection.selects(file, declared.back());
+  }
+  return declared;
+}
+
+std::string Suite::afterAllName(const Group& group, const Test& test) const {
+  const std::string plain = group.prefix + "afterAll";
+  // Number every time that a hook of this name could run: a describe's frameless tests count once, where
+  // the first of them stands.
+  size_t number = names_.contains(plain) ? names_.at(plain) : 0;
+  std::vector<const Group*> counted;
+  for (const Test& other : tests_) {
+    const Group* owner = other.group;
+    while (owner != nullptr && owner->prefix != group.prefix) owner = owner->parent;
+    if (owner == nullptr || owner->hooksOf(Hook::afterAll).empty()) continue;
+    const bool plays = !other.options->scene.empty();
+    if (!plays && std::find(counted.begin(), counted.end(), owner) != counted.end()) continue;
+    if (!plays) counted.push_back(owner);
+    ++number;
+    if (plays ? &other == &test : owner == &group && test.options->scene.empty()) break;
+  }
+  return number > 1 ? fmt::format("{} [{}]", plain, number) : plain;
+}
+
+}  // namespace testd

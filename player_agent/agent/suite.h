@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "player_agent/agent/host.h"
+#include "player_agent/lua/ref.h"
+
+namespace testd {
+
+/// A test's options, with those of its describes.
+struct TestOptions {
+  std::string scene;
+  Preset preset;
+  uint32_t frames = 600;
+  std::optional<double> timeoutSeconds;
+  std::vector<std::string> tags;
+  int32_t priority = 0;
+  std::optional<std::string> skip;
+  std::optional<std::string> xfail;
+  bool allowScriptErrors = false;
+  /// "file:line: " of the declaration.
+  std::string where;
+  /// What is wrong with them, which makes the test an error.
+  std::string problem;
+  /// Why Orkige's own player would not take the declaration.
+  std::vector<std::string> unportable;
+
+  /// Reads the table that the vocabulary has checked.
+  static TestOptions read(lua_State* lua, int table);
+
+  /// The limits of these options, without what is said of the test itself.
+  [[nodiscard]] TestOptions forAfterAll() const {
+    return {.scene = scene,
+            .frames = frames,
+            .timeoutSeconds = timeoutSeconds,
+            .allowScriptErrors = allowScriptErrors};
+  }
+};
+
+enum class Hook { beforeAll, beforeEach, afterEach, afterAll };
+
+/// A describe, or the file itself.
+struct Group {
+  Group* parent = nullptr;
+  /// With its ancestors' names, and " > " after each.
+  std::string prefix;
+  std::array<std::vector<Ref>, 4> hooks;
+
+  /// Its beforeAll hooks have been started, so its afterAll hooks are due.
+  bool entered = false;
+  /// What a beforeAll made of every test under it.
+  std::optional<Verdict> forced;
+
+  [[nodiscard]] const std::vector<Ref>& hooksOf(Hook kind) const {
+    return hooks.at(static_cast<size_t>(kind));
+  }
+  [[nodiscard]] bool contains(const Group* other) const;
+};
+
+struct Test {
+  std::string name;
+  uint32_t line = 0;
+  Group* group = nullptr;
+  Ref body;
+  std::shared_ptr<const TestOptions> options;
+};
+
+/// What one pass over a test file declared.
+class Suite {
+ public:
+  Suite() : groups_(1) { groups_[0] = std::make_unique<Group>(); }
+
+  /// Groups are numbered from 0, the file. Each of these throws ScriptError to refuse.
+  size_t addGroup(size_t parent, std::string_view name);
+  void addHook(size_t group, Hook kind, Ref function);
+  /// A name that is taken gets " [2]".
+  void addTest(size_t group, std::string_view name, uint32_t line, Ref body,
+               std::shared_ptr<const TestOptions> options);
+
+  [[nodiscard]] const std::vector<Test>& tests() const { return tests_; }
+  [[nodiscard]] const Test* find(const std::string& name) const;
+
+  [[nodiscard]] std::vector<Declaration> declarations(const std::string& file,
+                                                      const Selection& selection) const;
+
+  /// The name under which `group`'s afterAll fails when it runs after `test`. The hook runs once for the
+  /// frameless tests and once for each play-mode test, and each time has a name of its own.
+  [[nodiscard]] std::string afterAllName(const Group& group, const Test& test) const;
+
+ private:
+  std::vector<std::unique_ptr<Group>> groups_;
+  std::vector<Test> tests_;
+  /// Each name that is taken, and how many tests have asked for it.
+  std::unordered_map<std::string, uint32_t> names_;
+};
+
+}  // namespace testd

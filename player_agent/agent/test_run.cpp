@@ -1,0 +1,138 @@
+#include "player_agent/agent/test_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "player_agent/lua/stack.h"
+
+namespace testd {
+
+using Phase = Judge::Phase;
+
+TestRun TestRun::of(Session& session, const Test& test) {
+  std::vector<Group*> outerFirst;
+  for (Group* group = test.group; group != nullptr; group = group->parent) outerFirst.push_back(group);
+  std::reverse(outerFirst.begin(), outerFirst.end());
+
+  TestRun run(session, *test.options);
+  run.steps_.reserve(4);
+  for (Group* group : outerFirst) {
+    if (group->entered) continue;
+    run.steps_.push_back({.kind = Step::Kind::enterGroup, .group = group});
+    run.addHooks(*group, Hook::beforeAll, Phase::beforeAll);
+  }
+  run.steps_.push_back({.kind = Step::Kind::beginTest, .test = &test});
+  for (Group* group : outerFirst) run.addHooks(*group, Hook::beforeEach, Phase::beforeEach);
+  run.steps_.push_back({Step::Kind::call, Phase::body, &test.body});
+  for (Group* group = test.group; group != nullptr; group = group->parent) {
+    run.addHooks(*group, Hook::afterEach, Phase::afterEach);
+  }
+  run.steps_.push_back({Step::Kind::endScope, Phase::tearDown});
+  return run;
+}
+
+TestRun TestRun::leaving(Session& session, Group& group, const TestOptions& options) {
+  TestRun run(session, options);
+  group.entered = false;
+  run.inScope_ = true;
+  run.addHooks(group, Hook::afterAll, Phase::afterAll);
+  run.steps_.push_back({Step::Kind::endScope, Phase::tearDown});
+  return run;
+}
+
+void TestRun::addHooks(Group& group, Hook kind, Phase phase) {
+  for (const Ref& hook : group.hooksOf(kind)) steps_.push_back({Step::Kind::call, phase, &hook, &group});
+}
+
+bool TestRun::pushNextCall() {
+  Judge& judge = session_.judge();
+  for (; !finished(); ++next_) {
+    const Step& step = steps_[next_];
+    const bool cleansUp = step.phase > Phase::body;
+    if (session_.sandbox().stopped() != Cause::none || (cleansUp ? !inScope_ : judge.decided())) continue;
+    judge.enter(step.phase);
+    switch (step.kind) {
+      case Step::Kind::enterGroup:
+        step.group->entered = true;
+        session_.beginScope();
+        break;
+      case Step::Kind::beginTest:
+        inScope_ = true;
+        session_.beginScope();
+        // A play-mode test got both of these before its scene was loaded.
+        if (options_.scene.empty()) session_.prepare(*step.test);
+        break;
+      case Step::Kind::endScope:
+        session_.endScope();
+        break;
+      case Step::Kind::call:
+        if (cleansUp) lastFrame_ = std::max(lastFrame_, frame_ + options_.frames);
+        step.function->push(session_.sandbox().lua());
+        session_.pushVerbs();
+        return true;
+    }
+  }
+  return false;
+}
+
+void TestRun::endCall() {
+  const Step& step = steps_[next_++];
+  Judge& judge = session_.judge();
+  if (judge.review() != nullptr && step.phase == Phase::beforeAll) step.group->forced = judge.standing();
+}
+
+void TestRun::runToEnd() {
+  while (pushNextCall()) {
+    auto raised = session_.sandbox().call(1, 0);
+    if (raised && session_.sandbox().stopped() == Cause::none) session_.judge().raised(std::move(*raised));
+    endCall();
+  }
+}
+
+bool TestRun::stepTask(float dt) {
+  Judge& judge = session_.judge();
+  const Task::State state = task_->step(dt);
+  if (session_.sandbox().stopped() != Cause::none) return true;
+  switch (state) {
+    case Task::State::waiting:
+      return judge.review() != nullptr;
+    case Task::State::raised:
+      judge.raised(task_->error());
+      break;
+    case Task::State::conditionRaised:
+      judge.error(Cause::script, task_->error());
+      break;
+    case Task::State::gaveUp:
+      judge.error(Cause::budget, task_->error());
+      break;
+    case Task::State::returned:
+      break;
+  }
+  return true;
+}
+
+void TestRun::playFrame(float dt) {
+  Judge& judge = session_.judge();
+  ++frame_;
+  if (task_) {
+    session_.checkInvariants();
+    if (judge.review() == nullptr) {
+      if (frame_ < lastFrame_ && !stepTask(dt)) return;
+      if (frame_ >= lastFrame_) {
+        judge.error(Cause::budget, task_->errorAtWait(fmt::format(
+                                       "timed out after {} frames without finishing", options_.frames)));
+      }
+    }
+    task_.reset();
+    endCall();
+  }
+  while (pushNextCall()) {
+    task_.emplace(session_.sandbox(), 1);
+    if (!stepTask(dt)) return;
+    task_.reset();
+    endCall();
+  }
+}
+
+}  // namespace testd

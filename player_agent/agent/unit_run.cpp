@@ -1,0 +1,57 @@
+#include "player_agent/agent/unit_run.h"
+
+#include "player_agent/agent/watchdog.h"
+
+namespace testd {
+namespace {
+
+double timeoutFor(const Test* test, const RunSettings& settings) {
+  return test != nullptr ? test->options->timeoutSeconds.value_or(settings.timeoutSeconds)
+                         : settings.timeoutSeconds;
+}
+
+}  // namespace
+
+std::optional<Verdict> UnitRun::declare(std::string_view blamed) {
+  watch(blamed);
+  session_.reset();
+  session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
+  if (auto failure = session_->declare()) return failure;
+  declared_ = session_->suite().declarations(lease_.file, context_.run.settings.selection);
+  if (lease_.namesDigest.value_or(namesDigest(declared_)) == namesDigest(declared_)) return std::nullopt;
+  return Verdict::error(
+      Cause::load,
+      lease_.file +
+          ": this file declared other tests than on its first pass. It is loaded again for each "
+          "play-mode test, so its names must not depend on the clock or on addresses, and it must "
+          "not be edited during a run");
+}
+
+std::optional<Verdict> UnitRun::foregone(const Test& test) const {
+  const TestOptions& options = *test.options;
+  if (!options.problem.empty()) return Verdict::error(Cause::load, options.problem);
+  if (options.skip) return Verdict{.status = Status::skip, .message = *options.skip};
+  for (const Group* group = test.group; group != nullptr; group = group->parent) {
+    if (group->forced) return group->forced;
+  }
+  return std::nullopt;
+}
+
+void UnitRun::watch(std::string_view name, const Test* test) {
+  const RunSettings& settings = context_.run.settings;
+  context_.watchdog.watch({lease_.id, lease_.file, name, test != nullptr ? test->line : 0,
+                           timeoutFor(test, settings), settings.graceSeconds});
+}
+
+Verdict UnitRun::conclude(const Test& test) {
+  session_->reportStop(timeoutFor(&test, context_.run.settings), test.line);
+  return session_->judge().finish();
+}
+
+void UnitRun::reportHook(std::string name, Verdict verdict) {
+  if (verdict.isFailure()) return report(std::move(name), std::move(verdict));
+  for (std::string& warning : verdict.warnings)
+    context_.link.send({lease_.id, Warned{name, std::move(warning)}});
+}
+
+}  // namespace testd

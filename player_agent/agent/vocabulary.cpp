@@ -1,0 +1,214 @@
+#include "player_agent/agent/vocabulary.h"
+
+#include <fmt/core.h>
+#include <lua.hpp>
+
+#include "lua_vocab/modules.h"
+#include "player_agent/agent/session.h"
+#include "player_agent/lua/stack.h"
+#include "player_agent/lua/task.h"
+
+namespace testd {
+namespace {
+
+constexpr const char* loadedKey = "testd.vocabulary";
+
+Session& sessionOf(lua_State* lua) {
+  return *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
+}
+
+size_t indexAt(lua_State* lua, int index) { return static_cast<size_t>(lua_tointeger(lua, index)); }
+
+Suite& suiteOf(lua_State* lua) {
+  Session& session = sessionOf(lua);
+  if (!session.declaring())
+    throw ScriptError("tests and hooks are declared while the file loads, not from inside a test");
+  return session.suite();
+}
+
+int addGroup(lua_State* lua) {
+  lua_pushinteger(lua, static_cast<lua_Integer>(suiteOf(lua).addGroup(indexAt(lua, 1), plainText(lua, 2))));
+  return 1;
+}
+
+int addHook(lua_State* lua) {
+  suiteOf(lua).addHook(indexAt(lua, 1), static_cast<Hook>(lua_tointeger(lua, 2)), Ref(lua, 3));
+  return 0;
+}
+
+int addTest(lua_State* lua) {
+  static const auto plain = std::make_shared<const TestOptions>();
+  suiteOf(lua).addTest(
+      indexAt(lua, 1), stringAt(lua, 2).value_or(""), static_cast<uint32_t>(currentLine(lua).line),
+      Ref(lua, 3),
+      lua_istable(lua, 4) ? std::make_shared<const TestOptions>(TestOptions::read(lua, 4)) : plain);
+  return 0;
+}
+
+int where(lua_State* lua) {
+  pushString(lua, currentLine(lua).prefix());
+  return 1;
+}
+
+int definedAt(lua_State* lua) {
+  lua_Debug function;
+  lua_settop(lua, 1);
+  if (!lua_isfunction(lua, 1) || lua_getinfo(lua, ">S", &function) == 0 || function.source[0] != '@')
+    return 0;
+  pushString(lua, fmt::format("{}:{}", function.source + 1, function.linedefined));
+  return 1;
+}
+
+int refusal(lua_State* lua) {
+  std::string message = lua_isnoneornil(lua, 2) ? currentLine(lua).prefix() : plainText(lua, 2);
+  message += plainText(lua, 1);
+  sessionOf(lua).judge().refused(message);
+  pushString(lua, message);
+  return 1;
+}
+
+int skip(lua_State* lua) {
+  const std::string message = currentLine(lua).prefix() + "skipped";
+  sessionOf(lua).judge().skipped(clip(plainText(lua, 1), limits::messageBytes), message);
+  throw PlacedError(message);
+}
+
+int expectScriptError(lua_State* lua) {
+  sessionOf(lua).judge().expectScriptError(plainText(lua, 1), currentLine(lua).prefix());
+  return 0;
+}
+
+int atScopeEnd(lua_State* lua) {
+  sessionOf(lua).atScopeEnd(Ref(lua, 1));
+  return 0;
+}
+
+int everyFrame(lua_State* lua) {
+  sessionOf(lua).checkEveryFrame(Ref(lua, 1));
+  return 0;
+}
+
+int injectKey(lua_State* lua) {
+  sessionOf(lua).stage().injectKey(stringAt(lua, 1).value_or(""), lua_toboolean(lua, 2) != 0);
+  return 0;
+}
+
+int compile(lua_State* lua) {
+  lua_newtable(lua);
+  if (const auto problem = Sandbox::of(lua).load(plainText(lua, 1), -1)) throw PlacedError(*problem);
+  return 0;
+}
+
+int canWait(lua_State* lua) {
+  lua_pushboolean(lua, lua_isyieldable(lua));
+  return 1;
+}
+
+int callUpvalue(lua_State* lua) {
+  const auto returnAll = [](lua_State* thread, int, lua_KContext) { return lua_gettop(thread); };
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, returnAll);
+  return lua_gettop(lua);
+}
+
+int verb(lua_State* lua) {
+  lua_settop(lua, 1);
+  lua_pushcclosure(lua, callUpvalue, 1);
+  return 1;
+}
+
+/// Compiled once for the process. Stripped, so that no message or stack ever names a line of it.
+const NameMap<std::string>& bytecode() {
+  static const NameMap<std::string> compiled = [] {
+    NameMap<std::string> modules;
+    const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
+    for (const VocabularyModule& module : vocabularyModules()) {
+      if (luaL_loadbufferx(lua.get(), module.source.data(), module.source.size(), module.name, "t") !=
+          LUA_OK) {
+        throw std::logic_error("the vocabulary does not compile: " + plainText(lua.get(), -1));
+      }
+      modules[module.name] = dumpFunction(lua.get(), true);
+      lua_pop(lua.get(), 1);
+    }
+    return modules;
+  }();
+  return compiled;
+}
+
+/// The vocabulary's own `require`. Its table of loaded modules is also their environment.
+int requireModule(lua_State* lua) {
+  const std::string name = "module " + plainText(lua, 1);
+  lua_settop(lua, 1);
+  rawField(lua, LUA_REGISTRYINDEX, loadedKey);
+  if (rawField(lua, 2, name.c_str()) != LUA_TNIL) return 1;
+  const std::string& code = bytecode().at(plainText(lua, 1));
+  luaL_loadbufferx(lua, code.data(), code.size(), "=vocabulary", "b");
+  lua_pushvalue(lua, 2);
+  lua_setupvalue(lua, -2, 1);
+  if (const auto raised = Sandbox::of(lua).call(0, 1)) throw PlacedError(raised->message);
+  lua_pushvalue(lua, -1);
+  setRawField(lua, 2, name);
+  return 1;
+}
+
+void pushNatives(Session& session) {
+  static constexpr std::array<luaL_Reg, 15> natives{{
+      {"addGroup", nativeFunction<addGroup>},
+      {"addHook", nativeFunction<addHook>},
+      {"addTest", nativeFunction<addTest>},
+      {"atScopeEnd", nativeFunction<atScopeEnd>},
+      {"canWait", canWait},
+      {"compile", nativeFunction<compile>},
+      {"definedAt", nativeFunction<definedAt>},
+      {"everyFrame", nativeFunction<everyFrame>},
+      {"expectScriptError", nativeFunction<expectScriptError>},
+      {"injectKey", nativeFunction<injectKey>},
+      {"refusal", nativeFunction<refusal>},
+      {"skip", nativeFunction<skip>},
+      {"verb", verb},
+      {"where", nativeFunction<where>},
+      {nullptr, nullptr},
+  }};
+  lua_State* lua = session.sandbox().lua();
+  lua_createtable(lua, 0, 20);
+  lua_pushlightuserdata(lua, &session);
+  luaL_setfuncs(lua, natives.data(), 1);
+  Task::addWaits(lua);
+  lua_createtable(lua, 0, 8);
+  session.stage().addVerbs();
+  setRawField(lua, -2, "hostVerbs");
+}
+
+/// Calls the function that a module returns, with the environment and `arguments` more values.
+std::optional<Raised> callModule(Sandbox& sandbox, const char* name, int arguments, int results) {
+  lua_State* lua = sandbox.lua();
+  lua_pushcfunction(lua, nativeFunction<requireModule>);
+  lua_pushstring(lua, name);
+  if (auto raised = sandbox.call(1, 1)) return raised;
+  lua_pushvalue(lua, -arguments - 2);
+  lua_rotate(lua, -arguments - 2, 2);
+  return sandbox.call(arguments + 1, results);
+}
+
+}  // namespace
+
+std::optional<Raised> installVocabulary(Session& session) {
+  lua_State* lua = session.sandbox().lua();
+  session.sandbox().pushEnvironment();
+  lua_pushcfunction(lua, nativeFunction<requireModule>);
+  setRawField(lua, -2, "require");
+  pushNatives(session);
+  setRawField(lua, -2, "module native");
+  setRawField(lua, LUA_REGISTRYINDEX, loadedKey);
+  return callModule(session.sandbox(), "install", 0, 1);
+}
+
+std::optional<Raised> declareSmokeTest(Session& session) {
+  lua_State* lua = session.sandbox().lua();
+  pushString(lua, session.file());
+  lua_pushinteger(lua, session.run().settings.smokeFrames);
+  return callModule(session.sandbox(), "smoke", 2, 0);
+}
+
+}  // namespace testd

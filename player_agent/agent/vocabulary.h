@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "player_agent/lua/sandbox.h"
+
+/// Loads lua_vocab/ into a session, and gives it the native functions that lua_vocab/native.lua describes.
+namespace testd {
+
+class Session;
+
+/// Sets `test` and its kin in the environment on top of the stack, and pushes `t`.
+[[nodiscard]] std::optional<Raised> installVocabulary(Session& session);
+
+/// Declares the one test of a smoke run's script or scene, through the environment on top of the stack.
+[[nodiscard]] std::optional<Raised> declareSmokeTest(Session& session);
+
+}  // namespace testd

@@ -1,0 +1,24 @@
+#include "player_agent/engine/api/all.h"
+
+namespace testd::engine {
+
+const Api& luaApi() {
+  struct Whole : Api {
+    Whole() {
+      // In the order of the reference.
+      bindMath(*this);
+      bindScripting(*this);
+      bindData(*this);
+      bindObjects(*this);
+      bindScheduling(*this);
+      bindState(*this);
+      bindInput(*this);
+      bindPhysics(*this);
+      bindLevels(*this);
+    }
+  };
+  static const Whole api;
+  return api;
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "player_agent/engine/binding/api.h"
+
+/// The parts of the API table, one for each file of this folder.
+namespace testd::engine {
+
+void bindMath(Api& api);
+void bindScripting(Api& api);
+void bindData(Api& api);
+void bindObjects(Api& api);
+void bindScheduling(Api& api);
+void bindState(Api& api);
+void bindInput(Api& api);
+void bindPhysics(Api& api);
+void bindLevels(Api& api);
+
+}  // namespace testd::engine

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include "player_agent/engine/api/all.h"
+#include "player_agent/engine/components/transform.h"
+#include "player_agent/engine/game/blueprint.h"
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/world/runtime.h"
+#include "player_agent/engine/world/world.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::engine {
+namespace {
+
+Component* componentOf(World& world, Text id, Text name) {
+  const GameObject* object = world.objects().find(id);
+  const ComponentType* type = findComponentTypeForScripts(name);
+  return object != nullptr && type != nullptr ? object->find(*type) : nullptr;
+}
+
+/// For world.getTransform and its kin, which know their type from their own entry.
+Component* namedComponentOf(Call& call, World& world, Text id) {
+  return componentOf(world, id, call.binding().property);
+}
+
+/// As in Orkige, a prefab that is missing or an id that is taken gives false. A broken prefab raises.
+bool spawn(World& world, Text path, Text id) {
+  GameData& game = world.game();
+  if (!game.content().exists(path)) return false;
+  const Runtime::Entry entry(world, world.runtime().testScope());
+  const bool made = world.objects().addInstance(game.prefab(std::string(path)), std::string(path),
+                                                std::string(id)) != nullptr;
+  world.objects().announce();
+  return made;
+}
+
+bool despawn(World& world, Text id) {
+  GameObject* object = world.objects().find(id);
+  if (object != nullptr) world.objects().despawn(*object);
+  return object != nullptr;
+}
+
+Component* siblingOf(Table self, Text name) {
+  rawField(self.lua, self.index, "gameObject");
+  const auto* object = dynamic_cast<GameObject*>(Exposed::at(self.lua, -1));
+  if (object == nullptr) throw ScriptError("self:getComponent(name): call it on a script's self with ':'");
+  if (!object->alive()) throw ScriptError(object->deadText());
+  return componentOf(object->world(), object->id(), name);
+}
+
+bool setParent(GameObject& object, Text id) {
+  GameObject* parent = object.world().objects().find(id);
+  return (id.empty() || parent != nullptr) && object.setParent(parent, GameObject::Keep::worldPose);
+}
+
+std::vector<std::string> childIds(GameObject& object) {
+  std::vector<std::string> ids;
+  for (const GameObject* child : object.children()) ids.push_back(child->id());
+  return ids;
+}
+
+void bindWorld(Api& api) {
+  Section& table = api.table("world", Fidelity::real);
+  table.function("exists(id)", [](World& world, Text id) { return world.objects().find(id) != nullptr; })
+      .function("get(id)", [](World& world, Text id) { return world.objects().find(id); })
+      .function("getComponent(id, name)", componentOf);
+  for (const auto& [signature, component] : {std::pair{"getTransform(id)", "transform"},
+                                             {"getRigidBody(id)", "rigidbody"},
+                                             {"getSprite(id)", "sprite"},
+                                             {"getLevel(id)", "level"},
+                                             {"getScript(id)", "script"},
+                                             {"getModel(id)", "model"},
+                                             {"getParticles(id)", "particles"},
+                                             {"getCamera(id)", "camera"},
+                                             {"getSound(id)", "sound"},
+                                             {"getAnimation(id)", "animation"},
+                                             {"getBoneAttach(id)", "boneAttach"},
+                                             {"getAtmosphere(id)", "atmosphere"},
+                                             {"getWorldText(id)", "worldtext"}}) {
+    table.function(signature, namedComponentOf).bindings.back().property = component;
+  }
+  table.function("findByTag(tag)", [](World& world, Text tag) { return world.objects().tagged(tag); })
+      .note("An array from 1, sorted by id, inactive objects included.")
+      .function("spawn(prefabPath, id)", spawn)
+      .note("At once. False if the prefab is missing or the id is taken.")
+      .function("despawn(id)", despawn)
+      .note("Before the next component updates. Its children move up a level.")
+      .function("loadScene(path)", [](World& world, Text path) { world.requestScene(std::string(path)); })
+      .note("At the end of the frame. Ends all tasks, timers and tweens, but not the test.")
+      .function("setTimeScale(scale)",
+                [](World& world, double scale) { world.timeScale = scale > 0 ? std::min(scale, 1e6) : 0; })
+      .function("getTimeScale()", [](World& world) { return world.timeScale; });
+}
+
+}  // namespace
+
+void bindObjects(Api& api) {
+  bindWorld(api);
+
+  api.hiddenType("self", Fidelity::real)
+      .note(
+          "The table that a script's hooks get. It has `id`, `gameObject`, `script`, the script's "
+          "`properties`, and "
+          "whichever of `transform`, `rigidbody`, `particles`, `sprite`, `model`, `animation`, `boneAttach`, "
+          "`decal`, `line`, `anim`, `shape` and `worldtext` its object has at `init`.")
+      .function("getComponent(self, name)", siblingOf);
+
+  api.type("GameObject", Fidelity::real)
+      .field("id", [](GameObject& object) { return object.id(); })
+      .method("getObjectID()", [](GameObject& object) { return object.id(); })
+      .method("getParentId()",
+              [](GameObject& object) { return object.parent() != nullptr ? object.parent()->id() : ""; })
+      .method("getParent()", [](GameObject& object) { return object.parent(); })
+      .method("getChildIds()", childIds)
+      .method("getPrefabRef()", [](GameObject& object) { return object.prefab; })
+      .method("setParent(id)", setParent)
+      .note("Keeps the world pose; `\"\"` makes a root. False for an unknown id or a cycle.")
+      .method("setActive(active)", [](GameObject& object, bool active) { object.setActive(active); })
+      .method("isActiveSelf()", [](GameObject& object) { return object.activeSelf(); })
+      .method("isActiveInHierarchy()", [](GameObject& object) { return object.activeInHierarchy(); })
+      .method("setPersistent(persistent)",
+              [](GameObject& object, bool persistent) { object.persistent = persistent; })
+      .method("isPersistent()", [](GameObject& object) { return object.persistent; })
+      .method("hasTag(tag)", [](GameObject& object, Text tag) { return object.hasTag(tag); })
+      .method("addTag(tag)", [](GameObject& object, Text tag) { object.addTag(tag); })
+      .method("removeTag(tag)", [](GameObject& object, Text tag) { object.removeTag(tag); });
+
+  api.type(Transform::typeName, Fidelity::real)
+      .method("getPosition()", [](Transform& t) { return t.local.position; })
+      .method("setPosition(position)", [](Transform& t, Vec3 position) { t.local.position = position; })
+      .accessors("Orientation Scale")
+      .method("getWorldPosition()", [](Transform& t) { return t.inWorld().position; })
+      .method("setWorldPosition(position)", [](Transform& t, Vec3 position) { t.setWorldPosition(position); })
+      .method("getWorldOrientation()", [](Transform& t) { return t.inWorld().orientation; })
+      .method("setWorldOrientation(orientation)",
+              [](Transform& t, Quat orientation) { t.setWorldOrientation(orientation); })
+      .method("getWorldScale()", [](Transform& t) { return t.inWorld().scale; })
+      .getter("getStaticFlag()", "static")
+      .setter("setStaticFlag(static)", "static")
+      .method("teleport(position, orientation)",
+              [](Transform& t, Vec3 position, Quat orientation) {
+                t.teleport({position, orientation});
+              })
+      .note("Sets the world pose, and moves every body in the subtree there, at rest.");
+}
+
+}  // namespace testd::engine

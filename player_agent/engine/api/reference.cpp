@@ -1,0 +1,64 @@
+#include "player_agent/engine/api/reference.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/engine/binding/api.h"
+#include "proto/base/text.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr const char* preface = R"(# Lua API
+
+Every name that the headless player gives to game scripts and tests. `orkige_player --api-reference` prints
+this page from the table that the player installs; edit that table, in `player_agent/engine/api/`.
+
+| Fidelity | Meaning |
+|---|---|
+| real | Does what Orkige's does. |
+| model | Checks its arguments and keeps the state that scripts read back, on simulated time. Draws and plays nothing. |
+| refused | Raises an error that says why, and points to `t.stub` and `--stock-player`. |
+
+`Type:name` is a method, `?` marks an argument that may be left out, and counts and indices start at 0 unless
+a note says otherwise. A wrong argument or a dead handle raises an error at the caller's line.
+
+Besides these, scripts have `shared`; the waits `wait(seconds)`, `waitFrames(frames)` and
+`waitUntil(condition, limit?)`; Lua's base library less its loaders; `string`, `table` and `math`; and
+`os.time`, `os.clock` and `os.date`.
+)";
+
+const char* nameOf(Fidelity fidelity) {
+  return fidelity == Fidelity::real ? "real" : fidelity == Fidelity::model ? "model" : "refused";
+}
+
+std::string cell(const Binding& binding) {
+  std::string text = "`" + binding.title() + "`";
+  std::vector<std::string> keys;
+  for (const auto& constant : binding.constants) keys.push_back(constant.first);
+  return keys.empty() ? text : text + ": " + join(keys, ", ");
+}
+
+}  // namespace
+
+std::string apiReference() {
+  std::string page = preface;
+  for (const Section& section : luaApi().sections()) {
+    page += "\n## " + section.name + "\n";
+    if (*section.remark != 0) page += fmt::format("\n{}\n", section.remark);
+    if (section.bindings.empty()) continue;
+    page += "\n| Names | Fidelity | Note |\n|---|---|---|\n";
+    // Neighbours that have the same to say share a row.
+    for (auto first = section.bindings.begin(), next = first; first != section.bindings.end(); first = next) {
+      std::vector<std::string> cells;
+      for (; next != section.bindings.end() && next->fidelity == first->fidelity &&
+             std::string_view(next->note) == first->note;
+           ++next) {
+        cells.push_back(cell(*next));
+      }
+      page += fmt::format("| {} | {} | {} |\n", join(cells, "<br>"), nameOf(first->fidelity), first->note);
+    }
+  }
+  return page;
+}
+
+}  // namespace testd::engine

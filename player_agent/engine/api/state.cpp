@@ -1,0 +1,83 @@
+#include "player_agent/engine/api/all.h"
+#include "player_agent/engine/world/world.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::engine {
+namespace {
+
+template <class T>
+T savedOr(World& world, Text key, std::optional<T> fallback) {
+  const T* value = std::get_if<T>(findIn(world.saved, key));
+  return value != nullptr ? *value : fallback.value_or(T());
+}
+
+std::string savedText(World& world, Text key, std::optional<Text> fallback) {
+  const Saved* value = findIn(world.saved, key);
+  return value != nullptr ? textOf(*value) : std::string(fallback.value_or(""));
+}
+
+void save(Call& call, World& world, Text key, Any value) {
+  if (value.type() != LUA_TNUMBER && value.type() != LUA_TBOOLEAN && value.type() != LUA_TSTRING)
+    call.refuse("number, boolean or string");
+  Saved& slot = world.saved[std::string(key)];
+  if (value.type() == LUA_TNUMBER) slot = lua_tonumber(value.lua, value.index);
+  if (value.type() == LUA_TBOOLEAN) slot = lua_toboolean(value.lua, value.index) != 0;
+  if (value.type() == LUA_TSTRING) slot = plainText(value.lua, value.index);
+}
+
+double cvarNumber(World& world, Text name, std::optional<double> fallback) {
+  const Saved* value = world.cvars.find(name);
+  if (value == nullptr) return fallback.value_or(0);
+  const double* number = std::get_if<double>(value);
+  return number != nullptr ? *number : std::get<double>(parseValue(Kind::number, textOf(*value)));
+}
+
+bool cvarBool(World& world, Text name, std::optional<double> fallback) {
+  const Saved* value = world.cvars.find(name);
+  const auto word = value != nullptr ? parseBool(textOf(*value)) : std::nullopt;
+  return word.value_or(cvarNumber(world, name, fallback) != 0);
+}
+
+void setState(World& world, Text state) {
+  const std::string old = std::exchange(world.gameState, std::string(state));
+  world.events.emit("game.stateChanged", {{{"old", old}, {"new", world.gameState}}});
+}
+
+}  // namespace
+
+void bindState(Api& api) {
+  api.table("save", Fidelity::real)
+      .note("Each world starts with nothing saved, but for what the test's `save` option gives it.")
+      .function("set(key, value)", save)
+      .function("getNumber(key, default?)", savedOr<double>)
+      .function("getBool(key, default?)", savedOr<bool>)
+      .function("getString(key, default?)", savedText)
+      .function("get(key, default?)", savedText)
+      .function("has(key)", [](World& world, Text key) { return world.saved.contains(key); })
+      .function("remove(key)", [](World& world, Text key) { world.saved.erase(std::string(key)); })
+      .as(Fidelity::model)
+      .function("flush()", [] { return true; })
+      .note("No file is written.");
+
+  api.table("cvar", Fidelity::real)
+      .function("registerNumber(name, default)",
+                [](World& world, Text name, double value) { world.cvars.define(name, value); })
+      .function("registerString(name, default)",
+                [](World& world, Text name, Text value) { world.cvars.define(name, std::string(value)); })
+      .function("getNumber(name, default?)", cvarNumber)
+      .function("getBool(name, numericDefault?)", cvarBool)
+      .function("get(name)",
+                [](World& world, Text name) {
+                  return world.cvars.find(name) != nullptr ? textOf(*world.cvars.find(name)) : "";
+                })
+      .function("exists(name)", [](World& world, Text name) { return world.cvars.find(name) != nullptr; })
+      .function("set(name, text)",
+                [](World& world, Text name, Text text) { return world.cvars.set(name, text); });
+
+  api.table("game", Fidelity::real)
+      .function("getState()", [](World& world) { return world.gameState; })
+      .function("setState(state)", setState)
+      .note("Always emits `game.stateChanged` with `old` and `new`.");
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include "player_agent/engine/binding/userdata.h"
+#include "player_agent/engine/formats/value.h"
+#include "player_agent/lua/sandbox.h"
+
+/// How C++ parameters are read from Lua's arguments, and C++ results are given back.
+namespace testd::engine {
+
+struct Binding;
+struct Caller;
+class Runtime;
+
+/// A string argument, valid for the call.
+using Text = std::string_view;
+
+/// An argument of any type, or none, for the binding to look at itself.
+struct Any {
+  lua_State* lua;
+  int index;
+  [[nodiscard]] int type() const { return lua_type(lua, index); }
+};
+
+/// A table argument.
+struct Table : Any {};
+
+/// As a result: the binding has pushed this many values itself.
+struct Pushed {
+  int count;
+};
+
+/// One call of a binding: its arguments, to be read in order. Reading throws ScriptError.
+class Call {
+ public:
+  Call(lua_State* lua, const Binding& binding) : lua_(lua), binding_(binding) {}
+
+  [[nodiscard]] lua_State* lua() const { return lua_; }
+  [[nodiscard]] const Binding& binding() const { return binding_; }
+  [[nodiscard]] Runtime& runtime() const;
+  [[nodiscard]] Caller caller() const;
+  [[nodiscard]] World& world() const;
+
+  /// Skips the next argument if it is nil or missing, and says so.
+  bool skipNil();
+  Any any() { return {lua_, next_++}; }
+  Any ofType(int type);
+  double number() { return lua_tonumber(lua_, ofType(LUA_TNUMBER).index); }
+  /// A boolean, or an explicit nil for false.
+  bool boolean();
+  Text text();
+  /// A live handle. For a method's own object, one of that method's type.
+  Exposed& handle();
+
+  template <class T>
+  T& userdata() {
+    T* value = userdataAt<T>(lua_, next_++);
+    if (value == nullptr) refuse(UserdataOf<T>::name);
+    return *value;
+  }
+
+  /// Throws: the argument read last should have been `expected`, such as "string".
+  [[noreturn]] void refuse(std::string_view expected) const;
+  /// Throws `problem` after the function's name.
+  [[noreturn]] void fail(const std::string& problem) const;
+
+ private:
+  lua_State* lua_;
+  const Binding& binding_;
+  int next_ = 1;
+};
+
+template <class T>
+inline constexpr bool isOptional = false;
+template <class T>
+inline constexpr bool isOptional<std::optional<T>> = true;
+
+template <class T>
+concept IsUserdata = requires {
+  UserdataOf<T>::tag;
+};
+
+/// Reads a parameter of type P. `World&` (the caller's), `Runtime&` and `Call&` take no argument. A Ref is a
+/// function, and a pointer to an Exposed may be nil.
+template <class P>
+P read(Call& call) {
+  using T = std::remove_cvref_t<P>;
+  if constexpr (std::is_same_v<T, Call>) {
+    return call;
+  } else if constexpr (std::is_same_v<T, World>) {
+    return call.world();
+  } else if constexpr (std::is_same_v<T, Runtime>) {
+    return call.runtime();
+  } else if constexpr (std::is_same_v<T, Any>) {
+    return call.any();
+  } else if constexpr (std::is_same_v<T, Table>) {
+    return {call.ofType(LUA_TTABLE)};
+  } else if constexpr (std::is_same_v<T, Ref>) {
+    return {call.lua(), call.ofType(LUA_TFUNCTION).index};
+  } else if constexpr (std::is_same_v<T, Text>) {
+    return call.text();
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return call.boolean();
+  } else if constexpr (std::is_same_v<T, int>) {
+    return toInt(call.number());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<T>(call.number());
+  } else if constexpr (isOptional<T>) {
+    return call.skipNil() ? T() : T(read<typename T::value_type>(call));
+  } else if constexpr (IsUserdata<T>) {
+    return call.userdata<T>();
+  } else if constexpr (std::is_pointer_v<T>) {
+    return call.skipNil() ? nullptr : &read<std::remove_pointer_t<T>&>(call);
+  } else {
+    T* object = dynamic_cast<T*>(&call.handle());
+    if (object == nullptr) call.refuse("handle of another type");
+    return *object;
+  }
+}
+
+/// Pushes a result, and returns how many values that made. Null and an empty optional are nil, a vector is
+/// an array, and a tuple is several results.
+int push(lua_State* lua, Text text);
+int push(lua_State* lua, Exposed* object);
+/// A vec3 is a Vector3, and a colour a plain array.
+int pushValue(lua_State* lua, const Value& value);
+
+template <class T>
+requires(!std::is_convertible_v<T, Text> && !std::is_convertible_v<T, Exposed*>) int push(lua_State* lua,
+                                                                                          const T& value) {
+  if constexpr (std::is_same_v<T, Pushed>) {
+    return value.count;
+  } else if constexpr (std::is_same_v<T, Value>) {
+    return pushValue(lua, value);
+  } else if constexpr (std::is_same_v<T, bool>) {
+    lua_pushboolean(lua, value ? 1 : 0);
+  } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(value));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    lua_pushnumber(lua, value);
+  } else if constexpr (std::is_same_v<T, Ref>) {
+    value.push(lua);
+  } else if constexpr (requires { value.use_count(); }) {
+    return push(lua, value.get());
+  } else if constexpr (IsUserdata<T>) {
+    pushUserdata(lua, value);
+  } else if constexpr (isOptional<T>) {
+    return value ? push(lua, *value) : push(lua, static_cast<Exposed*>(nullptr));
+  } else if constexpr (requires { std::tuple_size<T>::value; }) {
+    std::apply([&](const auto&... each) { (push(lua, each), ...); }, value);
+    return std::tuple_size_v<T>;
+  } else {
+    lua_createtable(lua, static_cast<int>(value.size()), 0);
+    lua_Integer index = 0;
+    for (const auto& each : value) {
+      push(lua, each);
+      lua_rawseti(lua, -2, ++index);
+    }
+  }
+  return 1;
+}
+
+/// The value at `index` as a property of that kind: a Vector3, a Quaternion or an array of numbers where
+/// the kind has several. Nothing if it does not fit.
+std::optional<Value> valueAt(lua_State* lua, int index, Kind kind);
+
+/// Lua's name for the type of the value at `index`, or the engine's if it is ours.
+std::string typeNameAt(lua_State* lua, int index);
+
+}  // namespace testd::engine

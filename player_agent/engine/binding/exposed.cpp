@@ -1,0 +1,28 @@
+#include "player_agent/engine/binding/exposed.h"
+
+#include "player_agent/engine/binding/userdata.h"
+
+namespace testd::engine {
+
+std::string Exposed::deadText() const {
+  return "handle is dead (" + std::string(luaType()) + "): its world is gone";
+}
+
+void Exposed::pushHandle(lua_State* lua) {
+  if (handle_) return handle_.push(lua);
+  pushUserdata(lua, shared_from_this(), luaType());
+  if (alive_ && keepsHandle()) handle_ = Ref(lua, -1);
+}
+
+Exposed* Exposed::at(lua_State* lua, int index) {
+  const auto* held = userdataAt<std::shared_ptr<Exposed>>(lua, index);
+  return held != nullptr ? held->get() : nullptr;
+}
+
+int Exposed::collect(lua_State* lua) {
+  // Emptied rather than destroyed: a script's own finalizer can bring the handle back.
+  if (auto* held = userdataAt<std::shared_ptr<Exposed>>(lua, 1)) held->reset();
+  return 0;
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,157 @@
+// Turns the API table into Lua values. A state is made for every test, so global tables are filled at once
+// and a type's methods only when a state first meets that type.
+#include <algorithm>
+
+#include "player_agent/engine/binding/api.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::engine {
+namespace {
+
+using Form = Binding::Form;
+
+template <class T>
+const T& pointerAt(lua_State* lua, int index) {
+  return *static_cast<const T*>(lua_touserdata(lua, index));
+}
+
+void pushPointer(lua_State* lua, const void* pointer) {
+  lua_pushlightuserdata(lua, const_cast<void*>(pointer));
+}
+
+int invoke(lua_State* lua, const Binding& binding) {
+  if (Sandbox::of(lua).hostData == nullptr) throw ScriptError("the engine has shut down");
+  Call call(lua, binding);
+  if (binding.form == Form::constructor) call.any();
+  return binding.invoke(call);
+}
+
+int callBinding(lua_State* lua) { return invoke(lua, pointerAt<Binding>(lua, lua_upvalueindex(1))); }
+
+/// `Type.new(...)`, which unlike `Type(...)` is not handed the type.
+int callNew(lua_State* lua) {
+  lua_pushnil(lua);
+  lua_insert(lua, 1);
+  return callBinding(lua);
+}
+
+void pushBinding(lua_State* lua, const Binding& binding,
+                 lua_CFunction function = nativeFunction<callBinding>) {
+  pushPointer(lua, &binding);
+  lua_pushcclosure(lua, function, 1);
+}
+
+/// Upvalues: the type's methods, and the type.
+int indexWithFields(lua_State* lua) {
+  lua_pushvalue(lua, 2);
+  if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) return 1;
+  for (const Binding& binding : pointerAt<Section>(lua, lua_upvalueindex(2)).bindings) {
+    if (binding.form == Form::field && stringAt(lua, 2) == binding.signature) return invoke(lua, binding);
+  }
+  return 1;
+}
+
+/// So that `Type.method(object)` works. Upvalue: the type.
+int indexType(lua_State* lua) {
+  pushMethods(lua, pointerAt<Section>(lua, lua_upvalueindex(1)));
+  lua_pushvalue(lua, 2);
+  lua_rawget(lua, -2);
+  return 1;
+}
+
+bool has(const Section& section, Form form) {
+  return std::any_of(section.bindings.begin(), section.bindings.end(),
+                     [&](const Binding& each) { return each.form == form; });
+}
+
+void pushGlobalTable(lua_State* lua, const Section& section) {
+  const bool isType = has(section, Form::method) || has(section, Form::constructor);
+  lua_createtable(lua, 0, isType ? 1 : static_cast<int>(section.bindings.size()));
+  addFunctions(lua, section);
+  if (!isType) return;
+
+  lua_createtable(lua, 0, 1);
+  pushPointer(lua, &section);
+  lua_pushcclosure(lua, nativeFunction<indexType>, 1);
+  setRawField(lua, -2, "__index");
+  for (const Binding& binding : section.bindings) {
+    if (binding.form != Form::constructor) continue;
+    pushBinding(lua, binding);
+    setRawField(lua, -2, "__call");
+    pushBinding(lua, binding, nativeFunction<callNew>);
+    setRawField(lua, -3, "new");
+  }
+  lua_setmetatable(lua, -2);
+}
+
+}  // namespace
+
+void addFunctions(lua_State* lua, const Section& section) {
+  for (const Binding& binding : section.bindings) {
+    if (binding.form != Form::function && binding.form != Form::constants) continue;
+    pushString(lua, binding.name());
+    if (binding.form == Form::function) {
+      pushBinding(lua, binding);
+    } else {
+      lua_createtable(lua, 0, static_cast<int>(binding.constants.size()));
+      for (const auto& [key, value] : binding.constants) {
+        pushString(lua, key);
+        lua_pushinteger(lua, value);
+        lua_rawset(lua, -3);
+      }
+    }
+    lua_rawset(lua, -3);
+  }
+}
+
+void pushMethods(lua_State* lua, const Section& type) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &type.bindings) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_createtable(lua, 0, static_cast<int>(type.bindings.size()));
+  for (const Binding& binding : type.bindings) {
+    if (binding.form != Form::method) continue;
+    pushBinding(lua, binding);
+    setRawField(lua, -2, binding.name());
+  }
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &type.bindings);
+}
+
+void pushMetatable(lua_State* lua, std::string_view type) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, type.data()) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  static const Section memberless("", Section::Place::hidden, Fidelity::real);
+  const Section* section = luaApi().find(type);
+  if (section == nullptr) section = &memberless;
+
+  lua_createtable(lua, 0, 6);
+  pushString(lua, type);
+  setRawField(lua, -2, "__name");
+  // Hidden, so that no script can call __gc itself.
+  pushString(lua, type);
+  setRawField(lua, -2, "__metatable");
+  pushMethods(lua, *section);
+  if (has(*section, Form::field)) {
+    pushPointer(lua, section);
+    lua_pushcclosure(lua, nativeFunction<indexWithFields>, 2);
+  }
+  setRawField(lua, -2, "__index");
+  lua_pushcfunction(lua, Exposed::collect);
+  setRawField(lua, -2, "__gc");
+  if (section->customise != nullptr) section->customise(lua);
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, type.data());
+}
+
+void installApi(lua_State* lua) {
+  lua_pushglobaltable(lua);
+  for (const Section& section : luaApi().sections()) {
+    if (section.place == Section::Place::globals) addFunctions(lua, section);
+    if (section.place != Section::Place::global) continue;
+    pushGlobalTable(lua, section);
+    setRawField(lua, -2, section.name);
+  }
+  lua_pop(lua, 1);
+}
+
+}  // namespace testd::engine

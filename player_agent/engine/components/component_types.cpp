@@ -1,0 +1,103 @@
+#include "player_agent/engine/components/component_types.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/engine/components/rigid_body.h"
+#include "player_agent/engine/components/script.h"
+#include "player_agent/engine/components/transform.h"
+#include "player_agent/lua/sandbox.h"
+
+namespace testd::engine {
+namespace {
+
+template <class T>
+std::shared_ptr<Component> make() {
+  return std::make_shared<T>();
+}
+
+std::vector<ComponentType> listTypes() {
+  using enum Kind;
+  const std::string_view placed = Transform::typeName;
+  const PropertySpec enabled{"enabled", boolean, "1"};
+  // clang-format off
+  return {
+      {Script::typeName, "script", false, "", {{"script", asset}, enabled}, make<Script>},
+      {Transform::typeName, "transform", true, "",
+       {{"position", vector}, {"orientation", quaternion}, {"scale", vector, "1 1 1"}, {"static", boolean}},
+       make<Transform>},
+      {RigidBody::typeName, "rigidbody", true, placed,
+       {{"bodyType", integer, "2"}, {"shapeType", integer}, {"halfExtents", vector, "0.5 0.5 0.5"},
+        {"radius", number, "0.5"}, {"halfHeight", number, "0.5"}, {"mass", number, "1"},
+        {"friction", number, "0.5"}, {"restitution", number}, {"shapeAsset", asset}, {"planar", boolean},
+        {"layer", text, "Default"}, {"isSensor", boolean}, enabled},
+       make<RigidBody>},
+      {"LevelComponent", "level", false, "",
+       {{"cols", integer, "1"}, {"rows", integer, "1"}, {"goalSlot", integer}, {"par", integer},
+        {"tileSize", number, "1"}, {"originX", number}, {"originY", number}}},
+      {"TileComponent", "", false, "", {{"openEdges", integer}, {"sourceAssetId", text}}},
+      {"SpriteComponent", "sprite", true, placed,
+       {{"width", number}, {"height", number}, {"u0", number}, {"v0", number}, {"u1", number, "1"},
+        {"v1", number, "1"}, {"tint", colour, "1 1 1 1"}, {"flipX", boolean}, {"flipY", boolean},
+        {"zOrder", integer}, {"texture", asset}, enabled}},
+      {"ModelComponent", "model", true, placed,
+       {{"mesh", asset}, {"material", asset}, {"castShadows", boolean, "1"}, {"receiveShadows", boolean, "1"},
+        enabled}},
+      {"CameraComponent", "camera", false, placed,
+       {{"projectionMode", integer}, {"fitMode", integer}, {"orthoSize", number, "5"},
+        {"designWidth", number, "10"}, {"designHeight", number, "10"}, {"followDamping", number, "0.15"},
+        {"followTarget", text}, {"followOffset", vector}}},
+      {"ParticleComponent", "particles", true, placed,
+       {{"texture", asset}, {"emitOnStart", boolean}, {"rate", number}, {"burstCount", integer}, enabled}},
+      {"AnimationComponent", "animation", true, "ModelComponent", {enabled}},
+      {"AtmosphereComponent", "atmosphere", false, "", {enabled}},
+      {"BoneAttachComponent", "boneAttach", true, placed, {enabled}},
+      {"DecalComponent", "decal", true, placed, {enabled}},
+      {"LightComponent", "", false, placed, {enabled}},
+      {"LineComponent", "line", true, placed, {enabled}},
+      {"SoundComponent", "sound", false, placed, {enabled}},
+      {"SpriteAnimationComponent", "", false, "SpriteComponent", {enabled}},
+      {"VectorAnimationComponent", "anim", true, placed, {enabled}},
+      {"VectorShapeComponent", "shape", true, placed, {enabled}},
+      {"WaterComponent", "", false, placed, {enabled}},
+      {"WorldTextComponent", "worldtext", true, placed, {enabled}},
+  };
+  // clang-format on
+}
+
+}  // namespace
+
+const PropertySpec* ComponentType::property(std::string_view propertyName) const {
+  for (const PropertySpec& spec : properties) {
+    if (spec.name == propertyName) return &spec;
+  }
+  return nullptr;
+}
+
+const PropertySpec& ComponentType::require(std::string_view propertyName) const {
+  const PropertySpec* spec = property(propertyName);
+  if (spec == nullptr) throw ScriptError(fmt::format("{} has no property '{}'", name, propertyName));
+  return *spec;
+}
+
+const std::vector<ComponentType>& componentTypes() {
+  static const std::vector<ComponentType> types = listTypes();
+  return types;
+}
+
+const ComponentType* findComponentType(std::string_view name) {
+  for (const ComponentType& type : componentTypes()) {
+    if (type.name == name) return &type;
+  }
+  return nullptr;
+}
+
+const ComponentType* findComponentTypeForScripts(std::string_view name) {
+  for (const ComponentType& type : componentTypes()) {
+    if (!type.shortName.empty() && (type.shortName == name || type.name == name)) return &type;
+  }
+  return nullptr;
+}
+
+const ComponentType& scriptType() { return componentTypes().front(); }
+
+}  // namespace testd::engine

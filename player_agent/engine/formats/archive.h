@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "proto/base/error.h"
+
+namespace tinyxml2 {
+class XMLDocument;
+class XMLElement;
+class XMLNode;
+}  // namespace tinyxml2
+
+namespace testd {
+class Content;
+}
+
+namespace testd::engine {
+
+/// Reads one list of an XMLArchive, which is positional: only the order of the elements counts. `what`
+/// says what is expected next. Every method throws InputError with the file, the line and the cause.
+class ArchiveCursor {
+ public:
+  ArchiveCursor(const std::string& file, const tinyxml2::XMLElement& list);
+
+  std::string text(const char* what);
+  int integer(const char* what);
+  double number(const char* what);
+  bool flag(const char* what);
+  size_t count(const char* what);
+  /// A nested list. What the caller leaves unread in it is skipped.
+  ArchiveCursor block(const char* what);
+
+  /// Of the element read last; "" if it has none.
+  [[nodiscard]] std::string attribute(const char* name) const;
+  [[nodiscard]] int line() const;
+  [[nodiscard]] bool atEnd() const;
+
+  /// An error at the element read last.
+  [[nodiscard]] InputError error(const std::string& problem, const std::string& hint = "") const;
+
+ private:
+  const tinyxml2::XMLElement& advance(const char* what);
+  std::string_view value(const char* what);
+  [[nodiscard]] InputError mismatch(const char* what, const char* form) const;
+
+  const std::string& file_;
+  const tinyxml2::XMLElement& list_;
+  const tinyxml2::XMLElement* last_ = nullptr;
+  const tinyxml2::XMLNode* next_;
+};
+
+/// A file in Orkige's XMLArchive container, read up to the end of its magic string and version.
+class Archive {
+ public:
+  /// Throws InputError unless the file starts with `magic` and a version from `oldest` to `newest`.
+  Archive(const Content& content, std::string path, std::string_view magic, int oldest, int newest);
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+  ~Archive();
+
+  ArchiveCursor& cursor() { return cursor_; }
+
+ private:
+  std::string path_;
+  std::unique_ptr<tinyxml2::XMLDocument> document_;
+  ArchiveCursor cursor_;
+};
+
+}  // namespace testd::engine

@@ -1,0 +1,113 @@
+#include "player_agent/engine/formats/scene_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "player_agent/engine/formats/archive.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr int sceneVersion = 7;
+
+template <class Read>
+auto readList(ArchiveCursor& in, const char* what, Read read) {
+  std::vector<decltype(read())> items;
+  const size_t count = in.count(what);
+  // The count is not believed until the elements have been seen.
+  items.reserve(std::min<size_t>(count, 16));
+  while (items.size() < count) items.push_back(read());
+  return items;
+}
+
+std::vector<PropertyRecord> readProperties(ArchiveCursor& in) {
+  return readList(in, "the number of properties", [&] {
+    PropertyRecord record{.name = in.text("a property's name")};
+    in.integer("a property's kind");
+    record.text = in.text("a property's value");
+    record.assetId = in.text("a property's asset id");
+    return record;
+  });
+}
+
+/// A particle block is bare values, not records. These are the ones that a script can observe.
+std::vector<PropertyRecord> readParticles(ArchiveCursor& in) {
+  PropertyRecord texture{.name = "texture", .text = in.text("the particles' texture")};
+  texture.assetId = in.attribute("assetId");
+  const bool emits = in.flag("emitOnStart");
+  const double rate = in.number("the emission rate");
+  const int burst = in.integer("the burst count");
+  return {texture,
+          {"emitOnStart", emits ? "1" : "0"},
+          {"rate", fmt::format("{}", rate)},
+          {"burstCount", std::to_string(burst)}};
+}
+
+ComponentRecord readComponent(ArchiveCursor& in) {
+  ComponentRecord component{.type = in.text("a component's type")};
+  component.line = in.line();
+  ArchiveCursor block = in.block("a component's block");
+  if (component.type == "SoundComponent") return component;
+  block.count("the block's attribute count");
+  block.text("the block's name");
+  component.properties = component.type == "ParticleComponent" ? readParticles(block) : readProperties(block);
+  return component;
+}
+
+OverrideRecord readOverride(ArchiveCursor& in) {
+  OverrideRecord record{.child = in.text("an overridden child's id")};
+  record.components = readList(in, "the number of overridden components", [&] {
+    ComponentRecord component{.type = in.text("a component's type")};
+    component.line = in.line();
+    component.properties = readProperties(in);
+    return component;
+  });
+  return record;
+}
+
+ObjectRecord readObject(ArchiveCursor& in, bool inPrefab) {
+  ObjectRecord object{.id = in.text("an object's id")};
+  object.line = in.line();
+  object.persistent = !inPrefab && in.attribute("persistent") == "1";
+  object.parent = in.text("its parent's id");
+  object.active = in.flag("whether it is active");
+  if (!inPrefab) object.tags = readList(in, "the number of tags", [&] { return in.text("a tag"); });
+  object.prefab = in.text("its prefab's path");
+  object.prefabAssetId = in.attribute("assetId");
+  if (!object.prefab.empty()) {
+    if (inPrefab)
+      throw in.error("a prefab cannot hold an instance of another ('" + object.prefab + "')",
+                     "unpack it in the editor");
+    object.suppressed =
+        readList(in, "the number of suppressed children", [&] { return in.text("a suppressed child's id"); });
+    object.overrides = readList(in, "the number of overrides", [&] { return readOverride(in); });
+  }
+  object.components = readList(in, "the number of components", [&] { return readComponent(in); });
+  return object;
+}
+
+}  // namespace
+
+SceneFile readScene(const Content& content, const std::string& path) {
+  Archive archive(content, path, "orkige.oscene", sceneVersion, sceneVersion);
+  ArchiveCursor& in = archive.cursor();
+  return {path, "", readList(in, "the number of objects", [&] { return readObject(in, false); })};
+}
+
+SceneFile readPrefab(const Content& content, const std::string& path) {
+  Archive archive(content, path, "orkige.oprefab", INT_MIN, 1);
+  ArchiveCursor& in = archive.cursor();
+  SceneFile prefab{path, in.text("the root's id")};
+  const int rootLine = in.line();
+  prefab.objects = readList(in, "the number of objects", [&] { return readObject(in, true); });
+  if (std::none_of(prefab.objects.begin(), prefab.objects.end(),
+                   [&](const auto& each) { return each.id == prefab.root; })) {
+    throw InputError(
+        fmt::format("{}:{}: the root '{}' is none of the prefab's objects", path, rootLine, prefab.root));
+  }
+  return prefab;
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "player_agent/engine/math.h"
+
+namespace testd::engine {
+
+/// A property's type, which decides how its text is read. An enum is an integer, an object's id a text.
+enum class Kind { integer, number, boolean, text, asset, vector, quaternion, colour };
+
+/// A property's value. An asset is its name or path.
+using Value = std::variant<int, double, bool, std::string, Vec3, Quat, Colour>;
+
+/// Nothing if `text` is not of that kind.
+std::optional<Value> tryParse(Kind kind, std::string_view text);
+
+/// As Orkige loads a property: text that does not parse gives the kind's zero.
+Value parseValue(Kind kind, std::string_view text);
+
+/// 1, true, on, yes and their opposites, in any case.
+std::optional<bool> parseBool(std::string_view text);
+
+/// The shortest text that reads back as `number`, with no ".0".
+std::string numberText(double number);
+
+/// Truncated, with NaN as 0 and anything too large as the nearest int.
+int toInt(double number);
+
+}  // namespace testd::engine

@@ -1,0 +1,56 @@
+#include "player_agent/engine/game/assets.h"
+
+#include <tinyxml2.h>
+
+#include "proto/base/error.h"
+#include "proto/base/limits.h"
+#include "proto/project/content.h"
+#include "proto/project/xml.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr std::string_view sidecar = ".orkmeta";
+
+/// A sidecar that cannot be read gives no id, and a reference to its file then goes by its text.
+std::string idIn(const Content& content, const std::string& path) {
+  try {
+    const auto document = readXml(content, path, limits::mib);
+    const char* id = document->RootElement()->Attribute("id");
+    return id != nullptr ? id : "";
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+}  // namespace
+
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string Assets::pathOfId(std::string_view id) {
+  if (id.empty()) return "";
+  if (!byId_) {
+    byId_.emplace();
+    for (const char* folder : {"assets", "scripts"}) {
+      for (const std::string& path : content_.list(folder).files) {
+        if (!path.ends_with(sidecar)) continue;
+        const std::string file = path.substr(0, path.size() - sidecar.size());
+        if (content_.exists(file)) byId_->emplace(idIn(content_, path), file);
+      }
+    }
+  }
+  return lookup(*byId_, id);
+}
+
+std::string Assets::pathOfName(std::string_view name) {
+  if (!byName_) {
+    byName_.emplace();
+    for (const char* folder : {"assets", ""}) {
+      for (const std::string& path : content_.list(folder).files) byName_->emplace(fileNameOf(path), path);
+    }
+  }
+  if (name.find('/') == std::string_view::npos) return lookup(*byName_, name);
+  return content_.exists(name) ? std::string(name) : "";
+}
+
+}  // namespace testd::engine

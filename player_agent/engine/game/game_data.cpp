@@ -1,0 +1,96 @@
+#include "player_agent/engine/game/game_data.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/engine/components/component_types.h"
+#include "player_agent/engine/game/blueprint.h"
+#include "proto/base/text.h"
+
+namespace testd::engine {
+
+GameData::GameData(Project project, RunSettings settings)
+    : project_(std::move(project)), settings_(std::move(settings)), assets_(*project_.content) {
+  if (const auto path = configFile("input.actions", "the default actions apply"); !path.empty()) {
+    actions_ = readActions(content(), path);
+  }
+  if (const auto path = configFile("physics.layers", "there is one layer"); !path.empty())
+    layers_ = readLayers(content(), path);
+  if (const auto path = configFile("levels", "there are no levels"); !path.empty())
+    levels_ = readLevels(content(), path);
+  findScriptKinds();
+  gatherCvars();
+  if (!manifest().mainScene.empty()) scene(manifest().mainScene);
+}
+
+GameData::~GameData() = default;
+
+std::string GameData::configFile(const char* key, const char* fallback) {
+  std::string path = lookup(manifest().settings, key);
+  if (path.empty() || content().exists(path)) return path;
+  warnings_.push_back(
+      fmt::format("{}: the setting {} names '{}', which {}; as in Orkige, {}", manifest().file, key, path,
+                  isProjectRelative(path) ? "does not exist" : "is outside the project", fallback));
+  return "";
+}
+
+void GameData::findScriptKinds() {
+  constexpr std::string_view suffix = ".component.lua";
+  for (const std::string& path : content().list("scripts").files) {
+    if (!path.ends_with(suffix)) continue;
+    std::string_view name = fileNameOf(path);
+    name.remove_suffix(suffix.size());
+    if (componentType(name) == nullptr) {
+      scriptKinds_.emplace(name, path);
+      continue;
+    }
+    warnings_.push_back(fmt::format("{} is no component kind: the name '{}' is taken by {}", path, name,
+                                    lookup(scriptKinds_, name, "a built-in type")));
+  }
+}
+
+void GameData::gatherCvars() {
+  const auto takeWithPrefix = [this](const StringMap& from, std::string_view prefix) {
+    for (const auto& [key, value] : from) {
+      if (key.starts_with(prefix)) cvarOverrides_[key.substr(prefix.size())] = value;
+    }
+  };
+  takeWithPrefix(settings_.environment, "ORKIGE_CVAR_");
+  takeWithPrefix(manifest().settings, "cvar.");
+  const std::string list = environment("ORKIGE_CVARS");
+  for (const std::string_view entry : split(list, ',')) {
+    const size_t equals = entry.find('=');
+    if (equals != std::string_view::npos)
+      cvarOverrides_[std::string(trim(entry.substr(0, equals)))] = trim(entry.substr(equals + 1));
+  }
+}
+
+const Blueprint& GameData::scene(const std::string& path) {
+  if (const auto* known = findIn(scenes_, path)) return **known;
+  auto made = std::make_unique<const Blueprint>(makeBlueprint(*this, readScene(content(), path)));
+  return *(scenes_[path] = std::move(made));
+}
+
+const Blueprint& GameData::prefab(const std::string& path) {
+  if (const auto* known = findIn(prefabs_, path)) return **known;
+  auto made = std::make_unique<const Blueprint>(makeBlueprint(*this, readPrefab(content(), path)));
+  return *(prefabs_[path] = std::move(made));
+}
+
+const ComponentType* GameData::componentType(std::string_view name) const {
+  return scriptKinds_.contains(name) ? &scriptType() : findComponentType(name);
+}
+
+std::vector<std::string> GameData::componentNames() const {
+  std::vector<std::string> names;
+  for (const auto& kind : scriptKinds_) names.push_back(kind.first);
+  for (const ComponentType& type : componentTypes()) names.emplace_back(type.name);
+  return names;
+}
+
+std::string GameData::assetReference(const std::string& text, std::string_view id) {
+  std::string path = assets_.pathOfId(id);
+  if (path.empty()) return text;
+  return path.ends_with(".lua") || path.ends_with(".oprefab") ? path : std::string(fileNameOf(path));
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,81 @@
+#include "player_agent/engine/headless_host.h"
+
+#include "player_agent/engine/binding/api.h"
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/input_targets.h"
+#include "player_agent/engine/world/runtime.h"
+#include "player_agent/engine/world/world.h"
+#include "proto/base/version.h"
+
+namespace testd::engine {
+namespace {
+
+class HeadlessStage final : public Stage {
+ public:
+  HeadlessStage(GameData& game, Sandbox& sandbox, StageObserver& observer, std::weak_ptr<World>& playing)
+      : runtime_(game, sandbox, observer), playing_(playing) {}
+
+  void pushTestEnvironment() override { runtime_.pushEnvironment(runtime_.testScope()); }
+
+  void play(const std::string& scene) override {
+    runtime_.play(scene);
+    playing_ = share(runtime_.mainWorld());
+  }
+
+  void stop() override {
+    playing_.reset();
+    runtime_.mainWorld().shutDown();
+  }
+
+  void injectKey(std::string_view target, bool down) override {
+    World& world = runtime_.testsWorld();
+    world.devices().injectKey(keyFor(target, world.actions()), down);
+  }
+
+  void apply(const Preset& preset) override { runtime_.mainWorld().apply(preset); }
+
+  void endScope() override {
+    for (const auto& world : runtime_.worlds()) world->devices().releaseAll();
+  }
+
+  void addVerbs() override {
+    static const Section& verbs = *luaApi().find("t");
+    addFunctions(runtime_.lua(), verbs);
+  }
+
+ private:
+  Runtime runtime_;
+  std::weak_ptr<World>& playing_;
+};
+
+class HeadlessGame final : public Game {
+ public:
+  HeadlessGame(const Project& project, const RunSettings& settings, std::weak_ptr<World>& playing)
+      : data_(project, settings), playing_(playing) {}
+
+  std::unique_ptr<Stage> makeStage(Sandbox& sandbox, StageObserver& observer) override {
+    return std::make_unique<HeadlessStage>(data_, sandbox, observer, playing_);
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const override { return data_.warnings(); }
+
+ private:
+  GameData data_;
+  std::weak_ptr<World>& playing_;
+};
+
+}  // namespace
+
+EngineInfo HeadlessHost::engine() const { return {"headless", version()}; }
+
+std::unique_ptr<Game> HeadlessHost::open(const Project& project, const RunSettings& settings) {
+  return std::make_unique<HeadlessGame>(project, settings, playing_);
+}
+
+void HeadlessHost::playFrame() {
+  const auto world = playing_.lock();
+  if (world && world->alive()) world->tick(World::frameSeconds);
+}
+
+}  // namespace testd::engine

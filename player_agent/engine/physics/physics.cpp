@@ -1,0 +1,100 @@
+#include "player_agent/engine/physics/physics.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "player_agent/engine/binding/userdata.h"
+#include "player_agent/engine/physics/simulation.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr int mostStepsInAFrame = 4;
+constexpr int mostStepsInATick = 1'000'000;
+
+template <class Bodies>
+auto placeOf(Bodies& bodies, BodyId id) {
+  return std::lower_bound(bodies.begin(), bodies.end(), id,
+                          [](const auto& body, BodyId wanted) { return body->id() < wanted; });
+}
+
+}  // namespace
+
+Physics::Physics(World& world, const Layers& layers) : Singleton(world), layers_(layers) {}
+Physics::~Physics() = default;
+
+Body* Physics::add(const BodySpec& spec) {
+  if (bodies_.size() >= mostBodies) return nullptr;
+  if (!simulation_) simulation_ = std::make_unique<Simulation>(layers_);
+  return bodies_.emplace_back(std::make_unique<Body>(nextId_++, spec, simulation_->dynamics())).get();
+}
+
+void Physics::remove(Body& body) { bodies_.erase(placeOf(bodies_, body.id())); }
+
+void Physics::clear() {
+  bodies_.clear();
+  simulation_.reset();
+}
+
+Body* Physics::find(BodyId id) const {
+  const auto place = placeOf(bodies_, id);
+  return place != bodies_.end() && (*place)->id() == id ? place->get() : nullptr;
+}
+
+std::vector<Contact> Physics::advance(double dt, Pace pace) {
+  std::vector<Contact> contacts = std::exchange(carried_, {});
+  if (paused || std::isnan(dt) || dt <= 0) return contacts;
+  // The step is a hair over a sixtieth, and one second has to be sixty of them.
+  constexpr double slack = 1e-3;
+  const double most = pace == Pace::frame ? mostStepsInAFrame : mostStepsInATick;
+  owedSeconds_ = std::min(owedSeconds_ + dt, (most + 0.5) * stepSeconds);
+  const int steps = static_cast<int>(owedSeconds_ / stepSeconds + slack);
+  owedSeconds_ = std::max(0.0, owedSeconds_ - steps * static_cast<double>(stepSeconds));
+  for (int left = steps; left > 0 && simulation_; --left) step(left, contacts);
+  return contacts;
+}
+
+void Physics::step(int stepsLeft, std::vector<Contact>& contacts) {
+  for (const auto& body : bodies_) body->beforeStep(gravity, stepSeconds, stepsLeft);
+  simulation_->step(stepSeconds);
+  for (const auto& body : bodies_) body->afterStep(stepSeconds);
+
+  const auto& now = simulation_->touching();
+  if (now == touching_) return;
+  const auto earlier = static_cast<std::ptrdiff_t>(contacts.size());
+  const auto note = [&](const auto& from, const auto& without, bool begins) {
+    for (const Simulation::Pair& pair : from) {
+      const Contact contact{pair.first, pair.second, begins};
+      if (std::binary_search(without.begin(), without.end(), pair)) continue;
+      if (std::count(contacts.begin(), contacts.begin() + earlier, contact) == 0) contacts.push_back(contact);
+    }
+  };
+  note(touching_, now, false);
+  note(now, touching_, true);
+  touching_ = now;
+}
+
+RayHit Physics::castRay(Vec3 origin, Vec3 direction, float maxDistance) const {
+  RayHit nearest;
+  const float length = glm::length(checked(direction, "a direction"));
+  checked(origin, "a position");
+  if (length == 0) return nearest;
+  direction /= length;
+  double best = maxDistance;
+  for (const auto& body : bodies_) {
+    if (!body->present()) continue;
+    const Pose pose = body->pose();
+    const Quat toLocal = glm::conjugate(pose.orientation);
+    const auto distance =
+        body->spec().shape.distanceAlong(toLocal * (origin - pose.position), toLocal * direction);
+    if (distance && (nearest.hit ? *distance < best : *distance <= best)) {
+      best = *distance;
+      nearest = {true, origin + direction * static_cast<float>(best), body->id()};
+    }
+  }
+  return nearest;
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "player_agent/engine/binding/exposed.h"
+#include "player_agent/engine/physics/body.h"
+
+namespace testd::engine {
+
+class Simulation;
+struct Layers;
+struct RayHit;
+
+struct Contact {
+  BodyId a = noBody;
+  BodyId b = noBody;
+  bool begins = true;
+  bool operator==(const Contact&) const = default;
+};
+
+/// A world's bodies, and the clock that steps them.
+class Physics final : public Singleton {
+ public:
+  static constexpr size_t mostBodies = 1024;
+  static constexpr float stepSeconds = 1.0F / 60.0F;
+  static constexpr Vec3 usualGravity{0, -9.81F, 0};
+
+  /// `layers` outlives this.
+  Physics(World& world, const Layers& layers);
+  ~Physics() override;
+
+  /// Null when there are too many.
+  Body* add(const BodySpec& spec);
+  void remove(Body& body);
+  void clear();
+  [[nodiscard]] Body* find(BodyId id) const;
+
+  enum class Pace {
+    /// Four steps at most; time beyond that is dropped.
+    frame,
+    whole,
+  };
+
+  /// Takes the steps that are due. Returns the contacts that began or ended in them, each once at most, and
+  /// with them any from `advanceByScript`.
+  std::vector<Contact> advance(double dt, Pace pace);
+  void advanceByScript(double dt) { carried_ = advance(dt, Pace::frame); }
+
+  template <class Visit>
+  void forEachDynamic(Visit visit) const {
+    for (const auto& body : bodies_) {
+      if (body->motion() == Motion::dynamic && body->present()) visit(*body);
+    }
+  }
+
+  /// The nearest body of any layer, sensors included.
+  [[nodiscard]] RayHit castRay(Vec3 origin, Vec3 direction, float maxDistance) const;
+
+  /// Changing it wakes nothing.
+  Vec3 gravity = usualGravity;
+  bool paused = false;
+
+  [[nodiscard]] std::string_view luaType() const override { return "PhysicsWorld"; }
+
+ private:
+  void step(int stepsLeft, std::vector<Contact>& contacts);
+
+  const Layers& layers_;
+  /// Made with the first body.
+  std::unique_ptr<Simulation> simulation_;
+  /// By id.
+  std::vector<std::unique_ptr<Body>> bodies_;
+  std::vector<std::pair<BodyId, BodyId>> touching_;
+  std::vector<Contact> carried_;
+  BodyId nextId_ = 0;
+  double owedSeconds_ = 0;
+};
+
+}  // namespace testd::engine

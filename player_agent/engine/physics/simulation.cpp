@@ -1,0 +1,130 @@
+#include "player_agent/engine/physics/simulation.h"
+
+#include <btBulletDynamicsCommon.h>
+
+#include <algorithm>
+
+#include "player_agent/engine/formats/config_files.h"
+
+namespace testd::engine {
+namespace {
+
+// Jolt's defaults.
+constexpr float allowedPenetration = 0.02F;
+constexpr float contactDistance = 0.02F;
+constexpr float slowestBounce = 1;
+constexpr float secondsToSleep = 0.5F;
+
+const Body& bodyOf(const void* collisionObject) {
+  return *static_cast<const Body*>(static_cast<const btCollisionObject*>(collisionObject)->getUserPointer());
+}
+
+class Filter final : public btOverlapFilterCallback {
+ public:
+  explicit Filter(const Layers& layers) : layers_(layers) {}
+
+  bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override {
+    const BodySpec& a = bodyOf(first->m_clientObject).spec();
+    const BodySpec& b = bodyOf(second->m_clientObject).spec();
+    const bool pushes = a.motion == Motion::dynamic || b.motion == Motion::dynamic;
+    const bool senses =
+        (a.motion == Motion::kinematic && b.sensor) || (b.motion == Motion::kinematic && a.sensor);
+    return (pushes || senses) && layers_.collide(a.layer, b.layer);
+  }
+
+ private:
+  const Layers& layers_;
+};
+
+/// The default pools take ten times as long to make as all the rest. Past these, Bullet uses the heap.
+btDefaultCollisionConstructionInfo smallPools() {
+  btDefaultCollisionConstructionInfo info;
+  info.m_defaultMaxPersistentManifoldPoolSize = 32;
+  info.m_defaultMaxCollisionAlgorithmPoolSize = 32;
+  return info;
+}
+
+class Dynamics final : public btDiscreteDynamicsWorld {
+ public:
+  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+  using btDiscreteDynamicsWorld::internalSingleStepSimulation;
+
+  std::vector<Simulation::Pair> touching;
+
+ private:
+  void solveConstraints(btContactSolverInfo& info) override {
+    touching.clear();
+    for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i) {
+      adjust(*getDispatcher()->getManifoldByIndexInternal(i), info.m_timeStep);
+    }
+    std::sort(touching.begin(), touching.end());
+    touching.erase(std::unique(touching.begin(), touching.end()), touching.end());
+    btDiscreteDynamicsWorld::solveConstraints(info);
+  }
+
+  /// Bullet works out each point's distance afresh in every step, so changing it here lasts for this one.
+  void adjust(btPersistentManifold& manifold, float seconds) {
+    const auto& first = *static_cast<const btRigidBody*>(manifold.getBody0());
+    const auto& second = *static_cast<const btRigidBody*>(manifold.getBody1());
+    const Body& a = bodyOf(&first);
+    const Body& b = bodyOf(&second);
+    if (!a.awake() && !b.awake()) return;
+    const float reach = a.spec().sensor || b.spec().sensor ? 0 : contactDistance;
+    const float restitution = std::max(a.spec().restitution, b.spec().restitution);
+
+    bool touches = false;
+    for (int i = 0; i < manifold.getNumContacts(); ++i) {
+      btManifoldPoint& point = manifold.getContactPoint(i);
+      float& distance = point.m_distance1;
+      touches = touches || distance <= reach;
+      if (distance < 0) distance = std::min(0.0F, distance + allowedPenetration);
+
+      point.m_combinedRestitution = 0;
+      if (restitution == 0) continue;
+      const btVector3 relative =
+          first.getVelocityInLocalPoint(point.getPositionWorldOnA() - first.getCenterOfMassPosition()) -
+          second.getVelocityInLocalPoint(point.getPositionWorldOnB() - second.getCenterOfMassPosition());
+      const float closing = -relative.dot(point.m_normalWorldOnB);
+      if (closing <= slowestBounce || closing * seconds <= distance) continue;
+      point.m_combinedRestitution = restitution;
+      // Or Bullet would take the gap off the bounce.
+      distance = std::min(distance, 0.0F);
+    }
+    if (touches) touching.emplace_back(std::minmax(a.id(), b.id()));
+  }
+};
+
+}  // namespace
+
+class Simulation::Parts {
+ public:
+  explicit Parts(const Layers& layers) : filter(layers) {
+    // Bullet has this as a global. Every world here wants the same value.
+    gDeactivationTime = secondsToSleep;
+    // Keep contact points for a fixed distance, rather than for one that shrinks with the shape.
+    dispatcher.setDispatcherFlags(btCollisionDispatcher::CD_STATIC_STATIC_REPORTED);
+    dynamics.getPairCache()->setOverlapFilterCallback(&filter);
+    dynamics.setForceUpdateAllAabbs(false);
+    btContactSolverInfo& info = dynamics.getSolverInfo();
+    // Push overlapping bodies apart without giving them speed, however slight the overlap.
+    info.m_splitImpulsePenetrationThreshold = 0;
+    info.m_restitutionVelocityThreshold = 0;
+    info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
+  }
+
+  Filter filter;
+  btDefaultCollisionConfiguration configuration{smallPools()};
+  btCollisionDispatcher dispatcher{&configuration};
+  btDbvtBroadphase broadphase;
+  btSequentialImpulseConstraintSolver solver;
+  Dynamics dynamics{&dispatcher, &broadphase, &solver, &configuration};
+};
+
+Simulation::Simulation(const Layers& layers) : parts_(std::make_unique<Parts>(layers)) {}
+Simulation::~Simulation() = default;
+
+btDiscreteDynamicsWorld& Simulation::dynamics() { return parts_->dynamics; }
+void Simulation::step(float seconds) { parts_->dynamics.internalSingleStepSimulation(seconds); }
+const std::vector<Simulation::Pair>& Simulation::touching() const { return parts_->dynamics.touching; }
+
+}  // namespace testd::engine

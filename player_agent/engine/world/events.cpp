@@ -1,0 +1,80 @@
+#include "player_agent/engine/world/events.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/engine/binding/convert.h"
+#include "player_agent/engine/world/runtime.h"
+#include "player_agent/engine/world/world.h"
+#include "player_agent/lua/stack.h"
+#include "proto/base/overloaded.h"
+
+namespace testd::engine {
+namespace {
+
+Payload copyTable(lua_State* lua, int table, bool nested) {
+  Payload payload;
+  table = lua_absindex(lua, table);
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    Payload::Field field;
+    if (lua_isinteger(lua, -2) != 0) {
+      field.key = static_cast<int64_t>(lua_tointeger(lua, -2));
+    } else if (lua_type(lua, -2) == LUA_TSTRING) {
+      field.key = plainText(lua, -2);
+    } else {
+      throw ScriptError(fmt::format("events.emit: a payload's keys are strings or integers, not {}",
+                                    luaL_typename(lua, -2)));
+    }
+    const int type = lua_type(lua, -1);
+    if (type == LUA_TBOOLEAN) {
+      field.value = lua_toboolean(lua, -1) != 0;
+    } else if (type == LUA_TNUMBER) {
+      field.value = lua_tonumber(lua, -1);
+    } else if (type == LUA_TSTRING) {
+      field.value = plainText(lua, -1);
+    } else if (type == LUA_TTABLE && !nested) {
+      field.value = copyTable(lua, -1, true);
+    } else {
+      throw ScriptError(fmt::format(
+          "events.emit: the payload's field '{}' is a {}; a payload holds booleans, numbers, strings and one "
+          "nested level of those",
+          plainText(lua, -2), typeNameAt(lua, -1)));
+    }
+    payload.fields.push_back(std::move(field));
+  }
+  return payload;
+}
+
+}  // namespace
+
+Payload Payload::copyOf(lua_State* lua, int table) { return copyTable(lua, table, false); }
+
+void Payload::push(lua_State* lua) const {
+  const auto pushPart = Overloaded{[&](const Payload& nested) { nested.push(lua); },
+                                   [&](const auto& plain) { engine::push(lua, plain); }};
+  lua_createtable(lua, 0, static_cast<int>(fields.size()));
+  for (const Field& field : fields) {
+    std::visit(pushPart, field.key);
+    std::visit(pushPart, field.value);
+    lua_rawset(lua, -3);
+  }
+}
+
+void Events::emit(std::string_view name, Payload payload) {
+  checkRoom(queue_.size(), "queued events");
+  queue_.emplace_back(name, std::move(payload));
+}
+
+void Events::deliver(World& world) {
+  if (queue_.empty()) return;
+  for (const auto& event : std::exchange(queue_, {})) {
+    subscriptions.forEach([&](Subscription& subscription) {
+      if (subscription.event != event.first) return;
+      lua_State* lua = world.runtime().lua();
+      subscription.handler.push(lua);
+      event.second.push(lua);
+      if (!world.callBack(subscription, 1, 0, "in a handler of '" + event.first + "'")) subscription.cancel();
+    });
+  }
+}
+
+}  // namespace testd::engine

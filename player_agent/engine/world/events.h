@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "player_agent/engine/world/job.h"
+
+namespace testd::engine {
+
+/// An event's data: a copy, so that nothing the sender does later reaches a handler.
+struct Payload {
+  struct Field;
+  std::vector<Field> fields;
+
+  /// Throws ScriptError for anything but booleans, numbers, strings and one level of tables of those.
+  static Payload copyOf(lua_State* lua, int table);
+  void push(lua_State* lua) const;
+};
+
+struct Payload::Field {
+  std::variant<std::string, int64_t> key;
+  std::variant<bool, double, std::string, Payload> value;
+};
+
+class Subscription final : public Job {
+ public:
+  Subscription(const Caller& caller, std::string_view eventName, Ref function)
+      : Job(caller), event(eventName), handler(std::move(function)) {}
+
+  void release() override { handler = {}; }
+  [[nodiscard]] std::string_view luaType() const override { return "EventSubscription"; }
+
+  const std::string event;
+  Ref handler;
+};
+
+/// A world's message bus.
+class Events {
+ public:
+  /// Queues it for the next step 5.
+  void emit(std::string_view name, Payload payload = {});
+
+  /// Step 5. What the handlers emit waits for the next frame.
+  void deliver(World& world);
+
+  void clearQueue() { queue_.clear(); }
+
+  JobList<Subscription> subscriptions{"subscriptions"};
+
+ private:
+  std::vector<std::pair<std::string, Payload>> queue_;
+};
+
+}  // namespace testd::engine

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "player_agent/engine/components/component.h"
+
+namespace testd::engine {
+
+class Transform;
+
+/// A named node of a world's hierarchy, with its components. Its world's ObjectStore makes and removes it.
+class GameObject final : public Exposed {
+ public:
+  GameObject(World& world, std::string id, uint64_t serial)
+      : world_(world), id_(std::move(id)), serial_(serial) {}
+
+  [[nodiscard]] World& world() const { return world_; }
+  [[nodiscard]] const std::string& id() const { return id_; }
+  /// Grows with each object, task, timer, tween and subscription that its world makes.
+  [[nodiscard]] uint64_t serial() const { return serial_; }
+
+  [[nodiscard]] GameObject* parent() const { return parent_; }
+  [[nodiscard]] const std::vector<GameObject*>& children() const { return children_; }
+  /// Itself and all below it, each parent before its children.
+  [[nodiscard]] std::vector<GameObject*> subtree();
+
+  enum class Keep { localPose, worldPose };
+  /// Null makes it a root. False, and no change, if that would make a cycle.
+  bool setParent(GameObject* parent, Keep keep);
+
+  [[nodiscard]] bool activeSelf() const { return activeSelf_; }
+  [[nodiscard]] bool activeInHierarchy() const { return activeInHierarchy_; }
+  void setActive(bool active);
+
+  [[nodiscard]] bool hasTag(std::string_view tag) const;
+  void addTag(std::string_view tag);
+  void removeTag(std::string_view tag) { std::erase(tags_, tag); }
+
+  [[nodiscard]] const std::vector<std::shared_ptr<Component>>& components() const { return components_; }
+  [[nodiscard]] Transform* transform() const { return transform_; }
+  /// By its name on this object.
+  [[nodiscard]] Component* find(std::string_view name) const;
+  /// The first of that type, which for scripts may be of any kind.
+  [[nodiscard]] Component* find(const ComponentType& type) const;
+  template <class T>
+  [[nodiscard]] T* find() const {
+    for (const auto& component : components_) {
+      if (auto* found = dynamic_cast<T*>(component.get())) return found;
+    }
+    return nullptr;
+  }
+
+  /// It and its subtree survive a switch of scenes.
+  bool persistent = false;
+  /// The prefab that it is an instance of.
+  std::string prefab;
+
+  [[nodiscard]] std::string_view luaType() const override { return "GameObject"; }
+  [[nodiscard]] std::string deadText() const override { return "handle is dead (GameObject '" + id_ + "')"; }
+
+ private:
+  friend class ObjectStore;
+  void refreshActive();
+
+  World& world_;
+  const std::string id_;
+  const uint64_t serial_;
+  GameObject* parent_ = nullptr;
+  std::vector<GameObject*> children_;
+  std::vector<std::string> tags_;
+  std::vector<std::shared_ptr<Component>> components_;
+  Transform* transform_ = nullptr;
+  bool activeSelf_ = true;
+  bool activeInHierarchy_ = true;
+  /// Its removal has begun.
+  bool leaving_ = false;
+};
+
+}  // namespace testd::engine

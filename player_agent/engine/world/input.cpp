@@ -1,0 +1,89 @@
+#include "player_agent/engine/world/input.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "player_agent/engine/world/world.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr float tiltRadiansPerSecond = 1.6F;
+constexpr float steepestTilt = 1.2F;
+
+float valueOf(const InputBinding& binding, const Devices& devices) {
+  const auto anyDown = [&](const std::vector<int>& codes) {
+    return std::any_of(codes.begin(), codes.end(), [&](int code) { return devices.keyDown(code); }) ? 1.0F
+                                                                                                    : 0.0F;
+  };
+  switch (binding.type) {
+    case InputBinding::Type::keys:
+      return anyDown(binding.keys);
+    case InputBinding::Type::keyAxis:
+      return anyDown(binding.positiveKeys) - anyDown(binding.negativeKeys);
+    case InputBinding::Type::tilt:
+      return devices.tilt()[binding.tiltComponent];
+    case InputBinding::Type::padAxis: {
+      const float raw = devices.padAxis(binding.padAxis);
+      if (std::abs(raw) <= binding.deadzone) return 0;
+      return std::copysign((std::abs(raw) - binding.deadzone) / (1 - binding.deadzone),
+                           binding.invert ? -raw : raw);
+    }
+    case InputBinding::Type::padButton:
+      break;
+  }
+  // No verb presses a pad's button.
+  return 0;
+}
+
+}  // namespace
+
+void Devices::injectKey(int code, bool down) {
+  if (keyDown(code) == down || (down && !enabled)) return;
+  keys_.set(static_cast<size_t>(code), down);
+  if (down) world().keyPressed(code);
+}
+
+void Devices::injectPadAxis(int axis, float value) {
+  padAxes_.at(static_cast<size_t>(axis)) = value;
+  padConnected_ = padConnected_ || value != 0;
+}
+
+void Devices::injectTilt(float radians) {
+  if (!std::isnan(radians)) tiltAngle_ = std::clamp(radians, -steepestTilt, steepestTilt);
+}
+
+Vec3 Devices::tilt() const {
+  const float angle = tiltAngle_ - tiltCalibration;
+  return {std::sin(angle), -std::cos(angle), 0};
+}
+
+void Devices::advanceTilt(float seconds) {
+  const int turn =
+      (keyDown(keys::right) || keyDown(keys::d) ? 1 : 0) - (keyDown(keys::left) || keyDown(keys::a) ? 1 : 0);
+  injectTilt(tiltAngle_ + static_cast<float>(turn) * tiltRadiansPerSecond * seconds);
+}
+
+void ActionMap::snapshot(const Devices& devices) {
+  for (size_t i = 0; i < actions_.size(); ++i) {
+    Vec2 value(0);
+    for (const InputBinding& binding : actions_[i].bindings) {
+      const float part = valueOf(binding, devices);
+      if (std::abs(part) >= std::abs(value[binding.component])) value[binding.component] = part;
+    }
+    states_[i] = {value, value.x * value.x + value.y * value.y > 0.25F, states_[i].down};
+  }
+}
+
+const InputAction* ActionMap::find(std::string_view name) const {
+  const auto found = std::find_if(actions_.begin(), actions_.end(),
+                                  [&](const InputAction& each) { return each.name == name; });
+  return found != actions_.end() ? &*found : nullptr;
+}
+
+ActionMap::State ActionMap::state(std::string_view name) const {
+  const InputAction* action = find(name);
+  return action != nullptr ? states_[static_cast<size_t>(action - actions_.data())] : State();
+}
+
+}  // namespace testd::engine

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <string_view>
+#include <vector>
+
+#include "player_agent/engine/binding/exposed.h"
+#include "player_agent/engine/formats/config_files.h"
+#include "player_agent/engine/formats/keys.h"
+#include "player_agent/engine/math.h"
+
+namespace testd::engine {
+
+/// The state of a world's keys, gamepad and tilt. The `inject` methods are the one way in, as a platform's
+/// events would be; no game script can reach them.
+class Devices final : public Singleton {
+ public:
+  using Singleton::Singleton;
+
+  /// Pressing a held key, or releasing a free one, does nothing.
+  void injectKey(int code, bool down);
+  void injectPadAxis(int axis, float value);
+  void injectTilt(float radians);
+  /// Lets go of every key and axis.
+  void releaseAll() {
+    keys_.reset();
+    padAxes_ = {};
+  }
+
+  [[nodiscard]] bool keyDown(int code) const {
+    return code > 0 && code < keys::count && keys_[static_cast<size_t>(code)];
+  }
+  [[nodiscard]] float padAxis(int axis) const {
+    return axis >= 0 && axis < pad::axisCount ? padAxes_.at(static_cast<size_t>(axis)) : 0;
+  }
+  /// From the first time that a test moves an axis.
+  [[nodiscard]] bool padConnected() const { return padConnected_; }
+
+  [[nodiscard]] float tiltAngle() const { return tiltAngle_; }
+  /// Which way is down, after calibration.
+  [[nodiscard]] Vec3 tilt() const;
+  /// Step 9: the keys that stand in for a tilt sensor turn it.
+  void advanceTilt(float seconds);
+
+  float tiltCalibration = 0;
+  /// While false, no key can go down.
+  bool enabled = true;
+
+  [[nodiscard]] std::string_view luaType() const override { return "InputManager"; }
+
+ private:
+  std::bitset<keys::count> keys_;
+  std::array<float, pad::axisCount> padAxes_{};
+  bool padConnected_ = false;
+  float tiltAngle_ = 0;
+};
+
+/// The named actions, as the start of the frame found them.
+class ActionMap final : public Singleton {
+ public:
+  struct State {
+    Vec2 value{0};
+    bool down = false;
+    bool wasDown = false;
+
+    [[nodiscard]] bool pressed() const { return down && !wasDown; }
+    [[nodiscard]] bool released() const { return wasDown && !down; }
+  };
+
+  ActionMap(World& world, const std::vector<InputAction>& actions)
+      : Singleton(world), actions_(actions), states_(actions.size()) {}
+
+  /// Step 1.
+  void snapshot(const Devices& devices);
+  /// As if nothing had ever been down, so that no release edge follows.
+  void forget() { states_.assign(states_.size(), {}); }
+
+  [[nodiscard]] const InputAction* find(std::string_view name) const;
+  /// At rest for an unknown name.
+  [[nodiscard]] State state(std::string_view name) const;
+
+  [[nodiscard]] std::string_view luaType() const override { return "InputActions"; }
+
+ private:
+  const std::vector<InputAction>& actions_;
+  std::vector<State> states_;
+};
+
+}  // namespace testd::engine

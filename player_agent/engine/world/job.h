@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "player_agent/engine/binding/exposed.h"
+
+namespace testd::engine {
+
+struct Caller;
+struct Scope;
+
+/// Throws ScriptError if a world that has `count` of `what` may not have one more.
+void checkRoom(size_t count, const char* what);
+
+/// Something that a script has set going: a task, a timer, a tween or a subscription. Its handle stays
+/// usable after it has ended.
+class Job : public Exposed {
+ public:
+  /// Belongs to the caller, and remembers their line.
+  explicit Job(const Caller& caller);
+  /// The engine's own, which no script's removal ends.
+  explicit Job(World& world);
+
+  [[nodiscard]] bool active() const;
+  /// Returns whether it was active.
+  bool cancel() {
+    const bool was = active();
+    ended_ = true;
+    return was;
+  }
+
+  /// See GameObject::serial.
+  [[nodiscard]] uint64_t serial() const { return serial_; }
+  /// "file:line", or "".
+  [[nodiscard]] const std::string& origin() const { return origin_; }
+  [[nodiscard]] const std::shared_ptr<Scope>& scope() const { return scope_; }
+
+  /// Lets go of Lua's values, once it has ended and is not running.
+  virtual void release() = 0;
+
+  [[nodiscard]] bool keepsHandle() const override { return false; }
+
+ private:
+  std::shared_ptr<Scope> scope_;
+  uint64_t serial_;
+  std::string origin_;
+  bool ended_ = false;
+};
+
+/// Jobs of one kind, oldest first.
+template <class T>
+class JobList {
+ public:
+  /// `plural` names them in the error at the limit.
+  explicit JobList(const char* plural) : plural_(plural) {}
+
+  template <class... Arguments>
+  std::shared_ptr<T> add(Arguments&&... arguments) {
+    if (jobs_.size() >= sweepAt_) sweep();
+    checkRoom(jobs_.size(), plural_);
+    return jobs_.emplace_back(std::make_shared<T>(std::forward<Arguments>(arguments)...));
+  }
+
+  /// Visits the active jobs that were made before `serial`. `visit` may add and cancel.
+  template <class Visit>
+  void forEachBefore(uint64_t serial, Visit visit) {
+    if (jobs_.empty()) return;
+    ++visiting_;
+    for (size_t i = 0; i < jobs_.size() && jobs_[i]->serial() < serial; ++i) {
+      if (jobs_[i]->active()) visit(*jobs_[i]);
+    }
+    --visiting_;
+    sweep();
+  }
+
+  /// Visits the jobs that are active now.
+  template <class Visit>
+  void forEach(Visit visit) {
+    if (!jobs_.empty()) forEachBefore(jobs_.back()->serial() + 1, visit);
+  }
+
+  void cancelAll() {
+    forEach([](Job& job) { job.cancel(); });
+  }
+
+ private:
+  void sweep() {
+    if (visiting_ > 0) return;
+    std::erase_if(jobs_, [](const auto& job) {
+      if (job->active()) return false;
+      job->release();
+      return true;
+    });
+    sweepAt_ = 2 * jobs_.size() + 64;
+  }
+
+  const char* plural_;
+  std::vector<std::shared_ptr<T>> jobs_;
+  size_t sweepAt_ = 64;
+  int visiting_ = 0;
+};
+
+}  // namespace testd::engine

@@ -1,0 +1,221 @@
+#include "player_agent/engine/world/object_store.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "player_agent/engine/components/script.h"
+#include "player_agent/engine/components/transform.h"
+#include "player_agent/engine/game/blueprint.h"
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/world/world.h"
+
+namespace testd::engine {
+
+GameObject* ObjectStore::find(std::string_view id) const {
+  const auto found = byId_.find(id);
+  return found != byId_.end() ? found->second.get() : nullptr;
+}
+
+ObjectStore::Objects ObjectStore::all() const {
+  Objects objects;
+  objects.reserve(byId_.size());
+  for (const auto& entry : byId_) objects.push_back(entry.second);
+  std::sort(objects.begin(), objects.end(),
+            [](const auto& a, const auto& b) { return a->serial() < b->serial(); });
+  return objects;
+}
+
+std::vector<GameObject*> ObjectStore::tagged(std::string_view tag) const {
+  std::vector<GameObject*> objects;
+  for (const auto& entry : byId_) {
+    if (entry.second->hasTag(tag)) objects.push_back(entry.second.get());
+  }
+  std::sort(objects.begin(), objects.end(), [](const auto* a, const auto* b) { return a->id() < b->id(); });
+  return objects;
+}
+
+GameObject& ObjectStore::create(std::string id) {
+  if (id.empty()) throw ScriptError("an object needs an id");
+  checkRoom(byId_.size(), "objects");
+  auto object = std::make_shared<GameObject>(world_, std::move(id), world_.nextSerial());
+  if (!byId_.try_emplace(object->id(), object).second)
+    throw ScriptError("there is already an object '" + object->id() + "'");
+  return *object;
+}
+
+Component& ObjectStore::ensure(GameObject& object, const ComponentType& type, std::string_view name) {
+  if (Component* existing = object.find(name)) return *existing;
+  if (const ComponentType* needed = findComponentType(type.needs)) ensure(object, *needed, needed->name);
+  const auto component = type.make != nullptr ? type.make() : std::make_shared<Component>();
+  adopt(object, component, type, name);
+  if (name != type.name) component->set("script", world_.game().scriptOfKind(name));
+  return *component;
+}
+
+void ObjectStore::adopt(GameObject& object, std::shared_ptr<Component> component, const ComponentType& type,
+                        std::string_view name) {
+  component->object_ = &object;
+  component->type_ = &type;
+  component->name_ = name;
+  if (type.name == Transform::typeName) {
+    object.transform_ = static_cast<Transform*>(component.get());
+  } else if (type.make != nullptr) {
+    updating_.push_back(component);
+    unannounced_.push_back(component);
+  }
+  object.components_.push_back(std::move(component));
+}
+
+std::vector<std::shared_ptr<Component>> ObjectStore::announce() {
+  auto fresh = std::exchange(unannounced_, {});
+  for (const auto& component : fresh) {
+    if (component->alive()) guarded(*component, "loading", [&] { component->loaded(); });
+  }
+  return fresh;
+}
+
+void ObjectStore::build(const Blueprint& blueprint, const std::vector<GameObject*>& objects,
+                        const std::vector<std::string>& parents) {
+  for (const Blueprint::Block& block : blueprint.blocks) {
+    if (objects[block.object] == nullptr) continue;
+    Component& component = ensure(*objects[block.object], *block.type, block.name);
+    for (const auto& [property, value] : block.values) component.set(property, value);
+    if (!block.declared.empty()) static_cast<Script&>(component).addRecords(block.declared);
+  }
+  // Only now, since a child may come before its parent.
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (objects[i] == nullptr) continue;
+    const Blueprint::Object& plan = blueprint.objects[i];
+    objects[i]->persistent = plan.persistent;
+    objects[i]->prefab = plan.prefab;
+    for (const std::string& tag : plan.tags) objects[i]->addTag(tag);
+    if (!parents[i].empty()) objects[i]->setParent(find(parents[i]), GameObject::Keep::localPose);
+  }
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (objects[i] != nullptr && !blueprint.objects[i].active) objects[i]->setActive(false);
+  }
+}
+
+void ObjectStore::addScene(const Blueprint& scene) {
+  std::unordered_set<std::string_view> dropped;
+  for (const Blueprint::Object& plan : scene.objects) {
+    if (find(plan.id) != nullptr) dropped.insert(plan.id);
+  }
+  for (size_t before = 0; before != dropped.size();) {
+    before = dropped.size();
+    for (const Blueprint::Object& plan : scene.objects) {
+      if (dropped.contains(plan.parent)) dropped.insert(plan.id);
+    }
+  }
+
+  byId_.reserve(byId_.size() + scene.objects.size());
+  std::vector<GameObject*> objects;
+  std::vector<std::string> parents;
+  for (const Blueprint::Object& plan : scene.objects) {
+    objects.push_back(dropped.contains(plan.id) ? nullptr : &create(plan.id));
+    parents.push_back(plan.parent);
+  }
+  build(scene, objects, parents);
+}
+
+std::shared_ptr<GameObject> ObjectStore::addInstance(const Blueprint& prefab, const std::string& path,
+                                                     const std::string& id) {
+  const auto taken = [&](const Blueprint::Object& plan) {
+    return find(instanceId(prefab, id, plan.id)) != nullptr;
+  };
+  if (id.empty() || std::any_of(prefab.objects.begin(), prefab.objects.end(), taken)) return nullptr;
+  checkRoom(byId_.size() + prefab.objects.size() - 1, "objects");
+  std::vector<GameObject*> objects;
+  std::vector<std::string> parents;
+  for (const Blueprint::Object& plan : prefab.objects) {
+    objects.push_back(&create(instanceId(prefab, id, plan.id)));
+    parents.push_back(plan.id == prefab.root ? "" : instanceId(prefab, id, plan.parent));
+  }
+  build(prefab, objects, parents);
+  auto root = byId_.at(id);
+  root->prefab = path;
+  return root;
+}
+
+template <class Body>
+void ObjectStore::guarded(Component& component, const char* hook, Body body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    component.enabled_ = false;
+    const std::string& id = component.alive() ? component.object().id() : component.objectId_;
+    world_.reportError({error.what()}, fmt::format("in {} of the {} of '{}'", hook, component.name(), id));
+  }
+}
+
+void ObjectStore::remove(Objects objects) {
+  std::erase_if(objects, [](const auto& object) { return std::exchange(object->leaving_, true); });
+  for (const auto& object : objects) {
+    // By index, since a shutdown may attach another.
+    for (size_t i = 0; i < object->components_.size(); ++i) {
+      const auto component = object->components_[i];
+      if (std::exchange(component->started_, false))
+        guarded(*component, "shutdown", [&] { component->shutdown(); });
+    }
+  }
+  for (auto object = objects.rbegin(); object != objects.rend(); ++object) erase(**object);
+}
+
+void ObjectStore::erase(GameObject& object) {
+  for (const auto& component : object.components_) {
+    component->release();
+    component->objectId_ = object.id();
+    component->retire();
+  }
+  for (GameObject* child : std::vector(object.children_)) {
+    child->setParent(object.parent_,
+                     child->leaving_ ? GameObject::Keep::localPose : GameObject::Keep::worldPose);
+  }
+  object.components_.clear();
+  object.transform_ = nullptr;
+  object.setParent(nullptr, GameObject::Keep::localPose);
+  object.retire();
+  byId_.erase(byId_.find(object.id()));
+}
+
+void ObjectStore::despawn(GameObject& object) {
+  checkRoom(despawning_.size(), "queued despawns");
+  despawning_.push_back(share(object));
+}
+
+void ObjectStore::discard() {
+  for (const auto& entry : byId_) {
+    for (const auto& component : entry.second->components_) {
+      component->release();
+      component->objectId_ = entry.first;
+      component->retire();
+    }
+    entry.second->components_.clear();
+    entry.second->leaving_ = true;
+    entry.second->retire();
+  }
+  byId_ = {};
+  updating_ = {};
+  unannounced_ = {};
+  despawning_ = {};
+}
+
+void ObjectStore::start(Component& component) {
+  guarded(component, "init", [&] { component.start(); });
+}
+
+void ObjectStore::update(double dt) {
+  if (!despawning_.empty()) remove(std::exchange(despawning_, {}));
+  std::erase_if(updating_, [](const auto& component) { return !component->alive(); });
+  // By index: one that is spawned on the way updates in this same frame.
+  for (size_t i = 0; i < updating_.size(); ++i) {
+    Component& component = *updating_[i];
+    if (!component.running()) continue;
+    if (!component.started_) start(component);
+    if (component.alive() && component.enabled_) guarded(component, "update", [&] { component.update(dt); });
+  }
+}
+
+}  // namespace testd::engine

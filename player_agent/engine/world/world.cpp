@@ -1,0 +1,196 @@
+#include "player_agent/engine/world/world.h"
+
+#include <fmt/core.h>
+#include <lua.hpp>
+
+#include <unordered_set>
+
+#include "player_agent/engine/components/rigid_body.h"
+#include "player_agent/engine/components/script.h"
+#include "player_agent/engine/components/transform.h"
+#include "player_agent/engine/game/blueprint.h"
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/physics/physics.h"
+#include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/runtime.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::engine {
+
+World::World(Runtime& runtime, std::string worldName)
+    : name(std::move(worldName)),
+      cvars(runtime.game().cvarOverrides()),
+      runtime_(runtime),
+      devices_(std::make_shared<Devices>(*this)),
+      actions_(std::make_shared<ActionMap>(*this, runtime.game().actions())),
+      physics_(std::make_shared<Physics>(*this, runtime.game().layers())) {
+  lua_newtable(runtime.lua());
+  shared = Ref::pop(runtime.lua());
+}
+
+World::~World() = default;
+
+GameData& World::game() const { return runtime_.game(); }
+Devices& World::devices() { return *devices_; }
+ActionMap& World::actions() { return *actions_; }
+Physics& World::physics() { return *physics_; }
+
+// Orkige's order, with its numbers for the steps. Step 2, the callbacks of HTTP, store and ads, has nothing
+// to do here.
+void World::tick(double delta) {
+  if (busy())
+    throw ScriptError("the world '" + name + "' cannot be ticked from inside one of its own scripts");
+  const Runtime::Entry entry(*this, runtime_.testScope());
+  const double dt = playing ? static_cast<float>(delta) * static_cast<float>(timeScale) : delta * timeScale;
+  const auto dt32 = static_cast<float>(dt);
+  ++frame_;
+  time_ += dt;
+
+  // 1. Action values and edges.
+  actions_->snapshot(*devices_);
+  // 3. Despawns, then components.
+  objects_.update(dt);
+  // 4. Tasks, oldest first, and the test's body is the oldest. One started from here on waits a frame.
+  const uint64_t firstOfNextFrame = nextSerial();
+  if (playing) runtime_.observer().scriptPhase(dt32);
+  tasks.forEachBefore(firstOfNextFrame, [&](ScriptTask& task) { task.step(*this, dt32); });
+  // 5. Events.
+  events.deliver(*this);
+  // 6. Tweens, then timers.
+  tweens.forEach([&](Tween& tween) { tween.step(*this, dt); });
+  timers.forEach([&](Timer& timer) { timer.step(*this, dt32); });
+  // 7. Physics.
+  if (stepsPhysics) stepPhysics(dt);
+  // 8. A switch of scenes.
+  if (request_) switchScene();
+  // 9. What would be drawn and heard. By index, since one system may bring in another.
+  for (size_t i = 0; i < systems_.size(); ++i) systems_[i]->present(delta);
+  devices_->advanceTilt(static_cast<float>(delta));
+}
+
+void World::stepPhysics(double dt) {
+  // Orkige lets a frame fall behind rather than take more than four steps. A hand tick simulates it all.
+  const std::vector<Contact> contacts =
+      physics_->advance(dt, playing ? Physics::Pace::frame : Physics::Pace::whole);
+  physics_->forEachDynamic([](const Body& body) { body.object().transform()->setWorldPose(body.pose()); });
+  for (const Contact& contact : contacts) deliver(contact);
+}
+
+void World::deliver(const Contact& contact) {
+  const Body* first = physics_->find(contact.a);
+  const Body* second = physics_->find(contact.b);
+  if (first == nullptr || second == nullptr) return;
+  const std::array pair{share(first->object()), share(second->object())};
+  try {
+    events.emit(contact.begins ? "physics.contactBegin" : "physics.contactEnd",
+                {{{"a", pair[0]->id()}, {"b", pair[1]->id()}}});
+  } catch (const ScriptError& error) {
+    reportError({error.what()}, "in a contact");
+  }
+  for (size_t side = 0; side < 2; ++side) {
+    // A copy, since a hook may attach or remove.
+    for (const auto& component : std::vector(pair.at(side)->components())) {
+      if (&component->type() != &scriptType() || !pair.at(1 - side)->alive()) continue;
+      static_cast<Script&>(*component)
+          .notify(contact.begins ? "onContactBegin" : "onContactEnd", *pair.at(1 - side));
+    }
+  }
+}
+
+void World::cancelJobs() {
+  tasks.cancelAll();
+  timers.cancelAll();
+  tweens.cancelAll();
+}
+
+void World::replaceObjects(const std::string& scene, bool keepPersistent) {
+  const Blueprint& blueprint = game().scene(scene);
+  ObjectStore::Objects leaving = objects_.all();
+  std::unordered_set<const GameObject*> staying;
+  for (const auto& object : leaving) {
+    if (!keepPersistent || !object->persistent || staying.contains(object.get())) continue;
+    for (const GameObject* each : object->subtree()) staying.insert(each);
+  }
+  std::erase_if(leaving, [&](const auto& object) { return staying.contains(object.get()); });
+  objects_.remove(std::move(leaving));
+  cancelJobs();
+
+  const bool hasBody =
+      std::any_of(blueprint.blocks.begin(), blueprint.blocks.end(),
+                  [](const Blueprint::Block& block) { return block.name == RigidBody::typeName; });
+  stepsPhysics = hasBody || (keepPersistent && stepsPhysics);
+  for (const std::string& warning : blueprint.warnings) warn(warning);
+  objects_.addScene(blueprint);
+  objects_.announce();
+}
+
+void World::load(const std::string& scene) { replaceObjects(scene, false); }
+
+void World::requestScene(std::string path, std::optional<int> levelIndex) {
+  if (!request_) request_ = {std::move(path), levelIndex, currentLine(runtime_.lua()).prefix()};
+}
+
+void World::switchScene() {
+  const SceneRequest request = *std::exchange(request_, std::nullopt);
+  try {
+    game().scene(request.path);
+    level = request.level.value_or(level);
+    replaceObjects(request.path, true);
+  } catch (const std::exception& error) {
+    reportError(
+        {fmt::format("{}the scene '{}' could not be loaded: {}", request.where, request.path, error.what())},
+        "in a switch of scenes");
+  }
+}
+
+void World::apply(const Preset& preset) {
+  const size_t levels = game().levels().size();
+  if (preset.level && static_cast<size_t>(*preset.level) >= levels) {
+    throw ScriptError(fmt::format("the option level is {}, but the project has {} levels, counted from 0",
+                                  *preset.level, levels));
+  }
+  level = preset.level.value_or(level);
+  for (const auto& [key, value] : preset.save) saved[key] = value;
+  for (const auto& [key, text] : preset.cvars) cvars.preset(key, text);
+}
+
+void World::shutDown() {
+  const Runtime::Entry entry(*this, runtime_.testScope());
+  objects_.remove(objects_.all());
+}
+
+void World::discard() {
+  objects_.discard();
+  cancelJobs();
+  events.subscriptions.cancelAll();
+  events.clearQueue();
+  for (const auto& each : std::exchange(systems_, {})) {
+    each->release();
+    each->retire();
+  }
+  physics_->clear();
+  physics_->retire();
+  devices_->retire();
+  actions_->retire();
+  shared = {};
+  retire();
+}
+
+bool World::callBack(const Job& job, int arguments, int results, std::string_view context) {
+  const auto raised = runtime_.call(*this, job.scope(), arguments, results);
+  if (raised) reportError(*raised, context);
+  return !raised;
+}
+
+void World::reportError(const Raised& error, std::string_view context) {
+  runtime_.observer().scriptError(error, context);
+}
+
+void World::warn(std::string message) { runtime_.observer().warn(std::move(message)); }
+
+void World::keyPressed(int code) {
+  for (size_t i = 0; i < systems_.size(); ++i) systems_[i]->keyPressed(code);
+  if (code == keys::escape) runtime_.observer().quit();
+}
+
+}  // namespace testd::engine

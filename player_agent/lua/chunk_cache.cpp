@@ -1,0 +1,63 @@
+#include "player_agent/lua/chunk_cache.h"
+
+#include <fmt/core.h>
+#include <lua.hpp>
+
+#include "player_agent/lua/stack.h"
+#include "proto/base/limits.h"
+#include "proto/project/content.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t mostCachedBytes = 32 * limits::mib;
+
+}  // namespace
+
+std::optional<std::string> ChunkCache::load(lua_State* lua, const std::string& path) {
+  const std::string name = "@" + path;
+  const auto cached = bytecode_.find(path);
+  int status = LUA_OK;
+  if (cached != bytecode_.end()) {
+    status = luaL_loadbufferx(lua, cached->second.data(), cached->second.size(), name.c_str(), "b");
+  } else {
+    FileRead file = content_->readText(path, limits::scriptBytes);
+    if (!file) return fmt::format("script file '{}' {}", path, file.problem);
+    if (file.bytes.starts_with('#')) file.bytes.insert(0, "--");
+    // Text only: Lua does not check bytecode, and a crafted chunk could leave the sandbox.
+    status = luaL_loadbufferx(lua, file.bytes.data(), file.bytes.size(), name.c_str(), "t");
+    if (status == LUA_OK) {
+      if (bytes_ > mostCachedBytes) {
+        bytecode_.clear();
+        bytes_ = 0;
+      }
+      bytes_ += (bytecode_[path] = dumpFunction(lua, false)).size();
+    }
+  }
+  if (status == LUA_OK) return std::nullopt;
+
+  std::string message = withWholePath(plainText(lua, -1), path);
+  lua_pop(lua, 1);
+  if (!message.starts_with(path)) message.insert(0, path + ": ");
+  return message;
+}
+
+std::string dumpFunction(lua_State* lua, bool strip) {
+  std::string bytecode;
+  const auto append = [](lua_State*, const void* bytes, size_t size, void* out) {
+    static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
+    return 0;
+  };
+  lua_dump(lua, append, &bytecode, strip ? 1 : 0);
+  return bytecode;
+}
+
+std::string withWholePath(std::string message, std::string_view path) {
+  constexpr size_t keptBytes = LUA_IDSIZE - sizeof("...");
+  if (path.size() < LUA_IDSIZE) return message;
+  const std::string shortened = "..." + std::string(path.substr(path.size() - keptBytes));
+  if (message.starts_with(shortened)) message.replace(0, shortened.size(), path);
+  return message;
+}
+
+}  // namespace testd

@@ -1,0 +1,234 @@
+#include "player_agent/lua/sandbox.h"
+
+#include <lua.hpp>
+
+#include "player_agent/lua/chunk_cache.h"
+#include "player_agent/lua/stack.h"
+#include "player_agent/lua/standard_library.h"
+#include "proto/base/limits.h"
+#include "proto/base/text.h"
+
+namespace testd {
+namespace {
+
+constexpr const char* stopMessage = "the test was stopped";
+constexpr int uncollectedKib = 512;
+
+/// Whether the first line starts with, or holds, "file:line:".
+bool namesALine(std::string_view message) {
+  message = message.substr(0, std::min<size_t>(message.find('\n'), 2 * limits::nameBytes));
+  for (size_t at = message.find(".lua:"); at != std::string_view::npos; at = message.find(".lua:", at + 1)) {
+    const std::string_view rest = message.substr(at + 5);
+    const size_t digits = rest.find_first_not_of("0123456789");
+    if (digits > 0 && digits != std::string_view::npos && rest[digits] == ':') return true;
+  }
+  return false;
+}
+
+int toText(lua_State* lua) {
+  luaL_tolstring(lua, 1, nullptr);
+  return 1;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(const StateMaker& makeState, ChunkCache& chunks, size_t heapLimit)
+    : chunks_(chunks), heapLimit_(heapLimit) {
+  lua_State* const lua = running_ = main_ = makeState(allocate, this);
+  if (lua == nullptr) throw std::bad_alloc();
+  *static_cast<Sandbox**>(lua_getextraspace(lua)) = this;
+  // A negative step is credit: most states end before a collection would have found anything.
+  lua_gc(lua, LUA_GCSTEP, -uncollectedKib);
+  spare_ = lua_newthread(lua);
+  luaL_ref(lua, LUA_REGISTRYINDEX);
+
+  openStandardLibrary(lua);
+  lua_getglobal(lua, "math");
+  rawField(lua, -1, "randomseed");
+  seeder_ = luaL_ref(lua, LUA_REGISTRYINDEX);
+  lua_pop(lua, 1);
+}
+
+Sandbox::~Sandbox() {
+  // Finalizers run now, and the engine that they might call is gone.
+  hostData = nullptr;
+  onPrint = nullptr;
+  lua_close(main_);
+}
+
+Sandbox& Sandbox::of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
+
+void* Sandbox::allocate(void* self, void* block, size_t oldSize, size_t newSize) {
+  auto& sandbox = *static_cast<Sandbox*>(self);
+  const size_t held = block != nullptr ? oldSize : 0;
+  if (newSize > held) {
+    if (sandbox.refusedBytes_ != 0 && std::exchange(sandbox.refusedBytes_, 0) != newSize)
+      sandbox.outOfMemory_ = true;
+    if (sandbox.inLua_ &&
+        newSize - held > sandbox.heapLimit_ - std::min(sandbox.heapLimit_, sandbox.heapBytes_)) {
+      sandbox.refusedBytes_ = newSize;
+      sandbox.armHook();
+      return nullptr;
+    }
+  }
+  void* moved = sandbox.heap_.resize(block, held, newSize);
+  if (moved != nullptr || newSize == 0) sandbox.heapBytes_ += newSize - held;
+  return moved;
+}
+
+Cause Sandbox::stopped() const {
+  if (interrupted_.load(std::memory_order_relaxed)) return Cause::timeout;
+  return outOfMemory_ || refusedBytes_ != 0 ? Cause::memory : Cause::none;
+}
+
+void Sandbox::interrupt() {
+  interrupted_ = true;
+  armHook();
+}
+
+// A count hook slows Lua by half, so it is set only once there is something to stop.
+void Sandbox::armHook() { lua_sethook(lua(), onHook, LUA_MASKCOUNT, 1); }
+
+void Sandbox::onHook(lua_State* lua, lua_Debug* /*event*/) {
+  Sandbox& sandbox = of(lua);
+  if (sandbox.stopped() == Cause::none) {
+    // A collection made room after all. Look again afterwards, in case a signal came in between.
+    lua_sethook(lua, nullptr, 0, 0);
+    if (sandbox.stopped() == Cause::none) return;
+    sandbox.armHook();
+  }
+  sandbox.outOfMemory_ = sandbox.stopped() == Cause::memory;
+  if (sandbox.stoppedAt_.message.empty()) sandbox.stoppedAt_ = {currentLine(lua).prefix(), callStack(lua)};
+  lua_pushstring(lua, stopMessage);
+  lua_error(lua);
+}
+
+Raised Sandbox::describeError(lua_State* thread) {
+  std::string message = plainText(thread, -1);
+  if (lua_isstring(thread, -1) == 0) {
+    message = "a " + std::string(luaL_typename(thread, -1)) + " was raised";
+    if (lua_istable(thread, -1)) {
+      if (const auto field = stringField(thread, -1, "message")) message = *field;
+    }
+    if (luaL_getmetafield(thread, -1, "__tostring") != LUA_TNIL) {
+      lua_pop(thread, 1);
+      lua_pushvalue(thread, -1);
+      lua_xmove(thread, lua(), 1);
+      lua_pushcfunction(lua(), toText);
+      lua_insert(lua(), -2);
+      const bool wasInLua = std::exchange(inLua_, true);
+      const int status = lua_pcall(lua(), 1, 1, 0);
+      inLua_ = wasInLua;
+      if (status == LUA_OK) message = plainText(lua(), -1);
+      lua_pop(lua(), 1);
+    }
+  }
+  for (const std::string& path : longPaths_) message = withWholePath(std::move(message), path);
+  // Lua's own way to say "in a function without lines", which here means the vocabulary.
+  if (message.starts_with("?:-1: ")) message.erase(0, 6);
+  if (!namesALine(message)) message.insert(0, currentLine(thread).prefix());
+  return {clip(std::move(message), limits::messageBytes), callStack(thread)};
+}
+
+int Sandbox::onError(lua_State* lua) {
+  Sandbox& sandbox = of(lua);
+  const bool wasInLua = std::exchange(sandbox.inLua_, false);
+  sandbox.caught_ = sandbox.describeError(lua);
+  sandbox.inLua_ = wasInLua;
+  return 1;
+}
+
+std::optional<Raised> Sandbox::call(int arguments, int results) {
+  lua_State* const thread = lua();
+  const int base = lua_gettop(thread) - arguments;
+  if (stopped() != Cause::none) {
+    lua_settop(thread, base - 1);
+    return Raised{stopMessage};
+  }
+  lua_pushcfunction(thread, onError);
+  lua_insert(thread, base);
+  const bool wasInLua = std::exchange(inLua_, true);
+  const int status = lua_pcall(thread, arguments, results, base);
+  inLua_ = wasInLua;
+  if (status == LUA_OK) {
+    lua_remove(thread, base);
+    return std::nullopt;
+  }
+  std::optional<Raised> raised = std::exchange(caught_, std::nullopt);
+  if (!raised || status != LUA_ERRRUN) raised = Raised{plainText(thread, -1)};
+  lua_settop(thread, base - 1);
+  return raised;
+}
+
+int Sandbox::resume(lua_State* thread, int arguments, int& results, Raised& raised) {
+  // Switch first and look second: a signal then either finds the new thread or is seen here.
+  lua_State* const from = running_.exchange(thread);
+  int status = LUA_ERRRUN;
+  const bool runs = stopped() == Cause::none;
+  if (runs) {
+    const bool wasInLua = std::exchange(inLua_, true);
+    status = lua_resume(thread, from, arguments, &results);
+    inLua_ = wasInLua;
+  }
+  running_ = from;
+  if (stopped() != Cause::none) {
+    armHook();
+    if (stoppedAt_.message.empty()) stoppedAt_ = {currentLine(thread).prefix(), callStack(thread)};
+    raised = {stopMessage};
+    return LUA_ERRRUN;
+  }
+  if (status != LUA_OK && status != LUA_YIELD) {
+    lua_checkstack(thread, LUA_MINSTACK);
+    raised = describeError(thread);
+  }
+  return status;
+}
+
+int Sandbox::native(lua_State* lua, int (*body)(lua_State*)) {
+  Sandbox& sandbox = of(lua);
+  // Only a finalizer can run inside a C++ frame, which may be in the middle of changing the world.
+  if (!sandbox.inLua_) return luaL_error(lua, "a finalizer cannot call the engine");
+  sandbox.inLua_ = false;
+  int results = -1;
+  try {
+    results = body(lua);
+  } catch (const PlacedError& error) {
+    lua_settop(lua, 0);
+    lua_pushstring(lua, error.what());
+  } catch (const std::exception& error) {
+    lua_settop(lua, 0);
+    pushString(lua, currentLine(lua).prefix() + error.what());
+  }
+  sandbox.inLua_ = true;
+  return results >= 0 ? results : lua_error(lua);
+}
+
+void Sandbox::pushEnvironment() {
+  lua_State* const thread = lua();
+  lua_createtable(thread, 0, 4);
+  lua_createtable(thread, 0, 1);
+  lua_pushglobaltable(thread);
+  setRawField(thread, -2, "__index");
+  lua_setmetatable(thread, -2);
+}
+
+std::optional<std::string> Sandbox::load(const std::string& path, int environment) {
+  lua_State* const thread = lua();
+  environment = lua_absindex(thread, environment);
+  if (auto problem = chunks_.load(thread, path)) return problem;
+  if (path.size() >= LUA_IDSIZE &&
+      std::find(longPaths_.begin(), longPaths_.end(), path) == longPaths_.end()) {
+    longPaths_.push_back(path);
+  }
+  lua_pushvalue(thread, environment);
+  lua_setupvalue(thread, -2, 1);
+  return std::nullopt;
+}
+
+void Sandbox::seedRandom(uint64_t seed) {
+  lua_rawgeti(lua(), LUA_REGISTRYINDEX, seeder_);
+  lua_pushinteger(lua(), static_cast<lua_Integer>(seed));
+  (void)call(1, 0);
+}
+
+}  // namespace testd

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "player_agent/lua/heap.h"
+#include "proto/results/verdict.h"
+
+struct lua_State;
+struct lua_Debug;
+
+namespace testd {
+
+class ChunkCache;
+
+/// A Lua error that C++ caught.
+struct Raised {
+  /// Starts with "file:line: " wherever there was a line to name.
+  std::string message;
+  /// As callStack gives it.
+  std::string stack;
+};
+
+/// Throw it from a native function to raise a Lua error at the caller's line.
+class ScriptError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throw it from a native function to raise a message that already says where.
+class PlacedError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// One Lua state with Orkige's pruned standard library, a heap limit, and a way to stop it.
+///
+/// Lua is built as C, so its errors are longjmps, and none may cross a C++ frame. Hence two rules:
+/// C++ enters Lua only through `call` or `resume`, and Lua enters C++ only through `native`. Between the
+/// two, use only the parts of Lua's API that cannot raise (stack.h); the allocator never fails there.
+class Sandbox {
+ public:
+  /// A lua_Alloc.
+  using Allocator = void* (*)(void*, void*, size_t, size_t);
+  /// As lua_newstate.
+  using StateMaker = std::function<lua_State*(Allocator, void*)>;
+
+  /// Takes over the state that `makeState` gives, and closes it in the end.
+  Sandbox(const StateMaker& makeState, ChunkCache& chunks, size_t heapLimit);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  static Sandbox& of(lua_State* lua);
+
+  /// The thread to push on and call from: the main one, or the coroutine that is running.
+  [[nodiscard]] lua_State* lua() const { return running_.load(std::memory_order_relaxed); }
+
+  /// A thread that never runs, so there is always room on its stack.
+  [[nodiscard]] lua_State* spare() const { return spare_; }
+
+  /// Calls the function under `arguments` values on the stack. After an error no results are left.
+  [[nodiscard]] std::optional<Raised> call(int arguments, int results);
+
+  /// lua_resume. `raised` is set if the coroutine ends in an error.
+  int resume(lua_State* thread, int arguments, int& results, Raised& raised);
+
+  /// The body of a lua_CFunction that is written in C++: `body` may throw, and hold anything.
+  static int native(lua_State* lua, int (*body)(lua_State*));
+
+  /// Pushes a table for a script's globals, which reads through to _G.
+  void pushEnvironment();
+
+  /// Pushes a project file's chunk, with the table at `environment` for its globals. Or pushes nothing,
+  /// and returns why not.
+  [[nodiscard]] std::optional<std::string> load(const std::string& path, int environment);
+
+  void seedRandom(uint64_t seed);
+
+  /// While set, `pairs` visits booleans, numbers and strings in sorted order, ahead of other keys.
+  bool sortPairs = false;
+
+  /// Gets what `print` writes.
+  std::function<void(std::string_view)> onPrint;
+
+  /// For the host's bindings to find their engine by.
+  void* hostData = nullptr;
+
+  /// Stops Lua for good, with Cause::timeout. Meant for a signal handler on the thread that runs Lua.
+  void interrupt();
+
+  /// Cause::timeout or Cause::memory once it has been stopped. From then on every instruction raises,
+  /// so no pcall can carry on, and `call` runs nothing.
+  [[nodiscard]] Cause stopped() const;
+
+  /// Where it was when it stopped: `message` is just "file:line: ", or empty.
+  [[nodiscard]] const Raised& stoppedAt() const { return stoppedAt_; }
+
+ private:
+  static void* allocate(void* self, void* block, size_t oldSize, size_t newSize);
+  static void onHook(lua_State* lua, lua_Debug* event);
+  static int onError(lua_State* lua);
+  void armHook();
+  Raised describeError(lua_State* thread);
+
+  lua_State* main_ = nullptr;
+  lua_State* spare_ = nullptr;
+  std::atomic<lua_State*> running_ = nullptr;
+  ChunkCache& chunks_;
+  std::vector<std::string> longPaths_;
+  int seeder_ = 0;
+
+  Heap heap_;
+  size_t heapLimit_;
+  size_t heapBytes_ = 0;
+  /// The size of a request that was just refused. Lua collects and asks once more before it gives up.
+  size_t refusedBytes_ = 0;
+  bool outOfMemory_ = false;
+
+  /// False while a C++ frame is the innermost.
+  bool inLua_ = false;
+  std::atomic<bool> interrupted_ = false;
+  Raised stoppedAt_;
+  std::optional<Raised> caught_;
+};
+
+/// A lua_CFunction for a C++ function.
+template <int (*Body)(lua_State*)>
+int nativeFunction(lua_State* lua) {
+  return Sandbox::native(lua, Body);
+}
+
+}  // namespace testd

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct lua_State;
+
+/// Reading and writing Lua's stack from C++. Nothing here runs a metamethod or raises a Lua error, so
+/// all of it is safe beside C++ destructors.
+namespace testd {
+
+void pushString(lua_State* lua, std::string_view text);
+
+/// A table that does not keep its keys alive.
+void pushWeakKeyedTable(lua_State* lua);
+
+/// The string at `index`, valid while that value lives; nothing for any other type.
+std::optional<std::string_view> stringAt(lua_State* lua, int index);
+
+/// A string as it is; a number or a boolean as `tostring` gives it; anything else as its type's name.
+std::string plainText(lua_State* lua, int index);
+
+/// Pushes table[key], and returns its type.
+int rawField(lua_State* lua, int table, const char* key);
+
+/// Pops a value into table[key].
+void setRawField(lua_State* lua, int table, std::string_view key);
+
+/// table[key] if it is of that type.
+std::optional<std::string> stringField(lua_State* lua, int table, const char* key);
+std::optional<double> numberField(lua_State* lua, int table, const char* key);
+
+/// A line of one of the project's files.
+struct SourceLine {
+  std::string_view file;
+  int line = 0;
+
+  /// "file:line: ", or "" when the place is unknown.
+  [[nodiscard]] std::string prefix() const;
+};
+
+/// The innermost line of the project's own code that `thread` is in. Frames of C and of the vocabulary do
+/// not count.
+SourceLine currentLine(lua_State* thread);
+
+/// The same for each call, innermost first, a "file:line" on each line. Empty if there is only one.
+std::string callStack(lua_State* thread);
+
+}  // namespace testd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "player_agent/standalone/options.h"
+
+/// What orkige_player can be asked to do. A build with scripting and one without each define these.
+namespace testd {
+
+struct DialOptions {
+  std::string address;
+  std::string name;
+  StringMap labels;
+};
+
+/// Each returns the exit code, or throws Error.
+int runTests(const StandaloneOptions& options);
+int serveAsAgent(const DialOptions& options);
+int printApiReference();
+
+/// What --version says of this build, after the release.
+const char* buildDescription();
+
+}  // namespace testd

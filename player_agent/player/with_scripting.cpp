@@ -1,0 +1,45 @@
+#include <unistd.h>
+
+#include "player_agent/engine/api/reference.h"
+#include "player_agent/engine/headless_host.h"
+#include "player_agent/player/player.h"
+#include "player_agent/standalone/standalone.h"
+#include "proto/base/error.h"
+#include "proto/base/file.h"
+
+namespace testd {
+namespace {
+
+void playUntilFinished(engine::HeadlessHost& host, Agent& agent) {
+  for (Agent::Poll state = agent.poll(); state != Agent::Poll::finished; state = agent.poll()) {
+    if (state == Agent::Poll::playing) host.playFrame();
+    if (state == Agent::Poll::idle) agent.wait();
+  }
+}
+
+}  // namespace
+
+int runTests(const StandaloneOptions& options) {
+  engine::HeadlessHost host;
+  return runStandalone(host, options, [&](Agent& agent) { playUntilFinished(host, agent); });
+}
+
+int serveAsAgent(const DialOptions& options) {
+  engine::HeadlessHost host;
+  const auto link = dialOrchestrator(options.address, helloFrom(host, options.name, options.labels));
+  Agent agent(host, *link);
+  playUntilFinished(host, agent);
+#ifndef __SANITIZE_ADDRESS__
+  // The orchestrator waits for this exit, and gRPC's shutdown would add a tenth to a short run.
+  ::_exit(agent.exitCode());
+#endif
+  return agent.exitCode();
+}
+
+int printApiReference() {
+  return writeAll(STDOUT_FILENO, engine::apiReference()) == 0 ? exitPassed : exitNoVerdict;
+}
+
+const char* buildDescription() { return "headless: Lua 5.4 and Bullet, with no window, GPU or sound"; }
+
+}  // namespace testd
