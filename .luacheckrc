@@ -1,0 +1,28 @@
+std = "lua54"
+max_line_length = 120
+
+-- The engine's globals are the sections of the API reference, and the names under "globals" there.
+local engine = { "wait", "waitFrames", "waitUntil" }
+local section
+for line in io.lines("docs/api.md") do
+    section = line:match("^## (%S+)") or section
+    if section == "globals" then
+        for name in line:gmatch("`(%a+)%(") do engine[#engine + 1] = name end
+    elseif line:find("^## ") and section ~= "t" and section ~= "self" then
+        engine[#engine + 1] = section
+    end
+end
+stds.engine = { read_globals = engine, globals = { "shared" } }
+stds.hooks = {
+    globals = { "properties", "init", "update", "shutdown", "onContactBegin", "onContactEnd" },
+}
+stds.tests = { read_globals = { "test", "it", "describe", "beforeAll", "beforeEach", "afterEach", "afterAll" } }
+
+for _, folder in ipairs({ "projects", "integration" }) do
+    -- A script's own functions are globals of its environment, which tests call as methods.
+    files[folder .. "/**/scripts/**/*.lua"] = { std = "lua54+engine+hooks", allow_defined_top = true, ignore = { "131" } }
+    files[folder .. "/**/tests/**/*.lua"] = { std = "lua54+engine+tests" }
+end
+
+-- Odd on purpose: these pin how stray globals and nil values behave.
+files["integration/conformance"] = { ignore = { "111", "113", "221", "143", "212" } }

@@ -1,0 +1,188 @@
+"""Drives the built programs as a user would, and reads what they leave."""
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("ORKIGE_BUILD", ROOT / "build"))
+TESTD = str(BUILD / "bin/orkige-testd")
+PLAYER = str(BUILD / "bin/orkige_player")
+SHARED = ROOT.parent / "shared"
+DEEP = bool(os.environ.get("ORKIGE_TEST_DEEP"))
+# Only a hang should ever reach this.
+PATIENCE = 180
+
+sys.path.insert(0, str(ROOT / "projects/tools"))
+import oscene  # noqa: E402
+
+MODES = ["standalone", "-j1", "-j4"]
+PLAY = '{ scene = "scenes/main.oscene" }'
+
+
+def scene(*objects, root=None):
+    return oscene.archive({"objects": list(objects), **({"root": root} if root else {})})
+
+
+def thing(name, components=None, **more):
+    return {"id": name, "components": components or {"TransformComponent": {}}, **more}
+
+
+def manifest(settings=None, main="scenes/main.oscene"):
+    lines = "".join(f'    <Setting key="{key}" value="{value}"/>\n' for key, value in (settings or {}).items())
+    return (
+        f'<OrkigeProject version="1">\n  <Name>Game</Name>\n  <MainScene>{main}</MainScene>\n'
+        f"  <Settings>\n{lines}  </Settings>\n</OrkigeProject>\n"
+    )
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = Path(folder) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(folder)
+
+
+def read_records(path):
+    """Every whole line. Decoding is strict, so this also checks that the file is UTF-8."""
+    if not Path(path).is_file():
+        return []
+    return [json.loads(line.decode()) for line in Path(path).read_bytes().split(b"\n")[:-1]]
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.005)
+    return value
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Outcome:
+    def __init__(self, code, out, err, report):
+        self.code, self.out, self.err, self.report = code, out, err, report
+        self.text = out + err
+        self.records = read_records(report)
+
+    def of(self, kind):
+        return [record for record in self.records if record["record"] == kind]
+
+    @property
+    def tests(self):
+        return self.of("test")
+
+    @property
+    def summary(self):
+        assert self.records[-1]["record"] == "summary"
+        return self.records[-1]
+
+    @property
+    def statuses(self):
+        statuses = {record["name"]: record.get("status", "skip") for record in self.tests + self.of("skip")}
+        assert len(statuses) == len(self.tests + self.of("skip")), "a name has two results"
+        return statuses
+
+    @property
+    def verdicts(self):
+        return [(record["file"], record["name"], record["status"], record["message"]) for record in self.tests]
+
+    @property
+    def warnings(self):
+        return [record["message"] for record in self.of("warning")]
+
+    def __getitem__(self, name):
+        [record] = [record for record in self.tests + self.of("skip") if record["name"] == name]
+        return record
+
+    def assert_passed(self, count=None):
+        assert self.code == 0, self.text
+        assert self.summary["passed"] == (count if count is not None else len(self.tests)) > 0
+
+
+class Running:
+    """A run that has been started, for tests that interfere with it."""
+
+    def __init__(self, command, report, **popen):
+        self.report = report
+        popen = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **popen}
+        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, **popen)
+
+    def children(self):
+        """Each player's process id, by its name."""
+        found = {}
+        for listing in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+            try:
+                for pid in listing.read_text().split():
+                    words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+                    if "--name" in words:
+                        found[words[words.index("--name") + 1]] = int(pid)
+            except OSError:
+                continue
+        return found
+
+    def wait_for_start(self, name, times=1):
+        """Returns the process id of the player that has started this test, for the given time."""
+
+        def starts():
+            found = [r for r in read_records(self.report) if r["record"] == "start" and r["name"] == name]
+            return len(found) >= times and found[times - 1]
+
+        player = wait_for(starts, f"the start of {name}")["player"]
+        return self.process.pid if player == "standalone" else self.children()[player]
+
+    def finish(self):
+        out, err = self.process.communicate(timeout=PATIENCE)
+        return Outcome(self.process.returncode, (out or b"").decode(), (err or b"").decode(), self.report)
+
+
+class Desk:
+    """A scratch folder to make projects and run them in."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.count = 0
+        self.started = []
+
+    def fresh(self, stem):
+        self.count += 1
+        return self.folder / f"{stem}{self.count}"
+
+    def project(self, files, objects=None, settings=None):
+        """A project with a manifest and a main scene, unless `files` has its own."""
+        basics = {"project.orkproj": manifest(settings), "scenes/main.oscene": scene(*(objects or [thing("Marker")]))}
+        return write(self.fresh("game"), {**basics, **files})
+
+    def start(self, project, *flags, mode="-j2", **popen):
+        report = self.fresh("report").with_suffix(".jsonl")
+        program = [PLAYER, "--run-tests"] if mode == "standalone" else [TESTD, "run", mode]
+        command = [*program, "--project", str(project), "--report", str(report), *map(str, flags)]
+        self.started.append(Running(command, report, **popen))
+        return self.started[-1]
+
+    def run(self, project, *flags, **options):
+        return self.start(project, *flags, **options).finish()
+
+    def suite(self, source, *flags, mode="-j2", files=None, **project):
+        """Runs one test file, tests/a.test.lua."""
+        return self.run(self.project({"tests/a.test.lua": source, **(files or {})}, **project), *flags, mode=mode)
+
+    def command(self, *words, report=None, **popen):
+        self.started.append(Running([str(word) for word in words], report or self.folder / "none", **popen))
+        return self.started[-1].finish()
+
+    def script(self, body):
+        """An executable shell script."""
+        path = self.fresh("script")
+        path.write_text("#!/bin/sh\n" + body + "\n")
+        path.chmod(0o755)
+        return path

@@ -1,0 +1,84 @@
+"""Loops, recursion and hunger cost one test."""
+import pytest
+from harness import PLAY, thing
+
+AROUND = """local count = 0
+test("before", function() count = count + 1 end)
+test("culprit", %s function(t)
+    %s
+end)
+test("after", function(t) t.eq(count, 1) end)
+"""
+EXPECTED = {"before": "pass", "culprit": "error", "after": "pass"}
+# Long enough that no innocent test meets it on a loaded machine.
+QUICK = ["--timeout", 1]
+IN_C = '("a"):rep(100):find(("a*"):rep(30) .. "b")'
+
+
+@pytest.mark.parametrize("options", ["", PLAY + ","])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while true do end",
+        "while true do pcall(function() while true do end end) end",
+        "t.errors(function() while true do end end)",
+    ],
+)
+def test_a_loop_times_out_at_its_line(desk, options, body):
+    run = desk.suite(AROUND % (options, body), *QUICK, mode="standalone" if options else "-j1")
+    assert run.statuses == EXPECTED
+    assert run["culprit"]["cause"] == "timeout" and run["culprit"]["message"].startswith("tests/a.test.lua:4: timeout")
+
+
+def test_a_loop_in_a_declaration_pass_or_a_game_script_times_out(desk):
+    run = desk.suite(
+        f'test("plays", {PLAY}, function(t) t.wait(1) end) test("fine", function() end)',
+        *QUICK,
+        files={
+            "tests/b.test.lua": "\nwhile true do end",
+            "scripts/spin.component.lua": "function update()\nwhile true do end end",
+        },
+        objects=[thing("Top", {"spin": {}})],
+    )
+    assert run.statuses == {"fine": "pass", "plays": "error", "": "error"}
+    assert run[""]["message"].startswith("tests/b.test.lua:2: timeout")
+    assert run["plays"]["message"].startswith("scripts/spin.component.lua:2: timeout")
+
+
+def test_a_call_that_stays_in_c_costs_its_player_and_no_other_test(desk):
+    run = desk.suite(AROUND % ("", "return " + IN_C), *QUICK, "--timeout-grace", 0.2, mode="-j1")
+    assert (run.statuses, run["culprit"]["cause"], run.warnings) == (EXPECTED, "timeout", [])
+    assert run["after"]["player"] != run["before"]["player"]
+
+
+def test_standalone_it_ends_the_run_without_a_verdict(desk):
+    run = desk.suite(AROUND % ("", "return " + IN_C), *QUICK, "--timeout-grace", 0.2, mode="standalone")
+    assert (run.code, run["culprit"]["cause"], run.summary["notRun"]) == (3, "timeout", 1)
+
+
+@pytest.mark.parametrize("options", ["", PLAY + ","])
+@pytest.mark.parametrize(
+    "body",
+    [
+        'local s = "x" while true do s = s .. s end',
+        'pcall(string.rep, "x", 1 << 30)',
+        "local all = {} pcall(function() while true do all[#all + 1] = {} end end) all = nil",
+    ],
+)
+def test_passing_the_heap_limit_is_an_error_even_if_caught(desk, options, body):
+    run = desk.suite(AROUND % (options, body), "--memory-limit", "16M")
+    assert (run.statuses, run["culprit"]["cause"]) == (EXPECTED, "memory")
+    assert "16 MiB (--memory-limit" in run["culprit"]["message"]
+
+
+def test_garbage_does_not_count_against_the_heap_limit(desk):
+    desk.suite(
+        """test("churns", function() collectgarbage("stop") for i = 1, 1e6 do local _ = { i } end end)""",
+        "--memory-limit",
+        "8M",
+    ).assert_passed(1)
+
+
+def test_endless_recursion_is_an_error(desk):
+    run = desk.suite(AROUND % ("", "local function dive() return 1 + dive() end dive()"))
+    assert run.statuses == EXPECTED and "tests/a.test.lua:4: stack overflow" in run["culprit"]["message"]
