@@ -17,7 +17,7 @@ end
 ---@param self table
 function init(self)
     PhysicsWorld.getSingleton():setGravity(Vector3(0, -tuning.gravity, 0))
-    shared.run = { lives = tuning.lives, seconds = 0 }
+    shared.run = { lives = math.floor(tuning.lives), seconds = 0 }
     -- The RETURN that restarted the game may still be down.
     self.confirming = input.keyDown("RETURN")
     game.setState("title")
