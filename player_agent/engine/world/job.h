@@ -86,7 +86,7 @@ class JobList {
     forEach([](Job& job) { job.cancel(); });
   }
 
- private:
+  /// Releases the jobs that have ended, unless a visit is under way.
   void sweep() {
     if (visiting_ > 0) return;
     std::erase_if(jobs_, [](const auto& job) {
@@ -97,6 +97,7 @@ class JobList {
     sweepAt_ = 2 * jobs_.size() + 64;
   }
 
+ private:
   const char* plural_;
   std::vector<std::shared_ptr<T>> jobs_;
   size_t sweepAt_ = 64;

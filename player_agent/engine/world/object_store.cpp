@@ -161,6 +161,7 @@ void ObjectStore::remove(Objects objects) {
     }
   }
   for (auto object = objects.rbegin(); object != objects.rend(); ++object) erase(**object);
+  if (!objects.empty()) world_.objectsRemoved();
 }
 
 void ObjectStore::erase(GameObject& object) {

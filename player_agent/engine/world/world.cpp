@@ -46,7 +46,8 @@ void World::tick(double delta) {
   ++frame_;
   time_ += dt;
 
-  // 1. Action values and edges.
+  // 1. Pointer input, then action values and edges.
+  forEachSystem([](System& each) { each.beginFrame(); });
   actions_->snapshot(*devices_);
   // 3. Despawns, then components.
   objects_.update(dt);
@@ -63,8 +64,8 @@ void World::tick(double delta) {
   if (stepsPhysics) stepPhysics(dt);
   // 8. A switch of scenes.
   if (request_) switchScene();
-  // 9. What would be drawn and heard. By index, since one system may bring in another.
-  for (size_t i = 0; i < systems_.size(); ++i) systems_[i]->present(delta);
+  // 9. What would be drawn and heard.
+  forEachSystem([&](System& each) { each.present(delta); });
   devices_->advanceTilt(static_cast<float>(delta));
 }
 
@@ -114,6 +115,7 @@ void World::replaceObjects(const std::string& scene, bool keepPersistent) {
   std::erase_if(leaving, [&](const auto& object) { return staying.contains(object.get()); });
   objects_.remove(std::move(leaving));
   cancelJobs();
+  objectsRemoved();
 
   const bool hasBody =
       std::any_of(blueprint.blocks.begin(), blueprint.blocks.end(),
@@ -188,8 +190,18 @@ void World::reportError(const Raised& error, std::string_view context) {
 
 void World::warn(std::string message) { runtime_.observer().warn(std::move(message)); }
 
+void World::objectsRemoved() {
+  if (systems_.empty()) return;
+  tasks.sweep();
+  timers.sweep();
+  tweens.sweep();
+  events.subscriptions.sweep();
+  forEachSystem([](System& each) { each.objectsRemoved(); });
+}
+
 void World::keyPressed(int code) {
-  for (size_t i = 0; i < systems_.size(); ++i) systems_[i]->keyPressed(code);
+  const Runtime::Entry entry(*this, runtime_.testScope());
+  forEachSystem([&](System& each) { each.keyPressed(code); });
   if (code == keys::escape) runtime_.observer().quit();
 }
 

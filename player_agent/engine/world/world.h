@@ -30,10 +30,14 @@ class System : public Singleton {
  public:
   using Singleton::Singleton;
 
+  /// Before step 1, where pointer input lands.
+  virtual void beginFrame() {}
   /// Step 9, in the order in which systems were made. `delta` is not stretched by the time scale.
   virtual void present(double /*delta*/) {}
   /// A key has gone down.
   virtual void keyPressed(int /*code*/) {}
+  /// Objects have been removed, and the engine holds nothing of their scripts any more.
+  virtual void objectsRemoved() {}
   /// The world is ending: let go of Lua's values, and retire whatever else has handles.
   virtual void release() {}
 
@@ -103,6 +107,8 @@ class World final : public Exposed {
   void warn(std::string message);
   /// For Devices.
   void keyPressed(int code);
+  /// For ObjectStore.
+  void objectsRemoved();
 
   const std::string name;
   /// It is the world of a play-mode test, whose body runs in step 4.
@@ -134,6 +140,12 @@ class World final : public Exposed {
     /// "file:line: " of the script that asked.
     std::string where;
   };
+
+  template <class Visit>
+  void forEachSystem(Visit visit) {
+    // By index, since one system may bring in another.
+    for (size_t i = 0; i < systems_.size(); ++i) visit(*systems_[i]);
+  }
 
   void stepPhysics(double dt);
   void deliver(const Contact& contact);
