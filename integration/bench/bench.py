@@ -3,9 +3,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import scenes
 import trivial
 
-WORKLOADS = {"trivial": trivial}
+WORKLOADS = {"trivial": trivial, "scenes": scenes}
 
 
 def main() -> None:

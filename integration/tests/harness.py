@@ -186,3 +186,27 @@ class Desk:
         path.write_text("#!/bin/sh\n" + body + "\n")
         path.chmod(0o755)
         return path
+
+
+def archive(*values):
+    """An XMLArchive of bare values: a bool, an int, a float, a string, or a list (its length, then its items)."""
+
+    def elements(value):
+        if isinstance(value, list):
+            return [f'<unsigned_int value="{len(value)}"/>'] + [line for item in value for line in elements(item)]
+        if isinstance(value, tuple):
+            return [line for item in value for line in elements(item)]
+        name = {bool: "bool", int: "int", float: "float", str: "String"}[type(value)]
+        return [f'<{name} value="{int(value) if isinstance(value, bool) else value}"/>']
+
+    return '<?1.0, UTF-8, yes?>\n<XMLArchive Version="0">\n' + "\n".join(elements(values)) + "\n</XMLArchive>\n"
+
+
+def body(name, position, scripts=(), parent="", **properties):
+    parts = {"TransformComponent": {"position": position}, "RigidBodyComponent": properties}
+    return thing(name, {**parts, **{script: {} for script in scripts}}, parent=parent)
+
+
+def playing(source):
+    """A test file in which `play(name, fn)` declares a play-mode test of the main scene. Lines keep their numbers."""
+    return f"local function play(name, fn) test(name, {PLAY}, fn) end " + source
