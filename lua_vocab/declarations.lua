@@ -25,17 +25,16 @@ local function arguments(word, name, own, body)
 end
 
 ---@param word string
----@param unportable string?
 ---@return fun(name: string, own: Options|fun(t: Verbs), body: fun(t: Verbs)?)
-local function declarer(word, unportable)
+local function declarer(word)
     return function(name, own, body)
         local ownOptions, fn = arguments(word, name, own, body)
-        native.addTest(group, name, fn, options.resolve(inherited, ownOptions, unportable))
+        native.addTest(group, name, fn, options.resolve(inherited, ownOptions, word == "it"))
     end
 end
 
 M.test = declarer("test")
-M.it = declarer("it", "it")
+M.it = declarer("it")
 
 --- Groups tests under a name, with options and hooks for all of them.
 ---@param name string
@@ -45,7 +44,7 @@ function M.describe(name, own, body)
     local ownOptions, fn = arguments("describe", name, own, body)
     local outerGroup, outerOptions = group, inherited
     local _ <close> = setmetatable({}, { __close = function() group, inherited = outerGroup, outerOptions end })
-    group, inherited = native.addGroup(group, name), options.resolve(inherited, ownOptions, "describe")
+    group, inherited = native.addGroup(group, name), options.resolve(inherited, ownOptions)
     fn()
 end
 

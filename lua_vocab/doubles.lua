@@ -2,7 +2,9 @@
 local native = require("native")
 local report = require("report")
 
-local pack, rawget, rawset, setmetatable, type = table.pack, rawget, rawset, setmetatable, type
+local next, rawget, rawset, select, setmetatable = next, rawget, rawset, select, setmetatable
+local tostring, type = tostring, type
+local gmatch = string.gmatch
 local globals = _G
 
 --- What a stub or a spy has seen.
@@ -27,7 +29,7 @@ local function locate(verb, target, key, extra)
         local path = target
         target, extra = globals, key
         key = nil
-        for part in path:gmatch("[^.]+") do
+        for part in gmatch(path, "[^.:]+") do
             if key then target = target[key] end
             if type(target) ~= "table" then
                 report.misuse(verb .. "('" .. path .. "'): '" .. key .. "' is not a table")
@@ -35,58 +37,85 @@ local function locate(verb, target, key, extra)
             key = part
         end
     end
-    local open = native.hostVerbs.tableBehind
-    if open then target = open(target, key) or target end
+    local behind = native.hostVerbs.tableBehind
+    if behind then target = behind(target, key) or target end
     report.expect(target, "table", verb .. " expects a table and a key, or a path such as \"http.get\"")
     if key == nil then report.misuse(verb .. " expects the name of the field to replace") end
     return target, key, extra
 end
 
+--- What to do to each copy of a library that is loaded from now on, by its path.
+---@type table<string, fun(copy: table)[]>
+local forNewCopies = {}
+
+--- Every script gets a copy of its own from script.require, so a library's field is replaced in all of them.
+---@param holder table
+---@param replace fun(copy: table)
+local function forEachCopy(holder, replace)
+    local watch = native.hostVerbs.watchLibraries
+    local paths = watch and watch(function(copy, path)
+        for _, each in next, forNewCopies[path] or {} do each(copy) end
+    end)
+    local path = paths and paths[holder]
+    if not path then return replace(holder) end
+    for copy, itsPath in next, paths do
+        if itsPath == path then replace(copy) end
+    end
+    local waiting = forNewCopies[path] or {}
+    forNewCopies[path], waiting[#waiting + 1] = waiting, replace
+    native.atScopeEnd(function() waiting[#waiting] = nil end)
+end
+
 ---@param holder table
 ---@param key any
----@param behaviour any a function to call, or a value to return or to stand there
+---@param behaviourFor fun(original: any): any a function to call, or a value to return or to stand there
 ---@return Double
-local function replace(holder, key, behaviour)
-    local own = rawget(holder, key)
-    local double = { count = 0, calls = {}, original = holder[key] }
-    local standIn = behaviour
-    if type(behaviour) == "function" or type(double.original) == "function" then
-        standIn = native.verb(function(...)
-            local arguments = pack(...)
-            -- Out of sight, so that t.eq(calls[1], {"a", 2}) holds.
-            local length = arguments.n
-            arguments.n = nil
-            double.count = double.count + 1
-            double.calls[double.count] = setmetatable(arguments, { __index = { n = length } })
-            if type(behaviour) == "function" then return behaviour(...) end
-            return behaviour
-        end)
-    end
-    native.atScopeEnd(function() rawset(holder, key, own) end)
-    rawset(holder, key, standIn)
-    return double
+local function double(holder, key, behaviourFor)
+    local seen = { count = 0, calls = {}, original = holder[key] }
+    local owns = {}
+    native.atScopeEnd(function()
+        for copy, own in next, owns do rawset(copy, key, own[1]) end
+    end)
+    forEachCopy(holder, function(copy)
+        local behaviour = behaviourFor(copy[key])
+        local standIn = behaviour
+        if type(behaviour) == "function" or type(copy[key]) == "function" then
+            standIn = native.verb(function(...)
+                seen.count = seen.count + 1
+                -- `n` is out of sight, so that t.eq(calls[1], {"a", 2}) holds.
+                seen.calls[seen.count] = setmetatable({ ... }, { __index = { n = select("#", ...) } })
+                if type(behaviour) == "function" then return behaviour(...) end
+                return behaviour
+            end)
+        end
+        owns[copy] = owns[copy] or { rawget(copy, key) }
+        rawset(copy, key, standIn)
+    end)
+    return seen
 end
 
 --- Replaces a field. A function is replaced by `behaviour` if that is one, else by one that returns it.
----@param target table|string
+---@param target table|userdata|string
 ---@param key any
 ---@param behaviour any
 ---@return Double
 function M.stub(target, key, behaviour)
     local holder, field, standIn = locate("t.stub", target, key, behaviour)
     -- A misspelt name would leave the real function at work, and the test proving nothing.
-    if holder[field] == nil then report.misuse("t.stub: there is no field '" .. tostring(field) .. "' to replace") end
-    return replace(holder, field, standIn)
+    if holder[field] == nil and holder ~= globals and holder ~= rawget(globals, "shared") then
+        report.misuse("t.stub: there is no field '" .. tostring(field) .. "' to replace")
+    end
+    return double(holder, field, function() return standIn end)
 end
 
 --- Records the calls of a function, and lets them through.
----@param target table|string
+---@param target table|userdata|string
 ---@param key any
 ---@return Double
 function M.spy(target, key)
     local holder, field = locate("t.spy", target, key)
     report.expect(holder[field], "function", "t.spy expects '" .. tostring(field) .. "' to be a function")
-    return replace(holder, field, holder[field])
+    return double(holder, field, function(original) return original end)
 end
 
 return M

@@ -21,7 +21,8 @@ local toInteger = math.tointeger
 
 ---@class CheckedOptions: Options
 ---@field problem string? makes the test an error
----@field unportable string[]?
+---@field beyondOrkige string[]? the options given that Orkige's own player ignores
+---@field declaredByIt boolean?
 
 ---@param least integer
 ---@return fun(value: any): boolean
@@ -117,13 +118,13 @@ local M = {}
 --- Tags add up, `save` and `cvars` merge by key, and for the rest the innermost wins.
 ---@param inherited CheckedOptions?
 ---@param own Options?
----@param unportable string? why Orkige's own player would not take this declaration
+---@param byIt boolean? declared with `it`, which Orkige's own player lacks
 ---@return CheckedOptions?
-function M.resolve(inherited, own, unportable)
-    if not own and not unportable then return inherited end
+function M.resolve(inherited, own, byIt)
+    if not own and not byIt then return inherited end
     ---@type table<string, any>
     local options = overlay(inherited)
-    if unportable then options.unportable = joined(options.unportable, { unportable }) end
+    options.declaredByIt = byIt
     local length, keys = render.keys(own or {})
     if length > 0 then keys[#keys + 1] = 1 end
     for _, key in ipairs(keys) do
@@ -140,8 +141,8 @@ function M.resolve(inherited, own, unportable)
         else
             options[key] = value
         end
-        if not problem and key ~= "scene" then
-            options.unportable = joined(options.unportable, { "the option " .. key })
+        if not problem and key ~= "scene" and (inherited or {})[key] == nil then
+            options.beyondOrkige = joined(options.beyondOrkige, { key })
         end
     end
     return options

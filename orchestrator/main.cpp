@@ -82,6 +82,8 @@ int orchestrate(int argc, char** argv) {
   CLI::App* list = addCommand("list", "Name the tests without running them",
                               [&] { return listCommand(suite, listOptions); });
   list->add_flag("--json", listOptions.json, "Print one JSON object for each test");
+  list->add_flag("--portable", listOptions.portable,
+                 "Name only the tests that Orkige's own player cannot run, and why");
   addSuite(*list, suite, logLevel);
 
   app.footer(

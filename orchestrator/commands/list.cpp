@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -69,8 +70,10 @@ std::vector<Listed> inRunOrder(const std::vector<std::string>& files, Collector&
 
 void appendListed(std::string& out, const Listed& listed, const ListOptions& options) {
   const Declaration& test = *listed.test;
+  if (options.portable && test.unportable.empty()) return;
   if (!options.json) {
-    out += printable(testKey(*listed.file, test.name)) + "\n";
+    const std::string why = options.portable ? ": " + join(test.unportable, "; ") : "";
+    out += printable(testKey(*listed.file, test.name) + why) + "\n";
     return;
   }
   JsonLine line(out);
@@ -79,6 +82,7 @@ void appendListed(std::string& out, const Listed& listed, const ListOptions& opt
       .integer("line", test.line)
       .textIfAny("scene", test.scene);
   line.textsIfAny("tags", test.tags);
+  if (options.portable) line.textsIfAny("unportable", test.unportable);
   if (test.priority != 0) line.integer("priority", test.priority);
 }
 
@@ -99,6 +103,12 @@ int listCommand(const SuiteOptions& suite, const ListOptions& options) {
   for (const Listed& listed : tests) appendListed(out, listed, options);
   if (const int problem = writeAll(STDOUT_FILENO, out); problem != 0 && problem != EPIPE) {
     throw Error("cannot write the list: " + errnoText(problem));
+  }
+  if (options.portable && !tests.empty()) {
+    const auto portable = std::count_if(tests.begin(), tests.end(),
+                                        [](const Listed& each) { return each.test->unportable.empty(); });
+    writeAll(STDERR_FILENO, fmt::format("{} of {} can run on Orkige's own player\n", portable,
+                                        counted(tests.size(), "test")));
   }
   if (exitCode != exitNoTests) return exitCode;
   if (!tests.empty()) return exitPassed;

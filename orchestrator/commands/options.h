@@ -31,6 +31,8 @@ struct RunOptions {
 
 struct ListOptions {
   bool json = false;
+  /// Only the tests that Orkige's own player cannot run, each with why.
+  bool portable = false;
 };
 
 /// Each returns the exit code, or throws Error.

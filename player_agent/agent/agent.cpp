@@ -135,4 +135,16 @@ Hello helloFrom(const Host& host, std::string name, StringMap labels) {
           std::move(engine.version), architecture(),  std::move(labels)};
 }
 
+std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const* argv) {
+  std::optional<std::string> address;
+  Hello hello = helloFrom(host, host.engine().name);
+  for (int i = 1; i + 1 < argc; ++i) {
+    const std::string_view flag = argv[i];
+    if (flag == "--agent") address = argv[++i];
+    if (flag == "--name") hello.name = argv[++i];
+    if (flag == "--label") parsePair(argv[++i], hello.labels);
+  }
+  return address ? dialOrchestrator(*address, std::move(hello)) : nullptr;
+}
+
 }  // namespace testd

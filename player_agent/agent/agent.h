@@ -48,4 +48,9 @@ class Agent {
 /// What a player says when it dials in.
 Hello helloFrom(const Host& host, std::string name, StringMap labels = {});
 
+/// Dials the orchestrator if the arguments have "--agent ADDR", as they do when it starts a player; else
+/// null. Also reads "--name NAME" and "--label KEY=VALUE", and leaves any others to the engine. Throws
+/// InputError.
+std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const* argv);
+
 }  // namespace testd

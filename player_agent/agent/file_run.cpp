@@ -37,9 +37,11 @@ class FileRun final : public UnitRun {
       return end();
     }
     const std::vector<Test>& tests = session_->suite().tests();
+    std::optional<Portability> portability;
+    if (lease_.kind == Lease::Kind::declare) portability.emplace(*session_);
     for (size_t i = 0; i < tests.size(); ++i) {
-      if (lease_.kind == Lease::Kind::declare) {
-        declared_[i].unportable = findUnportable(*session_, tests[i]);
+      if (portability) {
+        declared_[i].unportable = portability->objectionsTo(tests[i]);
       } else if (declared_[i].selected && !declared_[i].plays() && !isLeftOut(tests[i].name)) {
         group_.push_back(&tests[i]);
       }

@@ -26,6 +26,8 @@ struct Preset {
   [[nodiscard]] bool empty() const { return save.empty() && cvars.empty() && !level; }
 };
 
+enum class ScopeKind { describe, test };
+
 /// The agent's side of a stage. No call throws, but for `handMoved`.
 class StageObserver {
  public:
@@ -75,7 +77,7 @@ class Stage {
 
   /// Scopes nest: one for each describe that has been entered, and inside them one for the test. The end
   /// of a scope must release the keys pressed in it, and take away whatever else the engine ties to it.
-  virtual void beginScope() {}
+  virtual void beginScope(ScopeKind /*kind*/) {}
   virtual void endScope() = 0;
 
   /// May set more verbs for `t` in the table on top of the stack. Game scripts never see them.

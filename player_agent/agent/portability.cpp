@@ -1,11 +1,100 @@
 #include "player_agent/agent/portability.h"
 
+#include <lua.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
 #include "player_agent/agent/session.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd {
+namespace {
 
-std::vector<std::string> findUnportable(Session& /*session*/, const Test& test) {
-  return test.options->unportable;
+constexpr size_t mostFunctions = 100;
+
+/// Every verb that Orkige's `t` has.
+constexpr std::array orkigesVerbs{"eq",   "near",       "truthy",    "falsy", "isnil",   "errors", "fail",
+                                  "wait", "waitFrames", "waitUntil", "press", "release", "tap"};
+
+bool isWordByte(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+/// Each `word` of `<holder>.word` in a line, outside its comment.
+void findFields(std::string_view line, const std::string& holder, std::set<std::string>& fields) {
+  line = line.substr(0, line.find("--"));
+  for (size_t at = line.find(holder + "."); at != std::string_view::npos;
+       at = line.find(holder + ".", at + 1)) {
+    if (at > 0 && (isWordByte(line[at - 1]) || line[at - 1] == '.')) continue;
+    const std::string_view rest = line.substr(at + holder.size() + 1);
+    fields.emplace(rest.begin(), std::find_if_not(rest.begin(), rest.end(), isWordByte));
+  }
+}
+
+}  // namespace
+
+Portability::Portability(Session& session) : session_(session) {
+  constexpr std::array hookNames{"beforeAll", "beforeEach", "afterEach", "afterAll"};
+  for (const auto& group : session.suite().groups()) {
+    if (group->parent != nullptr) globals_.emplace("describe");
+    for (size_t kind = 0; kind < hookNames.size(); ++kind) {
+      if (!group->hooks.at(kind).empty()) globals_.emplace(hookNames.at(kind));
+    }
+  }
+  for (const Test& test : session.suite().tests()) {
+    if (test.options->declaredByIt) globals_.emplace("it");
+  }
+}
+
+const std::vector<std::string>& Portability::linesOf(const std::string& file) {
+  if (const auto* known = findIn(sources_, file)) return *known;
+  const FileRead source = session_.run().project.content->readText(file, limits::scriptBytes);
+  const auto lines = split(source.bytes, '\n');
+  return sources_[file] = {lines.begin(), lines.end()};
+}
+
+void Portability::findVerbs(lua_State* lua, std::set<const void*>& seen, std::set<std::string>& verbs) {
+  lua_Debug function;
+  lua_pushvalue(lua, -1);
+  lua_getinfo(lua, ">S", &function);
+  if (function.source[0] == '@' && seen.size() < mostFunctions &&
+      seen.insert(lua_topointer(lua, -1)).second && lua_checkstack(lua, LUA_MINSTACK) != 0) {
+    // A body may have its own name for `t`.
+    const char* parameter = seen.size() == 1 ? lua_getlocal(lua, nullptr, 1) : nullptr;
+    const std::vector<std::string>& lines = linesOf(function.source + 1);
+    for (int line = std::max(function.linedefined, 1);
+         line <= std::min(function.lastlinedefined, static_cast<int>(lines.size())); ++line) {
+      findFields(lines[static_cast<size_t>(line - 1)], parameter != nullptr ? parameter : "t", verbs);
+    }
+    for (int index = 1; lua_getupvalue(lua, -1, index) != nullptr; ++index) {
+      lua_isfunction(lua, -1) ? findVerbs(lua, seen, verbs) : lua_pop(lua, 1);
+    }
+  }
+  lua_pop(lua, 1);
+}
+
+std::vector<std::string> Portability::objectionsTo(const Test& test) {
+  std::vector<std::string> objections;
+  if (!globals_.empty())
+    objections.push_back("its file does not load there, since it calls " +
+                         join({globals_.begin(), globals_.end()}, ", "));
+  for (const std::string& option : test.options->beyondOrkige)
+    objections.push_back("the option " + option + " is ignored there");
+
+  lua_State* lua = session_.sandbox().lua();
+  std::set<const void*> seen;
+  std::set<std::string> verbs;
+  test.body.push(lua);
+  findVerbs(lua, seen, verbs);
+  session_.pushVerbs();
+  for (const std::string& verb : verbs) {
+    const bool isOurs = rawField(lua, -1, verb.c_str()) != LUA_TNIL;
+    lua_pop(lua, 1);
+    if (isOurs && std::count(orkigesVerbs.begin(), orkigesVerbs.end(), verb) == 0)
+      objections.push_back("t." + verb + " does not exist there");
+  }
+  lua_pop(lua, 1);
+  return objections;
 }
 
 }  // namespace testd

@@ -90,9 +90,9 @@ bool Session::reportStop(double timeoutSeconds, uint32_t line) {
   return true;
 }
 
-void Session::beginScope() {
+void Session::beginScope(ScopeKind kind) {
   scopes_.emplace_back();
-  stage_->beginScope();
+  stage_->beginScope(kind);
 }
 
 void Session::endScope() {

@@ -54,7 +54,7 @@ class Session final : private StageObserver {
   void pushVerbs() { verbs_.push(sandbox_.lua()); }
 
   /// See Stage::beginScope. Stubs and t.always last as long as the scope that they were made in.
-  void beginScope();
+  void beginScope(ScopeKind kind);
   void endScope();
   void atScopeEnd(Ref function);
   void checkEveryFrame(Ref function);

@@ -31,6 +31,13 @@ std::vector<std::string> stringsIn(lua_State* lua, int table, const char* field)
   return strings;
 }
 
+bool isSet(lua_State* lua, int table, const char* field) {
+  rawField(lua, table, field);
+  const bool set = lua_toboolean(lua, -1) != 0;
+  lua_pop(lua, 1);
+  return set;
+}
+
 Preset readPreset(lua_State* lua, int table) {
   Preset preset;
   forEachIn(lua, table, "cvars", [&] { preset.cvars[plainText(lua, -2)] = plainText(lua, -1); });
@@ -62,12 +69,11 @@ TestOptions TestOptions::read(lua_State* lua, int table) {
   options.priority = static_cast<int32_t>(numberField(lua, table, "priority").value_or(0));
   options.skip = stringField(lua, table, "skip");
   options.xfail = stringField(lua, table, "xfail");
-  rawField(lua, table, "allowScriptErrors");
-  options.allowScriptErrors = lua_toboolean(lua, -1) != 0;
-  lua_pop(lua, 1);
+  options.allowScriptErrors = isSet(lua, table, "allowScriptErrors");
   options.where = currentLine(lua).prefix();
   options.problem = stringField(lua, table, "problem").value_or("");
-  options.unportable = stringsIn(lua, table, "unportable");
+  options.beyondOrkige = stringsIn(lua, table, "beyondOrkige");
+  options.declaredByIt = isSet(lua, table, "declaredByIt");
   return options;
 }
 

@@ -27,8 +27,9 @@ struct TestOptions {
   std::string where;
   /// What is wrong with them, which makes the test an error.
   std::string problem;
-  /// Why Orkige's own player would not take the declaration.
-  std::vector<std::string> unportable;
+  /// The options given that Orkige's own player ignores.
+  std::vector<std::string> beyondOrkige;
+  bool declaredByIt = false;
 
   /// Reads the table that the vocabulary has checked.
   static TestOptions read(lua_State* lua, int table);
@@ -83,6 +84,7 @@ class Suite {
                std::shared_ptr<const TestOptions> options);
 
   [[nodiscard]] const std::vector<Test>& tests() const { return tests_; }
+  [[nodiscard]] const std::vector<std::unique_ptr<Group>>& groups() const { return groups_; }
   [[nodiscard]] const Test* find(const std::string& name) const;
 
   [[nodiscard]] std::vector<Declaration> declarations(const std::string& file,

@@ -55,11 +55,11 @@ bool TestRun::pushNextCall() {
     switch (step.kind) {
       case Step::Kind::enterGroup:
         step.group->entered = true;
-        session_.beginScope();
+        session_.beginScope(ScopeKind::describe);
         break;
       case Step::Kind::beginTest:
         inScope_ = true;
-        session_.beginScope();
+        session_.beginScope(ScopeKind::test);
         // A play-mode test got both of these before its scene was loaded.
         if (options_.scene.empty()) session_.prepare(*step.test);
         break;

@@ -2,6 +2,7 @@
 
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/testing/test_worlds.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/input_targets.h"
 #include "player_agent/engine/world/runtime.h"
@@ -25,7 +26,9 @@ class HeadlessStage final : public Stage {
 
   void stop() override {
     playing_.reset();
-    runtime_.mainWorld().shutDown();
+    for (const auto& world : std::vector(runtime_.worlds())) {
+      if (world->alive()) world->shutDown();
+    }
   }
 
   void injectKey(std::string_view target, bool down) override {
@@ -33,15 +36,12 @@ class HeadlessStage final : public Stage {
     world.devices().injectKey(keyFor(target, world.actions()), down);
   }
 
-  void apply(const Preset& preset) override { runtime_.mainWorld().apply(preset); }
-
-  void endScope() override {
-    for (const auto& world : runtime_.worlds()) world->devices().releaseAll();
-  }
+  void apply(const Preset& preset) override { runtime_.testWorlds().apply(preset); }
+  void beginScope(ScopeKind kind) override { runtime_.testWorlds().beginScope(kind); }
+  void endScope() override { runtime_.testWorlds().endScope(); }
 
   void addVerbs() override {
-    static const Section& verbs = *luaApi().find("t");
-    addFunctions(runtime_.lua(), verbs);
+    for (const char* section : {"t", "vocabulary"}) addFunctions(runtime_.lua(), *luaApi().find(section));
   }
 
  private:

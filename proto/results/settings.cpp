@@ -55,6 +55,10 @@ const std::vector<SettingOption>& settingOptions() {
   static const std::vector<SettingOption> options{
       {"--test-filter", "TEXT", "Take only the tests whose \"<file>::<name>\" contains TEXT",
        [](RunSettings& s, Value value) { s.selection.filters.push_back(value); }},
+      {"--tag", "TAG", "Take only the tests that have TAG; repeat it for any of several",
+       [](RunSettings& s, Value value) { s.selection.tags.push_back(value); }},
+      {"--skip-tag", "TAG", "Leave out the tests that have TAG",
+       [](RunSettings& s, Value value) { s.selection.skipTags.push_back(value); }},
       {"--seed", "N", "Seed for math.random (default 0)",
        [](RunSettings& s, Value value) { s.seed = parseSeed(value); }},
       {"--timeout", "SECONDS", "Real time for one frame or one frameless test (default 60)",

@@ -13,6 +13,7 @@ const Api& luaApi() {
       bindScheduling(*this);
       bindState(*this);
       bindInput(*this);
+      bindTestWorlds(*this);
       bindPhysics(*this);
       bindLevels(*this);
     }

@@ -12,6 +12,7 @@ void bindObjects(Api& api);
 void bindScheduling(Api& api);
 void bindState(Api& api);
 void bindInput(Api& api);
+void bindTestWorlds(Api& api);
 void bindPhysics(Api& api);
 void bindLevels(Api& api);
 

@@ -43,6 +43,7 @@ std::string cell(const Binding& binding) {
 std::string apiReference() {
   std::string page = preface;
   for (const Section& section : luaApi().sections()) {
+    if (section.place == Section::Place::vocabulary) continue;
     page += "\n## " + section.name + "\n";
     if (*section.remark != 0) page += fmt::format("\n{}\n", section.remark);
     if (section.bindings.empty()) continue;

@@ -33,6 +33,20 @@ void pushLibraries(Runtime& runtime, lua_State* lua) {
   lua_rawset(lua, -5);
 }
 
+/// Tells t.stub of the table on top of the stack, so that a stub reaches every script's copy of a library.
+void announceLibrary(Runtime& runtime, lua_State* lua, Text path) {
+  runtime.libraryPaths.push(lua);
+  lua_pushvalue(lua, -2);
+  pushString(lua, path);
+  lua_rawset(lua, -3);
+  lua_pop(lua, 1);
+  if (!runtime.onLibraryLoaded) return;
+  runtime.onLibraryLoaded.push(lua);
+  lua_pushvalue(lua, -2);
+  pushString(lua, path);
+  if (const auto raised = runtime.sandbox().call(2, 0)) throw PlacedError(raised->message);
+}
+
 Pushed requireLibrary(Call& call, Text name) {
   const std::string path(name);
   Runtime& runtime = call.runtime();
@@ -67,6 +81,7 @@ Pushed requireLibrary(Call& call, Text name) {
   if (lua_isnil(lua, -1)) lua_pushboolean(lua, 1);
   lua_pushvalue(lua, -1);
   setRawField(lua, libraries, path);
+  if (lua_istable(lua, -1)) announceLibrary(runtime, lua, path);
   return {1};
 }
 

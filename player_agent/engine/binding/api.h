@@ -77,6 +77,8 @@ class Section {
     globals,
     /// No global names it: scripts meet it only as a result.
     hidden,
+    /// For lua_vocab/ alone, and not in the reference.
+    vocabulary,
   };
 
   Section(std::string_view sectionName, Place where, Fidelity fidelity)
@@ -155,6 +157,7 @@ class Api {
     return open(name, Section::Place::hidden, fidelity);
   }
   Section& globals(Fidelity fidelity) { return open("globals", Section::Place::globals, fidelity); }
+  Section& forVocabulary() { return open("vocabulary", Section::Place::vocabulary, Fidelity::real); }
 
   [[nodiscard]] const Section* find(std::string_view name) const;
   [[nodiscard]] const std::deque<Section>& sections() const { return sections_; }

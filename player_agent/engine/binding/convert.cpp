@@ -30,7 +30,7 @@ Caller Call::caller() const { return runtime().caller(lua_); }
 World& Call::world() const { return runtime().callersWorld(lua_); }
 
 bool Call::skipNil() {
-  if (!lua_isnoneornil(lua_, next_)) return false;
+  if (!lua_isnoneornil(lua_, next_) || (next_ == 1 && binding_.takesSelf())) return false;
   ++next_;
   return true;
 }

@@ -85,8 +85,15 @@ concept IsUserdata = requires {
   UserdataOf<T>::tag;
 };
 
+template <class T>
+T& readHandle(Call& call) {
+  T* object = dynamic_cast<T*>(&call.handle());
+  if (object == nullptr) call.refuse("handle of another type");
+  return *object;
+}
+
 /// Reads a parameter of type P. `World&` (the caller's), `Runtime&` and `Call&` take no argument. A Ref is a
-/// function, and a pointer to an Exposed may be nil.
+/// function, and a pointer to an Exposed may be nil, unless it is a method's own object.
 template <class P>
 P read(Call& call) {
   using T = std::remove_cvref_t<P>;
@@ -115,11 +122,9 @@ P read(Call& call) {
   } else if constexpr (IsUserdata<T>) {
     return call.userdata<T>();
   } else if constexpr (std::is_pointer_v<T>) {
-    return call.skipNil() ? nullptr : &read<std::remove_pointer_t<T>&>(call);
+    return call.skipNil() ? nullptr : &readHandle<std::remove_pointer_t<T>>(call);
   } else {
-    T* object = dynamic_cast<T*>(&call.handle());
-    if (object == nullptr) call.refuse("handle of another type");
-    return *object;
+    return readHandle<T>(call);
   }
 }
 

@@ -20,6 +20,9 @@ class Component : public Exposed {
   /// Unique on its object: its type's name, or a script kind's.
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  /// See GameObject::serial.
+  [[nodiscard]] uint64_t serial() const { return serial_; }
+
   [[nodiscard]] bool enabled() const { return enabled_; }
   /// Its `init` has been reached.
   [[nodiscard]] bool started() const { return started_; }
@@ -69,6 +72,7 @@ class Component : public Exposed {
   std::string objectId_;
   /// As in the type's list; empty until one is set.
   std::vector<Value> values_;
+  uint64_t serial_ = 0;
   bool enabled_ = true;
   bool started_ = false;
 };

@@ -61,18 +61,22 @@ void Payload::push(lua_State* lua) const {
 
 void Events::emit(std::string_view name, Payload payload) {
   checkRoom(queue_.size(), "queued events");
-  queue_.emplace_back(name, std::move(payload));
+  queue_.push_back({std::string(name), std::move(payload), world_.nextSerial()});
 }
 
-void Events::deliver(World& world) {
+void Events::dropNewerThan(uint64_t serial) {
+  std::erase_if(queue_, [&](const Queued& event) { return event.serial > serial; });
+}
+
+void Events::deliver() {
   if (queue_.empty()) return;
   for (const auto& event : std::exchange(queue_, {})) {
     subscriptions.forEach([&](Subscription& subscription) {
-      if (subscription.event != event.first) return;
-      lua_State* lua = world.runtime().lua();
+      if (subscription.event != event.name) return;
+      lua_State* lua = world_.runtime().lua();
       subscription.handler.push(lua);
-      event.second.push(lua);
-      if (!world.callBack(subscription, 1, 0, "in a handler of '" + event.first + "'")) subscription.cancel();
+      event.payload.push(lua);
+      if (!world_.callBack(subscription, 1, 0, "in a handler of '" + event.name + "'")) subscription.cancel();
     });
   }
 }

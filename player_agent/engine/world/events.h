@@ -38,18 +38,28 @@ class Subscription final : public Job {
 /// A world's message bus.
 class Events {
  public:
+  explicit Events(World& world) : world_(world) {}
+
   /// Queues it for the next step 5.
   void emit(std::string_view name, Payload payload = {});
 
   /// Step 5. What the handlers emit waits for the next frame.
-  void deliver(World& world);
+  void deliver();
 
-  void clearQueue() { queue_.clear(); }
+  /// Drops the queued events with a later serial.
+  void dropNewerThan(uint64_t serial);
 
   JobList<Subscription> subscriptions{"subscriptions"};
 
  private:
-  std::vector<std::pair<std::string, Payload>> queue_;
+  struct Queued {
+    std::string name;
+    Payload payload;
+    uint64_t serial;
+  };
+
+  World& world_;
+  std::vector<Queued> queue_;
 };
 
 }  // namespace testd::engine

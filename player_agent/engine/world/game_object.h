@@ -18,7 +18,7 @@ class GameObject final : public Exposed {
 
   [[nodiscard]] World& world() const { return world_; }
   [[nodiscard]] const std::string& id() const { return id_; }
-  /// Grows with each object, task, timer, tween and subscription that its world makes.
+  /// Grows with each object, component, job and event that its world makes.
   [[nodiscard]] uint64_t serial() const { return serial_; }
 
   [[nodiscard]] GameObject* parent() const { return parent_; }

@@ -59,6 +59,7 @@ void ObjectStore::adopt(GameObject& object, std::shared_ptr<Component> component
   component->object_ = &object;
   component->type_ = &type;
   component->name_ = name;
+  component->serial_ = world_.nextSerial();
   if (type.name == Transform::typeName) {
     object.transform_ = static_cast<Transform*>(component.get());
   } else if (type.make != nullptr) {
@@ -155,21 +156,39 @@ void ObjectStore::remove(Objects objects) {
   for (const auto& object : objects) {
     // By index, since a shutdown may attach another.
     for (size_t i = 0; i < object->components_.size(); ++i) {
-      const auto component = object->components_[i];
-      if (std::exchange(component->started_, false))
-        guarded(*component, "shutdown", [&] { component->shutdown(); });
+      shutDown(*std::shared_ptr(object->components_[i]));
     }
   }
   for (auto object = objects.rbegin(); object != objects.rend(); ++object) erase(**object);
   if (!objects.empty()) world_.objectsRemoved();
 }
 
+void ObjectStore::shutDown(Component& component) {
+  if (std::exchange(component.started_, false)) guarded(component, "shutdown", [&] { component.shutdown(); });
+}
+
+void ObjectStore::retire(Component& component) {
+  component.release();
+  component.objectId_ = component.object().id();
+  component.retire();
+}
+
+void ObjectStore::detach(Component& component) {
+  const auto kept = share(component);
+  shutDown(component);
+  if (!component.alive()) return;
+  GameObject& object = component.object();
+  retire(component);
+  if (object.transform_ == &component) object.transform_ = nullptr;
+  std::erase(object.components_, kept);
+}
+
+void ObjectStore::flushDespawns() {
+  if (!despawning_.empty()) remove(std::exchange(despawning_, {}));
+}
+
 void ObjectStore::erase(GameObject& object) {
-  for (const auto& component : object.components_) {
-    component->release();
-    component->objectId_ = object.id();
-    component->retire();
-  }
+  for (const auto& component : object.components_) retire(*component);
   for (GameObject* child : std::vector(object.children_)) {
     child->setParent(object.parent_,
                      child->leaving_ ? GameObject::Keep::localPose : GameObject::Keep::worldPose);
@@ -188,11 +207,7 @@ void ObjectStore::despawn(GameObject& object) {
 
 void ObjectStore::discard() {
   for (const auto& entry : byId_) {
-    for (const auto& component : entry.second->components_) {
-      component->release();
-      component->objectId_ = entry.first;
-      component->retire();
-    }
+    for (const auto& component : entry.second->components_) retire(*component);
     entry.second->components_.clear();
     entry.second->leaving_ = true;
     entry.second->retire();
@@ -208,7 +223,7 @@ void ObjectStore::start(Component& component) {
 }
 
 void ObjectStore::update(double dt) {
-  if (!despawning_.empty()) remove(std::exchange(despawning_, {}));
+  flushDespawns();
   std::erase_if(updating_, [](const auto& component) { return !component->alive(); });
   // By index: one that is spawned on the way updates in this same frame.
   for (size_t i = 0; i < updating_.size(); ++i) {

@@ -51,6 +51,10 @@ class ObjectStore {
   void remove(Objects objects);
   /// The same, at the start of the next update.
   void despawn(GameObject& object);
+  /// Carries out the despawns that are waiting.
+  void flushDespawns();
+  /// Shuts one component down, and removes it.
+  void detach(Component& component);
   /// Removes everything, and runs no script.
   void discard();
 
@@ -63,6 +67,8 @@ class ObjectStore {
  private:
   void build(const Blueprint& blueprint, const std::vector<GameObject*>& objects,
              const std::vector<std::string>& parents);
+  void shutDown(Component& component);
+  static void retire(Component& component);
   void erase(GameObject& object);
   /// Reports what `body` throws as an error of that component, and disables it.
   template <class Body>

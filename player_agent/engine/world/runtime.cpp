@@ -4,6 +4,7 @@
 
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/testing/test_worlds.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/stack.h"
 #include "player_agent/lua/task.h"
@@ -28,7 +29,7 @@ bool pushEnvironmentOf(lua_State* lua) {
 Scope::Scope(World& home) : isTest(false), world(share(home)) {}
 
 Runtime::Runtime(GameData& game, Sandbox& sandbox, StageObserver& observer)
-    : game_(game), sandbox_(sandbox), observer_(observer) {
+    : game_(game), sandbox_(sandbox), observer_(observer), testWorlds_(std::make_unique<TestWorlds>(*this)) {
   lua_State* state = lua();
   sandbox.hostData = this;
   installApi(state);
@@ -38,6 +39,8 @@ Runtime::Runtime(GameData& game, Sandbox& sandbox, StageObserver& observer)
 
   pushWeakKeyedTable(state);
   scopes_ = Ref::pop(state);
+  pushWeakKeyedTable(state);
+  libraryPaths = Ref::pop(state);
 
   worlds_.push_back(std::make_shared<World>(*this, "main"));
   bindTest(mainWorld());

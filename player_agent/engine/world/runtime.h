@@ -11,6 +11,7 @@
 namespace testd::engine {
 
 class GameData;
+class TestWorlds;
 
 /// Whose code something is: one script instance's with its libraries, or the test's. Tasks, timers and
 /// subscriptions end with the scope that made them.
@@ -67,7 +68,11 @@ class Runtime {
 
   /// The world that the test's own globals mean: the one that is playing, else the last given to `bindTest`.
   World& testsWorld();
+  /// The same, but it does not count as a look at the main scene.
+  [[nodiscard]] World& boundWorld() const { return *testsWorld_; }
   void bindTest(World& world);
+
+  [[nodiscard]] TestWorlds& testWorlds() const { return *testWorlds_; }
 
   /// Pushes a new environment that belongs to `scope`.
   void pushEnvironment(const std::shared_ptr<Scope>& scope);
@@ -99,6 +104,9 @@ class Runtime {
 
   /// The libraries being loaded, outermost first.
   std::vector<std::string> requiring;
+  /// The path of each table that a library has returned, with weak keys; and a function to show new ones to.
+  Ref libraryPaths;
+  Ref onLibraryLoaded;
 
  private:
   static int onSharedTouched(lua_State* lua);
@@ -111,6 +119,7 @@ class Runtime {
   Sandbox& sandbox_;
   StageObserver& observer_;
   std::vector<std::shared_ptr<World>> worlds_;
+  std::unique_ptr<TestWorlds> testWorlds_;
   /// Each environment's scope, with weak keys.
   Ref scopes_;
   const std::shared_ptr<Scope> testScope_ = std::make_shared<Scope>();

@@ -56,7 +56,7 @@ void World::tick(double delta) {
   if (playing) runtime_.observer().scriptPhase(dt32);
   tasks.forEachBefore(firstOfNextFrame, [&](ScriptTask& task) { task.step(*this, dt32); });
   // 5. Events.
-  events.deliver(*this);
+  events.deliver();
   // 6. Tweens, then timers.
   tweens.forEach([&](Tween& tween) { tween.step(*this, dt); });
   timers.forEach([&](Timer& timer) { timer.step(*this, dt32); });
@@ -104,7 +104,7 @@ void World::cancelJobs() {
   tweens.cancelAll();
 }
 
-void World::replaceObjects(const std::string& scene, bool keepPersistent) {
+std::vector<std::shared_ptr<Component>> World::replaceObjects(const std::string& scene, bool keepPersistent) {
   const Blueprint& blueprint = game().scene(scene);
   ObjectStore::Objects leaving = objects_.all();
   std::unordered_set<const GameObject*> staying;
@@ -123,10 +123,12 @@ void World::replaceObjects(const std::string& scene, bool keepPersistent) {
   stepsPhysics = hasBody || (keepPersistent && stepsPhysics);
   for (const std::string& warning : blueprint.warnings) warn(warning);
   objects_.addScene(blueprint);
-  objects_.announce();
+  return objects_.announce();
 }
 
-void World::load(const std::string& scene) { replaceObjects(scene, false); }
+std::vector<std::shared_ptr<Component>> World::load(const std::string& scene) {
+  return replaceObjects(scene, false);
+}
 
 void World::requestScene(std::string path, std::optional<int> levelIndex) {
   if (!request_) request_ = {std::move(path), levelIndex, currentLine(runtime_.lua()).prefix()};
@@ -165,7 +167,7 @@ void World::discard() {
   objects_.discard();
   cancelJobs();
   events.subscriptions.cancelAll();
-  events.clearQueue();
+  events.dropNewerThan(0);
   for (const auto& each : std::exchange(systems_, {})) {
     each->release();
     each->retire();

@@ -56,8 +56,9 @@ class World final : public Exposed {
   /// One whole frame of `delta` seconds. Throws ScriptError if the world is already running a script.
   void tick(double delta);
 
-  /// Replaces every object with a scene's, and starts none. Throws InputError, and then nothing has changed.
-  void load(const std::string& scene);
+  /// Replaces every object with a scene's, and returns their components, of which none has started. Throws
+  /// InputError, and then nothing has changed.
+  std::vector<std::shared_ptr<Component>> load(const std::string& scene);
   /// Has the scene switched in step 8, and with it the level's index. A frame's first request wins.
   void requestScene(std::string path, std::optional<int> levelIndex = std::nullopt);
   void cancelSceneRequest() { request_.reset(); }
@@ -121,7 +122,7 @@ class World final : public Exposed {
   Ref shared;
   Cvars cvars;
   NameMap<Saved> saved;
-  Events events;
+  Events events{*this};
   JobList<ScriptTask> tasks{"tasks"};
   JobList<Timer> timers{"timers"};
   JobList<Tween> tweens{"tweens"};
@@ -150,7 +151,7 @@ class World final : public Exposed {
   void stepPhysics(double dt);
   void deliver(const Contact& contact);
   void switchScene();
-  void replaceObjects(const std::string& scene, bool keepPersistent);
+  std::vector<std::shared_ptr<Component>> replaceObjects(const std::string& scene, bool keepPersistent);
   void cancelJobs();
 
   Runtime& runtime_;

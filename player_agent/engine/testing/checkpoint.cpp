@@ -1,0 +1,109 @@
+#include "player_agent/engine/testing/checkpoint.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/engine/physics/physics.h"
+#include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/runtime.h"
+
+namespace testd::engine {
+namespace {
+
+std::string left(const std::string& what) { return "left " + what + " in the shared world; it was removed"; }
+
+template <class T>
+void restore(T& now, const T& before, const char* name, std::vector<std::string>& changed) {
+  if (std::exchange(now, before) != before) changed.emplace_back(name);
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(World& world)
+    : mark_(world.nextSerial()),
+      objects_(world.objects().all()),
+      gravity_(world.physics().gravity),
+      paused_(world.physics().paused),
+      timeScale_(world.timeScale),
+      tilt_(world.devices().tiltAngle()),
+      tiltCalibration_(world.devices().tiltCalibration),
+      inputEnabled_(world.devices().enabled),
+      gameState_(world.gameState),
+      level_(world.level),
+      cvars_(world.cvars),
+      saved_(world.saved) {}
+
+std::vector<std::string> Checkpoint::removeNewer(World& world) const {
+  const Runtime::Entry entry(world, world.runtime().testScope());
+  std::vector<std::string> found;
+  // A test that has asked for a despawn has cleaned up, ticked or not.
+  world.objects().flushDespawns();
+
+  // A shutdown may spawn, so look again; but not for ever.
+  for (int round = 0; round < 8; ++round) {
+    ObjectStore::Objects newer = world.objects().all();
+    std::erase_if(newer, [&](const auto& object) { return object->serial() < mark_; });
+    if (newer.empty()) break;
+    for (const auto& object : newer) {
+      const GameObject* parent = object->parent();
+      const bool ofAPrefab =
+          parent != nullptr && parent->serial() > mark_ && object->id().find('/') != std::string::npos;
+      if (!ofAPrefab) found.push_back(left("the object '" + object->id() + "'"));
+    }
+    world.objects().remove(std::move(newer));
+  }
+
+  for (const auto& object : objects_) {
+    if (!object->alive())
+      found.push_back(
+          fmt::format("removed '{}' from the shared world, where later tests will miss it", object->id()));
+    for (const auto& component : std::vector(object->components())) {
+      if (!component->alive() || component->serial() < mark_) continue;
+      found.push_back(left(fmt::format("the component '{}' on '{}'", component->name(), object->id())));
+      world.objects().detach(*component);
+    }
+  }
+
+  const auto cancelNewer = [&](Job& job, const std::string& what) {
+    if (job.serial() < mark_) return;
+    job.cancel();
+    found.push_back(left(job.origin().empty() ? what : what + " from " + job.origin()));
+  };
+  world.tasks.forEach([&](Job& job) { cancelNewer(job, "a task"); });
+  world.timers.forEach([&](Job& job) { cancelNewer(job, "a timer"); });
+  world.tweens.forEach([&](Job& job) { cancelNewer(job, "a tween"); });
+  world.events.subscriptions.forEach(
+      [&](Subscription& job) { cancelNewer(job, "a subscription to '" + job.event + "'"); });
+  world.events.dropNewerThan(mark_);
+  world.cancelSceneRequest();
+  return found;
+}
+
+std::vector<std::string> Checkpoint::restorePreset(World& world) const {
+  std::vector<std::string> changed;
+  restore(world.level, level_, "the level", changed);
+  for (const std::string& name : world.cvars.restore(cvars_)) changed.push_back("the cvar '" + name + "'");
+  NameMap<Saved> every = world.saved;
+  every.insert(saved_.begin(), saved_.end());
+  for (const auto& [key, value] : every) {
+    const Saved* before = findIn(saved_, key);
+    if (before == nullptr || !world.saved.contains(key) || *before != value)
+      changed.push_back("the saved value '" + key + "'");
+  }
+  world.saved = saved_;
+  return changed;
+}
+
+std::vector<std::string> Checkpoint::restoreSettings(World& world) const {
+  std::vector<std::string> changed = restorePreset(world);
+  restore(world.physics().gravity, gravity_, "gravity", changed);
+  restore(world.physics().paused, paused_, "the physics pause", changed);
+  restore(world.timeScale, timeScale_, "the time scale", changed);
+  restore(world.gameState, gameState_, "the game state", changed);
+  restore(world.devices().tiltCalibration, tiltCalibration_, "the tilt calibration", changed);
+  restore(world.devices().enabled, inputEnabled_, "whether input is enabled", changed);
+  // Walking keys turn the tilt as a side effect, so this is no more the test's doing than a held key is.
+  world.devices().injectTilt(tilt_);
+  return changed;
+}
+
+}  // namespace testd::engine

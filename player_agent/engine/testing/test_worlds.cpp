@@ -1,0 +1,118 @@
+#include "player_agent/engine/testing/test_worlds.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/testing/hands.h"
+#include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/runtime.h"
+#include "proto/base/error.h"
+
+namespace testd::engine {
+
+std::shared_ptr<World> TestWorlds::makePrivate(std::string name, const std::string& scene) {
+  const auto inUse = [&](const std::string& wanted) {
+    const auto& all = runtime_.worlds();
+    return std::any_of(all.begin() + 1, all.end(),
+                       [&](const auto& world) { return world != shared_ && world->name == wanted; });
+  };
+  if (inUse(name)) throw ScriptError("there is already a private world named '" + name + "'");
+  while (name.empty() || inUse(name)) name = fmt::format("private {}", ++unnamed_);
+  try {
+    if (!scene.empty()) runtime_.game().scene(scene);
+  } catch (const InputError& error) {
+    throw ScriptError(fmt::format("the scene '{}' could not be loaded: {}", scene, error.what()));
+  }
+
+  auto world = runtime_.makeWorld(std::move(name));
+  runtime_.bindTest(*world);
+  world->apply(preset_);
+  if (!scene.empty()) hands::load(*world, scene);
+  return world;
+}
+
+std::shared_ptr<World> TestWorlds::shared() {
+  if (!shared_) {
+    shared_ = runtime_.makeWorld("shared");
+    if (inScope() && scopes_.back().kind == ScopeKind::test) scopes_.back().found.emplace(*shared_);
+    prepareShared();
+  }
+  runtime_.bindTest(*shared_);
+  return shared_;
+}
+
+void TestWorlds::prepareShared() {
+  if (!shared_ || preset_.empty()) return;
+  shared_->apply(preset_);
+  if (inScope()) scopes_.back().prepared.emplace(*shared_);
+}
+
+void TestWorlds::destroy(World& world) {
+  if (&world == shared_.get())
+    throw ScriptError("the shared world lasts for its group; only a private one can be destroyed");
+  runtime_.destroyWorld(world);
+}
+
+void TestWorlds::tick(World& world, double seconds) {
+  runtime_.bindTest(world);
+  hands::tick(world, seconds);
+  std::erase_if(taps_, [&](const Tap& tap) {
+    const bool due = tap.world.lock().get() == &world && world.frame() >= tap.untilFrame;
+    if (due) world.devices().injectKey(tap.key, false);
+    return due || tap.world.expired();
+  });
+}
+
+void TestWorlds::releaseAfter(World& world, int key, uint64_t ticks) {
+  taps_.push_back({share(world), key, world.frame() + ticks});
+}
+
+void TestWorlds::apply(const Preset& preset) {
+  if (inScope()) scopes_.back().main.emplace(runtime_.mainWorld());
+  runtime_.mainWorld().apply(preset);
+  preset_ = preset;
+  prepareShared();
+}
+
+void TestWorlds::beginScope(ScopeKind kind) {
+  Extent& scope = scopes_.emplace_back(Extent{kind, runtime_.worlds(), share(runtime_.boundWorld())});
+  if (shared_ && kind == ScopeKind::test) scope.found.emplace(*shared_);
+}
+
+void TestWorlds::sweepShared(const Extent& scope) {
+  for (std::string& finding : scope.found->removeNewer(*shared_)) shared_->warn(std::move(finding));
+  for (const std::string& setting :
+       (scope.prepared ? scope.prepared : scope.found)->restoreSettings(*shared_)) {
+    shared_->warn("changed " + setting + " in the shared world; it was put back");
+  }
+  scope.found->restorePreset(*shared_);
+}
+
+void TestWorlds::endScope() {
+  const Extent& scope = scopes_.back();
+  const auto isOlder = [&](const auto& world) {
+    return world == shared_ || std::count(scope.worlds.begin(), scope.worlds.end(), world) > 0;
+  };
+  for (const auto& world : std::vector(runtime_.worlds())) {
+    if (world->alive() && !isOlder(world)) runtime_.destroyWorld(*world);
+  }
+  if (scope.found) sweepShared(scope);
+  if (scope.main) {
+    scope.main->restorePreset(runtime_.mainWorld());
+    preset_ = {};
+  }
+
+  // Not even a release edge reaches the next test. A scene that is playing ends with this one.
+  taps_.clear();
+  for (const auto& world : runtime_.worlds()) {
+    world->devices().releaseAll();
+    if (!world->playing) world->actions().forget();
+  }
+  const auto bound = scope.bound.lock();
+  runtime_.bindTest(bound && bound->alive() ? *bound : runtime_.mainWorld());
+  scopes_.pop_back();
+}
+
+}  // namespace testd::engine
