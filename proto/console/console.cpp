@@ -39,6 +39,7 @@ void Console::record(const Record& record) {
 
 void Console::show(const MetaRecord& meta) {
   selection_ = meta.settings.selection;
+  emptyRun_.setSmoke(meta.settings.smokeFrames > 0);
   options_.command = commandWithSettings(options_.command, meta.settings);
   if (options_.quiet) return;
   out_ += fmt::format("{}: {}, {}\n", options_.terminal.paint(Terminal::bold, printable(meta.project)),

@@ -45,6 +45,7 @@ std::string EmptyRunExplainer::hint(const Selection& selection) const {
   }
   std::string general =
       "a filter is a case-sensitive part of \"<file>::<name>\"; `orkige-testd list` shows them all";
+  if (smoke_) general = R"(a filter is a case-sensitive part of "<script>::compiles" or "<scene>::plays")";
   if (selection.filters.empty()) return general;
 
   std::vector<std::string> candidates;
@@ -65,10 +66,17 @@ std::string EmptyRunExplainer::hint(const Selection& selection) const {
 std::string EmptyRunExplainer::explain(const Selection& selection, const std::string& project) const {
   const std::string smoke =
       "  hint: with no tests yet, `orkige-testd run --smoke` compiles every script and plays every scene\n";
+  if (smoke_ && files_.empty()) {
+    return fmt::format(
+        "error: nothing to smoke-test: {} has no .lua script and no .oscene outside tests/\n"
+        "  hint: name the game's folder with --project; to run its tests, leave out --smoke\n",
+        printable(project));
+  }
   if (files_.empty()) {
     return fmt::format("error: no test ran: {} has no tests/**/*.test.lua\n{}", printable(project), smoke);
   }
-  const std::string files = "  test files: " + printable(someOf(files_)) + "\n";
+  const std::string files =
+      (smoke_ ? "  scripts and scenes: " : "  test files: ") + printable(someOf(files_)) + "\n";
   if (tests_ == 0) {
     return "error: no test ran: no file calls test(name, function(t) ... end)\n" + files + smoke;
   }

@@ -11,6 +11,9 @@ namespace testd {
 /// Remembers a sample of what a project declares, in order to say why a run selected nothing.
 class EmptyRunExplainer {
  public:
+  /// The run's files are scripts and scenes, not test files.
+  void setSmoke(bool smoke) { smoke_ = smoke; }
+
   void declared(const std::string& file, const std::vector<Declaration>& tests);
 
   /// What exists, the nearest match and what to try, as lines that start with "error: ".
@@ -19,6 +22,7 @@ class EmptyRunExplainer {
  private:
   [[nodiscard]] std::string hint(const Selection& selection) const;
 
+  bool smoke_ = false;
   size_t tests_ = 0;
   size_t selected_ = 0;
   std::set<std::string> files_;

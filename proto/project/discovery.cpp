@@ -27,6 +27,18 @@ bool looksLikeATest(std::string_view path) {
   return std::any_of(endings.begin(), endings.end(), [&](const char* end) { return name.ends_with(end); });
 }
 
+void noteUnsearched(const Listing& listing, Discovery& found) {
+  for (const std::string& link : listing.outsideLinks) {
+    found.notes.emplace_back(
+        WarningRecord{link, "", link + " is not searched: it leaves the project through a symbolic link"});
+  }
+  for (const std::string& folder : listing.unreadable) {
+    found.notes.emplace_back(TestRecord{
+        .file = folder,
+        .verdict = Verdict::error(Cause::load, folder + ": cannot be searched; check its permissions")});
+  }
+}
+
 }  // namespace
 
 Discovery discoverTests(const Content& content) {
@@ -56,16 +68,23 @@ Discovery discoverTests(const Content& content) {
                     found.files.back())});
   }
 
-  for (const std::string& link : listing.outsideLinks) {
-    found.notes.emplace_back(
-        WarningRecord{link, "", link + " is not searched: it leaves the project through a symbolic link"});
+  noteUnsearched(listing, found);
+  return found;
+}
+
+Discovery discoverSmoke(const Content& content) {
+  Listing listing = content.list("");
+  for (auto* paths : {&listing.files, &listing.outsideLinks, &listing.unreadable}) {
+    std::erase_if(*paths,
+                  [](const std::string& path) { return path == "tests" || path.starts_with("tests/"); });
   }
-  for (const std::string& folder : listing.unreadable) {
-    found.notes.emplace_back(TestRecord{
-        .file = folder,
-        .verdict =
-            Verdict::error(Cause::load, folder + ": cannot be searched for tests; check its permissions")});
+  Discovery found;
+  for (const std::string& path : listing.files) {
+    if (path.ends_with(".oscene") || (path.ends_with(".lua") && !path.ends_with(".editor.lua"))) {
+      found.files.push_back(path);
+    }
   }
+  noteUnsearched(listing, found);
   return found;
 }
 

@@ -20,4 +20,8 @@ struct Discovery {
 /// Finds tests/**/*.test.lua. Of two files with one base name, the first wins.
 Discovery discoverTests(const Content& content);
 
+/// Finds what a smoke run takes, outside tests/: each .lua file but *.editor.lua, and each .oscene. They
+/// run in the order of their paths.
+Discovery discoverSmoke(const Content& content);
+
 }  // namespace testd
