@@ -4,7 +4,7 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 orkige_library(testd_scheduler FOLDERS scheduler PUBLIC testd_core)
 
 orkige_library(testd_orchestrator
-  FOLDERS commands core launch transport
+  FOLDERS bridge commands core launch transport
   PUBLIC testd_scheduler testd_wire
   PRIVATE testd_contract Boost::headers spdlog::spdlog)
 

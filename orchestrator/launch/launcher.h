@@ -19,6 +19,8 @@ struct PlayerExit {
   std::string lastWords;
   /// Nothing if it never said.
   std::optional<LiveTest> live;
+  /// Its exit code; zero if a signal ended it.
+  int code = 0;
 };
 
 /// Starts players that then dial the orchestrator. Called, and calls back, on the event loop.

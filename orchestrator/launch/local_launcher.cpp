@@ -29,11 +29,12 @@ struct LocalLauncher::Child {
   EventLoop::Watch output;
 };
 
-LocalLauncher::LocalLauncher(EventLoop& loop, ChildSpec command, const std::string& address)
+LocalLauncher::LocalLauncher(EventLoop& loop, ChildSpec command, const std::string& address, Reach reach)
     : loop_(loop),
       command_(std::move(command)),
       childSignals_(loop.onSignals({SIGCHLD}, [this](int) { reap(); })) {
   command_.arguments.insert(command_.arguments.end(), {"--agent", address});
+  if (reach == Reach::descendants) orphans_.emplace();
 }
 
 LocalLauncher::~LocalLauncher() = default;
@@ -56,6 +57,13 @@ void LocalLauncher::kill(const std::string& name) {
   if (child != children_.end()) child->second->process.kill();
 }
 
+void LocalLauncher::endOrphans() const {
+  if (!orphans_) return;
+  std::set<pid_t> players;
+  for (const auto& child : children_) players.insert(child.second->process.pid());
+  orphans_->end(std::move(players));
+}
+
 void LocalLauncher::reap() {
   for (auto next = children_.begin(); next != children_.end();) {
     const auto exit = next->second->process.poll();
@@ -65,10 +73,11 @@ void LocalLauncher::reap() {
     }
     const auto node = children_.extract(next++);
     Child& child = *node.mapped();
+    endOrphans();
     // Takes what the pipe holds and does not wait for its end, which a grandchild could put off.
     child.output.reset();
     child.onExit({node.key(), !exit->killedFromOutside(), exit->describe(),
-                  std::string(trim(child.lastWords)), child.slot.read()});
+                  std::string(trim(child.lastWords)), child.slot.read(), exit->code});
   }
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <csignal>
+#include <string>
+
+namespace testd {
+
+struct BridgeOptions {
+  /// As --stock-player takes it.
+  std::string stockPlayer;
+  std::string address;
+  std::string name = "bridge";
+  /// The launcher's own temporary folder, which it clears even if the bridge is killed. Empty: a new one.
+  std::string scratch;
+};
+
+/// What a launcher that dies should have sent to its bridges. They then clear `scratch` for it.
+inline constexpr int bridgeOrphanSignal = SIGUSR1;
+
+/// Is a player to the orchestrator, and runs each leased file in a process of Orkige's own player, which
+/// has no agent. Returns the exit code once the link ends or a signal comes, with no process left.
+int runBridge(const BridgeOptions& options);
+
+}  // namespace testd

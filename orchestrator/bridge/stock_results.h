@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "orchestrator/launch/child_process.h"
+#include "proto/results/record.h"
+#include "proto/wire/messages.h"
+
+namespace testd {
+
+/// The narrowest --test-filter that is sure to take every test of `file` that `selection` does.
+std::string stockFilter(const std::string& file, const Selection& selection);
+
+/// How a stock player's process came to its end.
+struct StockEnd {
+  /// Nothing if it was killed for its silence.
+  std::optional<ChildExit> exit;
+  std::string lastWords;
+  /// Why its report cannot be trusted; empty if it can.
+  std::string damage;
+};
+
+/// Turns the report of one stock player's process into the events of one lease. It does no I/O.
+class StockResults {
+ public:
+  using Sender = std::function<void(LeaseEvent)>;
+
+  /// `files` is every test file of the run, as a report spells it. Keeps the references.
+  StockResults(const Lease& lease, const RunSettings& settings, const std::set<std::string>& files,
+               Sender send);
+
+  void hear(Record record);
+
+  /// Makes the file an error unless the report is whole and accounts for the way the process ended.
+  void close(const StockEnd& end);
+
+ private:
+  void hear(TestRecord test);
+  [[nodiscard]] std::optional<Verdict> trouble(const StockEnd& end) const;
+  [[nodiscard]] std::string whereItStopped() const;
+
+  const Lease& lease_;
+  const RunSettings& settings_;
+  const std::set<std::string>& files_;
+  Sender send_;
+  std::string file_;
+
+  std::optional<MetaRecord> meta_;
+  std::optional<SummaryRecord> summary_;
+  /// Of every result in the report, whatever its file.
+  size_t results_ = 0;
+  size_t failures_ = 0;
+  /// The last test of this file that has a result.
+  std::string last_;
+  /// A failure in a file that no lease will report.
+  std::string stray_;
+  bool loaded_ = true;
+};
+
+}  // namespace testd
