@@ -1,4 +1,6 @@
+#include "orchestrator/bridge/bridge.h"
 #include "orchestrator/commands/options.h"
+#include "orchestrator/commands/player_choice.h"
 #include "proto/base/version.h"
 #include "proto/console/command_line.h"
 
@@ -6,6 +8,8 @@ namespace testd {
 namespace {
 
 constexpr int mostPlayers = 1024;
+constexpr uint32_t usualSmokeFrames = 120;
+constexpr int mostSmokeFrames = 1'000'000;
 
 void addSeconds(CLI::App& command, const std::string& flag, double& seconds, const std::string& help) {
   const auto set = [flag, &seconds](const std::string& value) {
@@ -54,6 +58,65 @@ void addSuite(CLI::App& command, SuiteOptions& suite, std::string& logLevel) {
   command.footer(cli::exitCodes);
 }
 
+void addSmoke(CLI::App& command, uint32_t& frames) {
+  const std::string group = "Without tests";
+  auto* smoke = command
+                    .add_flag_callback(
+                        "--smoke", [&frames] { frames = frames > 0 ? frames : usualSmokeFrames; },
+                        "Compile every script and play every scene, in place of the tests")
+                    ->group(group);
+  const auto setFrames = [&frames](const std::string& value) {
+    const int64_t count = parseInteger(value).value_or(0);
+    if (count < 1 || count > mostSmokeFrames) {
+      throw InputError("--smoke-frames cannot be \"" + value + "\"",
+                       "it takes a number of frames from 1 to " + std::to_string(mostSmokeFrames));
+    }
+    frames = static_cast<uint32_t>(count);
+  };
+  command
+      .add_option_function<std::string>("--smoke-frames", setFrames,
+                                        "How long each scene plays (default 120)")
+      ->type_name("N")
+      ->needs(smoke)
+      ->group(group);
+}
+
+void addStockPlayer(CLI::App& command, std::optional<std::string>& stockPlayer) {
+  command
+      .add_option_function<std::string>(
+          "--stock-player", [&stockPlayer](const std::string& value) { stockPlayer = value; },
+          "Run each file on Orkige's own player: a path, a wrapper script or a command line")
+      ->type_name("CMD")
+      ->group("Players");
+}
+
+void addReport(CLI::App& command, ReportOptions& options) {
+  command.add_option("artifact", options.artifact, "A run's .jsonl file, ours or Orkige's")
+      ->type_name("FILE")
+      ->required();
+  command
+      .add_option_function<std::string>(
+          "--against", [&options](const std::string& value) { options.against = value; },
+          "List the verdicts that differ in this other run")
+      ->type_name("FILE");
+}
+
+void addExport(CLI::App& command, ExportOptions& options) {
+  addProject(command, options.project);
+  command.add_option("-o,--output", options.output, "A new or empty folder")->type_name("DIR")->required();
+}
+
+/// Left out of the help: `run --stock-player` starts it.
+void addBridge(CLI::App& command, BridgeOptions& options) {
+  command.group("");
+  command.add_option("--stock-player", options.stockPlayer, "Orkige's own player")
+      ->type_name("CMD")
+      ->required();
+  command.add_option("--agent", options.address, "The orchestrator")->type_name("ADDR")->required();
+  command.add_option("--name", options.name, "What records call this player")->type_name("NAME");
+  command.add_option("--scratch", options.scratch, "The launcher's temporary folder")->type_name("DIR");
+}
+
 int orchestrate(int argc, char** argv) {
   CLI::App app("Runs an Orkige game's Lua tests, sharded across player processes.", "orkige-testd");
   app.set_version_flag("--version", std::string("orkige-testd ") + version(), "Print the version and exit");
@@ -73,9 +136,16 @@ int orchestrate(int argc, char** argv) {
   };
 
   RunOptions runOptions;
-  CLI::App* run = addCommand("run", "Run the tests and write the artifact",
-                             [&] { return runCommand(suite, runOptions); });
+  CLI::App* run = addCommand("run", "Run the tests and write the artifact", [&] {
+    requireStockCanRun(suite, [&](const char* flag) {
+      const CLI::Option* option = app.get_subcommand("run")->get_option_no_throw(flag);
+      return option != nullptr && option->count() > 0;
+    });
+    return runCommand(suite, runOptions);
+  });
   addSuite(*run, suite, logLevel);
+  addStockPlayer(*run, suite.stockPlayer);
+  addSmoke(*run, suite.settings.smokeFrames);
   cli::addOutput(*run, runOptions);
 
   ListOptions listOptions;
@@ -83,6 +153,21 @@ int orchestrate(int argc, char** argv) {
                               [&] { return listCommand(suite, listOptions); });
   list->add_flag("--json", listOptions.json, "Print one JSON object for each test");
   addSuite(*list, suite, logLevel);
+
+  ReportOptions reportOptions;
+  addReport(*addCommand("report", "Show a run's failures, or how two runs differ",
+                        [&] { return reportCommand(reportOptions); }),
+            reportOptions);
+
+  ExportOptions exportOptions;
+  addExport(*addCommand("export", "Write the files that the game ships, without its tests",
+                        [&] { return exportCommand(exportOptions); }),
+            exportOptions);
+
+  BridgeOptions bridgeOptions;
+  addBridge(*addCommand("bridge", "Work for an orchestrator with Orkige's own player",
+                        [&] { return runBridge(bridgeOptions); }),
+            bridgeOptions);
 
   app.footer(
       "Examples:\n"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "orchestrator/commands/player_choice.h"
 #include "orchestrator/core/core.h"
 #include "orchestrator/launch/local_launcher.h"
 #include "proto/base/error.h"
@@ -26,18 +27,6 @@ size_t usableCpus() {
   return cpus;
 }
 
-ChildSpec playerCommand(const SuiteOptions& suite) {
-  const std::string wanted =
-      suite.player.empty() ? std::filesystem::path(thisProgram()).replace_filename("orkige_player").string()
-                           : suite.player;
-  const std::string program = findProgram(wanted);
-  if (program.empty()) {
-    throw Error("there is no player at '" + wanted + "', or it cannot be executed",
-                "--player takes the path of a program that hosts the agent, such as our orkige_player");
-  }
-  return {.arguments = {program}};
-}
-
 /// Under nohup a hang-up must stay ignored.
 std::vector<int> interruptions() {
   struct sigaction hangUp {};
@@ -49,8 +38,13 @@ std::vector<int> interruptions() {
 /// The parts of a local run, in the order in which they have to be made.
 struct LocalCore {
   LocalCore(const SuiteOptions& suite, size_t players)
-      : launcher(loop, playerCommand(suite), address),
-        core(loop, launcher, {players, suite.heartbeatTimeoutSeconds, suite.connectTimeoutSeconds}),
+      : launcher(loop, playerCommand(suite, folder.path()), address,
+                 suite.stockPlayer ? LocalLauncher::Reach::descendants : LocalLauncher::Reach::group),
+        core(loop, launcher,
+             {players, suite.heartbeatTimeoutSeconds, suite.connectTimeoutSeconds,
+              [&suite](const std::string& reason, const PlayerExit& last) {
+                return explainUndialled(suite, reason, last);
+              }}),
         server(address, core) {}
 
   EventLoop loop;

@@ -28,10 +28,7 @@ Core::Core(EventLoop& loop, Launcher& launcher, const CoreOptions& options)
       options_(options),
       supervisor_(launcher, {options.players, ticksIn(options.connectTimeoutSeconds), ticksIn(settleSeconds)},
                   {.lost = [this](Lost lost) { lose(std::move(lost)); },
-                   .gaveUp =
-                       [this](const std::string& reason) {
-                         for (const auto& run : recorders_) cancel(run.first, {exitNoVerdict, reason});
-                       }}),
+                   .gaveUp = [this](const std::string& reason) { giveUp(reason); }}),
       ticker_(loop.every(tickPeriod, [this] { tick(); })) {}
 
 void Core::submit(Submit run, RunLog& log, std::function<void(int)> finished) {
@@ -102,6 +99,13 @@ void Core::lose(Lost lost) {
   spdlog::info("connection {}: the player {}", lost.player, lost.how);
   if (const auto node = connections_.extract(lost.player)) node.mapped().stream->close();
   handle(std::move(lost));
+}
+
+void Core::giveUp(const std::string& reason) {
+  const std::optional<PlayerExit>& last = supervisor_.undialled();
+  const CutShort why = last && options_.explainUndialled ? options_.explainUndialled(reason, *last)
+                                                         : CutShort{exitNoVerdict, reason};
+  for (const auto& run : recorders_) cancel(run.first, why);
 }
 
 void Core::tick() {

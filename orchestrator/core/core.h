@@ -16,6 +16,8 @@ struct CoreOptions {
   size_t players = 1;
   double heartbeatTimeoutSeconds = 10;
   double connectTimeoutSeconds = 10;
+  /// If set, says how a run ends whose players never dialled in, given how the last of them ended.
+  std::function<CutShort(const std::string& reason, const PlayerExit& last)> explainUndialled;
 };
 
 /// Joins the scheduler to the world: it turns what players and their supervisor say into events, and
@@ -57,6 +59,7 @@ class Core final : public PlayerListener {
   void regulate();
   static void acknowledge(Connection& connection);
   void lose(Lost lost);
+  void giveUp(const std::string& reason);
   void tick();
 
   EventLoop& loop_;

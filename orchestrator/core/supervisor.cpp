@@ -77,6 +77,7 @@ void Supervisor::settle(const std::string& name) {
   } else {
     // Waiting for a player that never connects takes too long to try again.
     barrenDeaths_ += !player.id && !player.discardedBecause.empty() ? mostBarrenDeaths : 1;
+    undialled_ = player.id ? std::nullopt : player.exit;
     lastTrouble_ = "the player " + exit.how + " before its first test";
     if (!exit.lastWords.empty()) lastTrouble_ += "\nthe end of its stderr:\n" + exit.lastWords;
   }

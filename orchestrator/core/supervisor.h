@@ -51,6 +51,9 @@ class Supervisor {
   /// Starts no more, and reports no more. Players that are connected have a while to go, if `patient`.
   void stop(bool patient);
 
+  /// How the last player to die before any work ended, if it had not even dialled in.
+  [[nodiscard]] const std::optional<PlayerExit>& undialled() const { return undialled_; }
+
   [[nodiscard]] bool allJoined() const;
   [[nodiscard]] bool empty() const { return players_.empty(); }
 
@@ -75,6 +78,7 @@ class Supervisor {
   size_t started_ = 0;
   size_t barrenDeaths_ = 0;
   std::string lastTrouble_;
+  std::optional<PlayerExit> undialled_;
   bool stopping_ = false;
 };
 

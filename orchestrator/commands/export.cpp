@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "orchestrator/commands/options.h"
+#include "proto/base/error.h"
+#include "proto/base/file.h"
+#include "proto/base/text.h"
+#include "proto/project/payload.h"
+#include "proto/project/project.h"
+
+namespace testd {
+
+int exportCommand(const ExportOptions& options) {
+  if (options.output.empty()) throw InputError("export needs -o DIR", "name a new or empty folder");
+  const Project project = openProject(options.project);
+  const Payload payload = planPayload(project);
+  for (const std::string& warning : payload.warnings) {
+    writeAll(STDERR_FILENO, "warning: " + printable(warning) + "\n");
+  }
+  const size_t bytes = writePayload(project, payload, options.output);
+  writeAll(STDOUT_FILENO, fmt::format("{}: {}, {}, in {}\n", printable(project.manifest.name),
+                                      counted(payload.files.size() + 1, "file"), counted(bytes, "byte"),
+                                      printable(options.output)));
+  return exitPassed;
+}
+
+}  // namespace testd

@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <map>
+
+#include "orchestrator/commands/options.h"
+#include "proto/base/error.h"
+#include "proto/base/file.h"
+#include "proto/base/text.h"
+#include "proto/console/failure.h"
+#include "proto/results/artifact_reader.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t shownMessageBytes = 4000;
+
+/// One artifact, as far as its verdicts go.
+struct PastRun {
+  explicit PastRun(const std::string& from) : path(printable(from)) {
+    for (Record& record : readArtifact(from)) {
+      if (const auto* found = std::get_if<SummaryRecord>(&record)) summary = *found;
+      auto* test = std::get_if<TestRecord>(&record);
+      if (test == nullptr || test->replaced) continue;
+      tally.count(record);
+      if (test->file.empty()) {
+        cutShort += indented(clip(test->verdict.message, shownMessageBytes), "    ");
+      } else {
+        tests.push_back(std::move(*test));
+      }
+    }
+  }
+
+  std::string path;
+  std::vector<TestRecord> tests;
+  Tally tally;
+  std::optional<SummaryRecord> summary;
+  /// Why, ready to print.
+  std::string cutShort;
+};
+
+/// Counted from the records, and then whatever speaks against taking them at their word.
+std::string totals(const PastRun& run) {
+  const SummaryRecord counts = run.tally.summary({}, std::nullopt);
+  std::string out = fmt::format("{}: {} passed, {} failed", run.path, counts.passed, counts.failed);
+  if (counts.errors > 0) out += ", " + counted(counts.errors, "error");
+  if (counts.skipped > 0) out += fmt::format(", {} skipped", counts.skipped);
+  if (!run.summary) return out + "; no summary: the run died or is still going, so it did not pass\n";
+
+  const SummaryRecord& summary = *run.summary;
+  if (summary.filtered > 0) out += fmt::format(", {} filtered out", summary.filtered);
+  if (summary.notRun > 0) out += fmt::format(", {} not run", summary.notRun);
+  out += fmt::format("; exit code {}", summary.exitCode);
+  if (!summary.engine.empty()) out += " on " + printable(summary.engine);
+  out += '\n';
+  if (counts.total() == 0) out += "  no test ran\n";
+  if (summary.passed != counts.passed || summary.failed != counts.failed || summary.errors != counts.errors) {
+    out += fmt::format("  its summary does not match its records: it says {} passed, {} failed, {}\n",
+                       summary.passed, summary.failed, counted(summary.errors, "error"));
+  }
+  if (!run.cutShort.empty()) out += "  the run was cut short:\n" + run.cutShort;
+  return out;
+}
+
+std::string message(const TestRecord& test) {
+  return test.verdict.message.empty() ? "" : indented(clip(test.verdict.message, shownMessageBytes), "    ");
+}
+
+std::string failures(const PastRun& run) {
+  std::string out;
+  for (const TestRecord& test : run.tests) {
+    if (!test.verdict.isFailure()) continue;
+    out += fmt::format("{} {}\n{}\n", test.verdict.status == Status::fail ? "FAIL " : "ERROR",
+                       printable(testKey(test.file, test.name)), message(test));
+  }
+  return out + totals(run);
+}
+
+std::string side(const PastRun& run, const TestRecord* test) {
+  if (test == nullptr) return fmt::format("  absent in {}\n", run.path);
+  return fmt::format("  {} in {}\n{}", nameOf(test->verdict.status), run.path, message(*test));
+}
+
+std::string differences(const PastRun& first, const PastRun& second) {
+  std::map<std::pair<std::string_view, std::string_view>, std::array<const TestRecord*, 2>> byKey;
+  for (const TestRecord& test : first.tests) byKey[{test.file, test.name}][0] = &test;
+  for (const TestRecord& test : second.tests) byKey[{test.file, test.name}][1] = &test;
+
+  std::string out;
+  size_t agreeing = 0;
+  for (const auto& [key, tests] : byKey) {
+    if (tests[0] != nullptr && tests[1] != nullptr && tests[0]->verdict.status == tests[1]->verdict.status) {
+      ++agreeing;
+      continue;
+    }
+    out += fmt::format("DIFFERS {}\n{}{}\n", printable(testKey(key.first, key.second)), side(first, tests[0]),
+                       side(second, tests[1]));
+  }
+  const bool whole = first.summary && second.summary && first.cutShort.empty() && second.cutShort.empty();
+  return fmt::format("{}{}{}verdicts: {} agree, {} differ{}\n", out, totals(first), totals(second), agreeing,
+                     byKey.size() - agreeing, whole ? "" : ", but a run did not finish");
+}
+
+}  // namespace
+
+int reportCommand(const ReportOptions& options) {
+  const PastRun run(options.artifact);
+  const std::string out = options.against ? differences(run, PastRun(*options.against)) : failures(run);
+  if (const int problem = writeAll(STDOUT_FILENO, out); problem != 0 && problem != EPIPE) {
+    throw Error("cannot write the report: " + errnoText(problem));
+  }
+  return exitPassed;
+}
+
+}  // namespace testd
