@@ -14,6 +14,7 @@ const Api& luaApi() {
       bindState(*this);
       bindInput(*this);
       bindPhysics(*this);
+      bindPresentation(*this);
       bindLevels(*this);
     }
   };

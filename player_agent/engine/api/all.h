@@ -13,6 +13,7 @@ void bindScheduling(Api& api);
 void bindState(Api& api);
 void bindInput(Api& api);
 void bindPhysics(Api& api);
+void bindPresentation(Api& api);
 void bindLevels(Api& api);
 
 }  // namespace testd::engine

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "player_agent/engine/components/animation.h"
+#include "player_agent/engine/components/followers.h"
+#include "player_agent/engine/components/line.h"
+#include "player_agent/engine/components/particles.h"
 #include "player_agent/engine/components/rigid_body.h"
 #include "player_agent/engine/components/script.h"
+#include "player_agent/engine/components/sounds.h"
 #include "player_agent/engine/components/transform.h"
 #include "player_agent/lua/sandbox.h"
 
@@ -18,6 +23,7 @@ std::shared_ptr<Component> make() {
 std::vector<ComponentType> listTypes() {
   using enum Kind;
   const std::string_view placed = Transform::typeName;
+  const std::string_view white = "1 1 1 1";
   const PropertySpec enabled{"enabled", boolean, "1"};
   // clang-format off
   return {
@@ -37,7 +43,7 @@ std::vector<ComponentType> listTypes() {
       {"TileComponent", "", false, "", {{"openEdges", integer}, {"sourceAssetId", text}}},
       {"SpriteComponent", "sprite", true, placed,
        {{"width", number}, {"height", number}, {"u0", number}, {"v0", number}, {"u1", number, "1"},
-        {"v1", number, "1"}, {"tint", colour, "1 1 1 1"}, {"flipX", boolean}, {"flipY", boolean},
+        {"v1", number, "1"}, {"tint", colour, white}, {"flipX", boolean}, {"flipY", boolean},
         {"zOrder", integer}, {"texture", asset}, enabled}},
       {"ModelComponent", "model", true, placed,
        {{"mesh", asset}, {"material", asset}, {"castShadows", boolean, "1"}, {"receiveShadows", boolean, "1"},
@@ -45,21 +51,45 @@ std::vector<ComponentType> listTypes() {
       {"CameraComponent", "camera", false, placed,
        {{"projectionMode", integer}, {"fitMode", integer}, {"orthoSize", number, "5"},
         {"designWidth", number, "10"}, {"designHeight", number, "10"}, {"followDamping", number, "0.15"},
-        {"followTarget", text}, {"followOffset", vector}}},
+        {"followTarget", text}, {"followOffset", vector}},
+       make<Camera>},
       {"ParticleComponent", "particles", true, placed,
-       {{"texture", asset}, {"emitOnStart", boolean}, {"rate", number}, {"burstCount", integer}, enabled}},
-      {"AnimationComponent", "animation", true, "ModelComponent", {enabled}},
-      {"AtmosphereComponent", "atmosphere", false, "", {enabled}},
-      {"BoneAttachComponent", "boneAttach", true, placed, {enabled}},
-      {"DecalComponent", "decal", true, placed, {enabled}},
-      {"LightComponent", "", false, placed, {enabled}},
-      {"LineComponent", "line", true, placed, {enabled}},
-      {"SoundComponent", "sound", false, placed, {enabled}},
+       {{"texture", asset}, {"emitOnStart", boolean}, {"rate", number}, {"burstCount", integer},
+        {"duration", number}, {"looping", boolean, "1"}, {"lifetimeMin", number, "1"},
+        {"lifetimeMax", number, "1"}, {"maxParticles", integer, "256"}, enabled},
+       make<Particles>},
+      {"AnimationComponent", "animation", true, "ModelComponent",
+       {{"speed", number, "1"}, {"defaultAnimation", text}, enabled}, make<Animation>},
+      {"AtmosphereComponent", "atmosphere", false, "",
+       {{"sky", boolean, "1"}, {"fog", boolean, "1"}, {"preset", text, "day"}, {"skyPower", number, "1"},
+        {"ambientPower", number, "1"}, {"density", number, "0.47"}, {"sunPower", number, "1.6"},
+        {"fogDensity", number}, {"skyColour", colour, white}, {"fogColour", colour, white}, enabled}},
+      {"BoneAttachComponent", "boneAttach", true, placed,
+       {{"target", text}, {"bone", text}, {"offset", vector}, {"followRotation", boolean, "1"},
+        {"followScale", boolean}, enabled},
+       make<BoneAttach>},
+      {"DecalComponent", "decal", true, placed, {{"opacity", number, "1"}, enabled}},
+      {"LightComponent", "", false, placed,
+       {{"colour", colour, white}, {"intensity", number, "1"}, {"range", number, "10"},
+        {"innerAngle", number, "30"}, {"outerAngle", number, "40"}, enabled}},
+      {"LineComponent", "line", true, placed,
+       {{"mode", integer}, {"colour", colour, white}, {"depthTest", boolean, "1"}, {"pointCount", integer},
+        enabled},
+       make<Line>},
+      {"SoundComponent", "sound", false, placed, {enabled}, make<Sounds>},
       {"SpriteAnimationComponent", "", false, "SpriteComponent", {enabled}},
-      {"VectorAnimationComponent", "anim", true, placed, {enabled}},
-      {"VectorShapeComponent", "shape", true, placed, {enabled}},
+      {"VectorAnimationComponent", "anim", true, placed,
+       {{"animation", asset}, {"clip", text}, {"speed", number, "1"}, {"playing", boolean, "1"},
+        {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number}, {"zOrder", integer},
+        enabled},
+       make<VectorAnimation>},
+      {"VectorShapeComponent", "shape", true, placed,
+       {{"shape", asset}, {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number},
+        {"zOrder", integer}, {"softBody", boolean}, enabled}},
       {"WaterComponent", "", false, placed, {enabled}},
-      {"WorldTextComponent", "worldtext", true, placed, {enabled}},
+      {"WorldTextComponent", "worldtext", true, placed,
+       {{"text", text}, {"size", number, "1"}, {"billboard", boolean, "1"}, {"colour", colour, white},
+        enabled}},
   };
   // clang-format on
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 
 #include "player_agent/engine/formats/archive.h"
@@ -39,10 +40,30 @@ std::vector<PropertyRecord> readParticles(ArchiveCursor& in) {
   const bool emits = in.flag("emitOnStart");
   const double rate = in.number("the emission rate");
   const int burst = in.integer("the burst count");
-  return {texture,
-          {"emitOnStart", emits ? "1" : "0"},
-          {"rate", fmt::format("{}", rate)},
-          {"burstCount", std::to_string(burst)}};
+  std::vector<PropertyRecord> records{texture,
+                                      {"emitOnStart", emits ? "1" : "0"},
+                                      {"rate", fmt::format("{}", rate)},
+                                      {"burstCount", std::to_string(burst)}};
+  // By their places among the values that follow.
+  constexpr std::array<std::pair<int, const char*>, 5> later{
+      {{0, "duration"}, {1, "looping"}, {2, "lifetimeMin"}, {3, "lifetimeMax"}, {31, "maxParticles"}}};
+  int place = 0;
+  for (const auto& [wanted, name] : later) {
+    for (; place <= wanted && !in.atEnd(); ++place) {
+      std::string text = in.text("a setting of the particles");
+      if (place == wanted) records.push_back({name, std::move(text)});
+    }
+  }
+  return records;
+}
+
+/// A line's points follow its properties. A script can observe only how many there are.
+PropertyRecord readPoints(ArchiveCursor& in) {
+  const size_t count = in.count("the number of points");
+  for (size_t point = 0; point < count; ++point) {
+    for (const char* what : {"a point's x", "a point's y", "a point's z"}) in.number(what);
+  }
+  return {"pointCount", std::to_string(count)};
 }
 
 ComponentRecord readComponent(ArchiveCursor& in) {
@@ -53,6 +74,7 @@ ComponentRecord readComponent(ArchiveCursor& in) {
   block.count("the block's attribute count");
   block.text("the block's name");
   component.properties = component.type == "ParticleComponent" ? readParticles(block) : readProperties(block);
+  if (component.type == "LineComponent" && !block.atEnd()) component.properties.push_back(readPoints(block));
   return component;
 }
 
