@@ -50,7 +50,12 @@ void RigidBody::release() {
 
 void RigidBody::runningChanged() {
   if (body_ == nullptr || body_->present() == running()) return;
-  if (running()) snapToTransform();
+  // The hierarchy is in the middle of a change, perhaps with no script to raise in.
+  try {
+    if (running()) snapToTransform();
+  } catch (const ScriptError& error) {
+    world().reportError({error.what()}, fmt::format("as the body of '{}' became active", object().id()));
+  }
   body_->setPresent(running());
 }
 
