@@ -15,6 +15,7 @@ const Api& luaApi() {
       bindInput(*this);
       bindTestWorlds(*this);
       bindPhysics(*this);
+      bindPresentation(*this);
       bindLevels(*this);
     }
   };

@@ -14,6 +14,7 @@ void bindState(Api& api);
 void bindInput(Api& api);
 void bindTestWorlds(Api& api);
 void bindPhysics(Api& api);
+void bindPresentation(Api& api);
 void bindLevels(Api& api);
 
 }  // namespace testd::engine
