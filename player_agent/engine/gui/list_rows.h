@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace testd::engine::gui {
+
+class Widget;
+
+/// A list view's items. Each has a label; in a virtualized list, only while it is in view.
+class ListRows {
+ public:
+  struct Row {
+    std::string id;
+    std::string text;
+    std::weak_ptr<Widget> label;
+  };
+
+  explicit ListRows(Widget& list) : list_(list) {}
+
+  /// Returns the item's id.
+  std::string add(std::string_view text);
+  bool remove(std::string_view id);
+  void clear();
+  /// An empty row for an index that it does not have.
+  [[nodiscard]] Row at(int index) const;
+  [[nodiscard]] size_t count() const { return rows_.size(); }
+  [[nodiscard]] float height() const { return static_cast<float>(count()) * itemHeight_; }
+
+  void setVirtualized(bool on);
+  [[nodiscard]] bool virtualized() const { return virtualized_; }
+  void setItemHeight(float pixels);
+  [[nodiscard]] float itemHeight() const { return itemHeight_; }
+
+  /// The rows that have labels.
+  [[nodiscard]] size_t firstMade() const { return first_; }
+  [[nodiscard]] size_t countMade() const { return end_ - first_; }
+  /// Makes and destroys labels after the view has changed.
+  void refresh();
+
+ private:
+  void makeLabel(size_t index);
+  void destroyLabel(size_t index);
+
+  Widget& list_;
+  std::vector<Row> rows_;
+  size_t first_ = 0;
+  size_t end_ = 0;
+  size_t serial_ = 0;
+  float itemHeight_ = 32;
+  bool virtualized_ = false;
+};
+
+}  // namespace testd::engine::gui

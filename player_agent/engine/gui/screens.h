@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "player_agent/lua/ref.h"
+#include "proto/base/string_map.h"
+
+namespace testd::engine {
+struct Scope;
+}
+
+namespace testd::engine::gui {
+
+class Manager;
+
+/// The stack of screens. Only the top one has widgets.
+class Screens {
+ public:
+  explicit Screens(Manager& manager) : manager_(manager) {}
+
+  void define(std::string_view name, std::string_view layoutFile);
+  void defineBuilder(std::string_view name, const Ref& builder, std::shared_ptr<Scope> scope);
+  /// An empty `handler` clears it.
+  void setBackHandler(const Ref& handler, std::shared_ptr<Scope> scope);
+
+  /// These may run a builder, and throw ScriptError for a layout that cannot be loaded.
+  void push(std::string_view name);
+  void replace(std::string_view name);
+  /// The name that it took off, or "".
+  std::string pop();
+  void clear();
+  /// ESCAPE or WEBBACK, with no modal open.
+  void goBack();
+  void tick();
+
+  [[nodiscard]] std::string current() const { return stack_.empty() ? "" : stack_.back(); }
+  [[nodiscard]] size_t depth() const { return stack_.size(); }
+
+  /// A table of the builders by name, and the back handler. See Gui::collect for who keeps it alive.
+  Ref functions;
+
+ private:
+  struct Definition {
+    std::string layoutFile;
+    /// Set for a builder.
+    std::shared_ptr<Scope> scope;
+  };
+
+  /// Pops a key, and stores `function` under it.
+  void store(const Ref& function);
+  /// Pops a key, and calls the function under it.
+  void call(const std::shared_ptr<Scope>& scope, const std::string& context);
+  void leave();
+  void destroyWidgets();
+  void build(const std::string& name);
+
+  Manager& manager_;
+  NameMap<Definition> definitions_;
+  std::vector<std::string> stack_;
+  std::vector<std::string> widgetIds_;
+  /// Set while there is a back handler.
+  std::shared_ptr<Scope> backScope_;
+  /// The widgets are not those of the top screen.
+  bool swapDue_ = false;
+  bool building_ = false;
+};
+
+}  // namespace testd::engine::gui

@@ -1,0 +1,58 @@
+#include "player_agent/engine/gui/text.h"
+
+#include <algorithm>
+
+#include "proto/base/text.h"
+
+namespace testd::engine::gui {
+namespace {
+
+bool continues(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+size_t nextCharacter(std::string_view text, size_t at) {
+  if (at >= text.size()) return text.size();
+  ++at;
+  while (at < text.size() && continues(text[at])) ++at;
+  return at;
+}
+
+size_t previousCharacter(std::string_view text, size_t at) {
+  if (at == 0) return 0;
+  --at;
+  while (at > 0 && continues(text[at])) --at;
+  return at;
+}
+
+size_t countCharacters(std::string_view text) {
+  return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), continues));
+}
+
+char32_t codeOf(std::string_view character) {
+  char32_t code = static_cast<unsigned char>(character.front());
+  if (character.size() == 1 || character.size() > 4) return code;
+  code &= 0x7FU >> character.size();
+  for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+  return code;
+}
+
+std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> found;
+  for (size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
+    const size_t end = text.find_first_of(separators, at);
+    found.push_back(text.substr(at, end - at));
+    at = text.find_first_not_of(separators, end);
+  }
+  return found;
+}
+
+std::vector<std::string> itemsOf(std::string_view text) {
+  std::vector<std::string> items;
+  for (const std::string_view part : words(text, "|")) {
+    if (!trim(part).empty()) items.emplace_back(trim(part));
+  }
+  return items;
+}
+
+}  // namespace testd::engine::gui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The small ways in which the GUI takes text apart.
+namespace testd::engine::gui {
+
+/// Where the UTF-8 character after, or before, the one at `at` starts. Both stop at the text's ends.
+size_t nextCharacter(std::string_view text, size_t at);
+size_t previousCharacter(std::string_view text, size_t at);
+size_t countCharacters(std::string_view text);
+/// The code point of one UTF-8 character.
+char32_t codeOf(std::string_view character);
+
+/// The parts between any of `separators`, less the empty ones.
+std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t\r");
+
+/// The trimmed items of "a | b", less the empty ones.
+std::vector<std::string> itemsOf(std::string_view text);
+
+}  // namespace testd::engine::gui
