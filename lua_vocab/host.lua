@@ -9,4 +9,16 @@ for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "shared
     M[name] = native.hostVerbs[name] or function() report.misuse("this player's engine has no t." .. name) end
 end
 
+local queueClick = M.click
+
+--- Clicks a widget, or refuses one that a player could not click. The click lands at the start of the next
+--- frame. Where a test can wait, this returns once the game has reacted.
+---@param id string
+---@param index integer? the item to pick in a select menu or a slider, from 0
+local function click(id, index)
+    local frames = queueClick(id, index)
+    if native.canWait() then native.waitFrames(frames or 2) end
+end
+M.click = native.verb(click)
+
 return M

@@ -15,6 +15,7 @@ const Api& luaApi() {
       bindInput(*this);
       bindPhysics(*this);
       bindLevels(*this);
+      bindGui(*this);
     }
   };
   static const Whole api;

@@ -14,5 +14,6 @@ void bindState(Api& api);
 void bindInput(Api& api);
 void bindPhysics(Api& api);
 void bindLevels(Api& api);
+void bindGui(Api& api);
 
 }  // namespace testd::engine

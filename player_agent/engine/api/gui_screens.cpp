@@ -1,0 +1,116 @@
+#include "player_agent/engine/api/gui.h"
+#include "player_agent/engine/gui/gui.h"
+#include "player_agent/engine/gui/manager.h"
+#include "player_agent/engine/gui/motion.h"
+#include "player_agent/engine/world/runtime.h"
+
+namespace testd::engine {
+namespace {
+
+using gui::Channel;
+using gui::Gui;
+using gui::Widget;
+
+Widget* findWidget(const World& world, Text id) {
+  const auto manager = Gui::managerOf(world);
+  return manager ? manager->find(id) : nullptr;
+}
+
+/// Reads `seconds, ease?, delay?, onDone?`, and starts the tween.
+std::shared_ptr<Tween> tweenTo(Call& call, Text id, Channel channel, Vec2 to) {
+  TweenSpec timing{.seconds = call.number()};
+  timing.ease = easeNamed(read<std::optional<Text>>(call).value_or(""));
+  timing.delay = read<std::optional<double>>(call).value_or(0);
+  timing.onDone = read<std::optional<Ref>>(call).value_or(Ref());
+  const Caller caller = call.caller();
+  if (Widget* widget = findWidget(caller.world, id)) {
+    if (channel == Channel::position) widget->rest.reset();
+    return animate(*widget, channel, to, std::move(timing), &caller);
+  }
+  auto inactive = std::make_shared<Tween>(caller, TweenSpec());
+  inactive->cancel();
+  return inactive;
+}
+
+template <Channel channel>
+std::shared_ptr<Tween> tweenNumber(Call& call, Text id, float to) {
+  return tweenTo(call, id, channel, Vec2(to));
+}
+
+template <Channel channel>
+std::shared_ptr<Tween> tweenPair(Call& call, Text id, float x, float y) {
+  return tweenTo(call, id, channel, {x, y});
+}
+
+template <void (*act)(Widget&)>
+bool withWidget(World& world, Text id) {
+  Widget* widget = findWidget(world, id);
+  if (widget != nullptr) act(*widget);
+  return widget != nullptr;
+}
+
+}  // namespace
+
+void bindGuiScreens(Api& api) {
+  api.table("screens", Fidelity::model)
+      .note("Inert without a GuiManager. Only the top screen has widgets.")
+      .function("define(name, ouiFile)",
+                [](World& world, Text name, Text file) {
+                  if (const auto manager = Gui::managerOf(world)) manager->screens.define(name, file);
+                })
+      .function("defineBuilder(name, fn)",
+                [](Call& call, Text name, Ref builder) {
+                  if (const auto manager = Gui::managerOf(call.world()))
+                    manager->screens.defineBuilder(name, builder, call.caller().scope);
+                })
+      .function("push(name)",
+                [](World& world, Text name) {
+                  if (const auto manager = Gui::managerOf(world)) manager->screens.push(name);
+                })
+      .function("replace(name)",
+                [](World& world, Text name) {
+                  if (const auto manager = Gui::managerOf(world)) manager->screens.replace(name);
+                })
+      .function("pop()",
+                [](World& world) {
+                  const auto manager = Gui::managerOf(world);
+                  return manager ? manager->screens.pop() : "";
+                })
+      .function("current()",
+                [](World& world) {
+                  const auto manager = Gui::managerOf(world);
+                  return manager ? manager->screens.current() : "";
+                })
+      .function("depth()",
+                [](World& world) {
+                  const auto manager = Gui::managerOf(world);
+                  return manager ? manager->screens.depth() : 0;
+                })
+      .function("clear()",
+                [](World& world) {
+                  if (const auto manager = Gui::managerOf(world)) manager->screens.clear();
+                })
+      .function("setBackHandler(fn?)",
+                [](Call& call, std::optional<Ref> handler) {
+                  if (const auto manager = Gui::managerOf(call.world()))
+                    manager->screens.setBackHandler(std::move(handler).value_or(Ref()), call.caller().scope);
+                })
+      .note("Building a screen ends by clearing it.");
+
+  api.table("guitween", Fidelity::model)
+      .note("A new tween of a property cancels the one before. With no such widget, the handle is inactive.")
+      .function("alpha(id, alpha, seconds, ease?, delay?, onDone?)", tweenNumber<Channel::alpha>)
+      .function("scale(id, factor, seconds, ease?, delay?, onDone?)", tweenNumber<Channel::scale>)
+      .function("rotate(id, degrees, seconds, ease?, delay?, onDone?)", tweenNumber<Channel::rotation>)
+      .function("move(id, x, y, seconds, ease?, delay?, onDone?)", tweenPair<Channel::position>)
+      .function("size(id, width, height, seconds, ease?, delay?, onDone?)", tweenPair<Channel::size>)
+      .function("color(id, r, g, b, a, seconds, ease?, delay?, onDone?)",
+                [](Call& call, Text id, float, float, float, float) {
+                  return tweenTo(call, id, Channel::colour, Vec2(0));
+                })
+      .function("show(id)", withWidget<gui::playEnter>)
+      .function("hide(id)", withWidget<gui::playExit>)
+      .function("stop(id)", [](World& world, Text id) { withWidget<gui::stopAnimating>(world, id); });
+}
+
+}  // namespace testd::engine
