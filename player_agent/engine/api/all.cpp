@@ -17,6 +17,7 @@ const Api& luaApi() {
       bindPhysics(*this);
       bindPresentation(*this);
       bindLevels(*this);
+      bindGui(*this);
     }
   };
   static const Whole api;

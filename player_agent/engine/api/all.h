@@ -16,5 +16,6 @@ void bindTestWorlds(Api& api);
 void bindPhysics(Api& api);
 void bindPresentation(Api& api);
 void bindLevels(Api& api);
+void bindGui(Api& api);
 
 }  // namespace testd::engine
