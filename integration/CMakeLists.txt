@@ -4,3 +4,19 @@ find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME integration
   COMMAND ${TEST_PYTHON} -B -m pytest -q -rs -n 2 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tests)
 set_tests_properties(integration PROPERTIES ENVIRONMENT ORKIGE_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 2400)
+
+add_executable(rifle_test worlds/rifle_test.cpp)
+target_link_libraries(rifle_test PRIVATE testd_engine GTest::gmock_main)
+target_compile_definitions(rifle_test PRIVATE RIFLE_RANGE="${PROJECT_SOURCE_DIR}/projects/rifle-range")
+target_compile_options(rifle_test PRIVATE -O0)
+add_test(NAME rifle_in_cpp COMMAND rifle_test --gtest_brief=1)
+
+add_executable(worlds_bench bench/worlds.cpp)
+target_link_libraries(worlds_bench PRIVATE testd_engine)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+target_link_libraries(worlds_bench PRIVATE PkgConfig::BULLET)
+set_target_properties(rifle_test worlds_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+# A test builds this one outside the tree, against the installed package. It is named here for the linters.
+add_library(embedding_sources OBJECT EXCLUDE_FROM_ALL embedding/lane.cpp)
+target_link_libraries(embedding_sources PRIVATE testd_agent)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import scenes
 import trivial
+import worlds
 
-WORKLOADS = {"trivial": trivial, "scenes": scenes}
+WORKLOADS = {"trivial": trivial, "scenes": scenes, "worlds": worlds}
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ def test_the_manual_has_the_current_reference():
 LIVE = """
 test("names", %s, function(t)
   local instances = {
-    t = t, self = shared.self, GameObject = world.get("Show"),
+    t = t, TestWorld = t.privateWorld(), self = shared.self, GameObject = world.get("Show"),
     RayHit = PhysicsWorld.getSingleton():castRayHit(Vector3(0, 9, 0), Vector3(0, -1, 0), 1),
     SafeAreaInsets = Engine.getSingleton():getSafeAreaInsets(),
   }

@@ -75,7 +75,14 @@ std::unique_ptr<Game> HeadlessHost::open(const Project& project, const RunSettin
 
 void HeadlessHost::playFrame() {
   const auto world = playing_.lock();
-  if (world && world->alive()) world->tick(World::frameSeconds);
+  if (!world || !world->alive()) return;
+  try {
+    world->tick(World::frameSeconds);
+  } catch (const std::exception& error) {
+    // One of the engine's own steps met a limit or a bad file. That is this test's error, not the player's
+    // end.
+    world->reportError({error.what()}, "in a frame");
+  }
 }
 
 }  // namespace testd::engine

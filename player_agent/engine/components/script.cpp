@@ -148,6 +148,7 @@ void Script::reload() {
   if (wasStarted) shutdown();
   release();
   error_.clear();
+  if (alive()) world().objectsRemoved();
 }
 
 bool Script::pushHook(const char* hook) {

@@ -11,15 +11,15 @@ namespace {
 constexpr const char* environmentKey = "environment";
 constexpr const char* handleKey = "script";
 
-/// Upvalues: the function, and the view.
+/// Upvalues: the script's environment (for Runtime::caller), the function, and the view.
 int prepareCall(lua_State* lua) {
-  luaL_getmetafield(lua, lua_upvalueindex(2), handleKey);
+  luaL_getmetafield(lua, lua_upvalueindex(3), handleKey);
   const Exposed* script = Exposed::at(lua, -1);
   if (script != nullptr && !script->alive()) throw ScriptError(script->deadText());
   lua_pop(lua, 1);
-  if (lua_rawequal(lua, 1, lua_upvalueindex(2)) != 0 && luaL_getmetafield(lua, 1, "__newindex") != LUA_TNIL)
+  if (lua_rawequal(lua, 1, lua_upvalueindex(3)) != 0 && luaL_getmetafield(lua, 1, "__newindex") != LUA_TNIL)
     lua_replace(lua, 1);
-  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_pushvalue(lua, lua_upvalueindex(2));
   lua_insert(lua, 1);
   return 0;
 }
@@ -36,8 +36,10 @@ int index(lua_State* lua) {
   if (!pushTableBehindView(lua, 1, 2)) return 0;
   lua_pushvalue(lua, 2);
   if (lua_gettable(lua, -2) != LUA_TFUNCTION) return 1;
+  if (luaL_getmetafield(lua, 1, environmentKey) == LUA_TNIL) return 1;
+  lua_insert(lua, -2);
   lua_pushvalue(lua, 1);
-  lua_pushcclosure(lua, callMethod, 2);
+  lua_pushcclosure(lua, callMethod, 3);
   return 1;
 }
 

@@ -157,22 +157,26 @@ void Runtime::pushEnvironment(const std::shared_ptr<Scope>& scope) {
 Scope* Runtime::findEnvironment(lua_State* lua) {
   const int top = lua_gettop(lua);
   lua_Debug frame;
+  bool sawScript = false;
   for (int level = 1; level <= deepestCaller && lua_getstack(lua, level, &frame) != 0; ++level) {
     lua_getinfo(lua, "Sf", &frame);
-    if (frame.source[0] == '@') {
-      if (!pushEnvironmentOf(lua)) break;
+    const bool isNative = lua_iscfunction(lua, -1) != 0;
+    // A native function speaks for an environment by having it as its first upvalue, as a script view's do.
+    if (isNative ? lua_getupvalue(lua, -1, 1) != nullptr : pushEnvironmentOf(lua)) {
       scopes_.push(lua);
       lua_pushvalue(lua, -2);
       lua_rawget(lua, -2);
-      auto* scope = static_cast<Scope*>(Exposed::at(lua, -1));
-      if (scope == nullptr) break;
-      lua_copy(lua, -3, top + 1);
-      lua_settop(lua, top + 1);
-      return scope;
+      if (auto* scope = static_cast<Scope*>(Exposed::at(lua, -1))) {
+        lua_copy(lua, -3, top + 1);
+        lua_settop(lua, top + 1);
+        return scope;
+      }
     }
     lua_settop(lua, top);
+    // Any other that has called a script may be the engine itself, and what is above that is someone else.
+    if (isNative && sawScript) break;
+    sawScript = sawScript || frame.source[0] == '@';
   }
-  lua_settop(lua, top);
   return nullptr;
 }
 
