@@ -17,8 +17,8 @@ template <class Read>
 auto readList(ArchiveCursor& in, const char* what, Read read) {
   std::vector<decltype(read())> items;
   const size_t count = in.count(what);
-  // The count is not believed until the elements have been seen.
-  items.reserve(std::min<size_t>(count, 16));
+  // A damaged count must not cost much memory before the file turns out to be shorter.
+  items.reserve(std::min<size_t>(count, 65536));
   while (items.size() < count) items.push_back(read());
   return items;
 }

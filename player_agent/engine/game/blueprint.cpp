@@ -21,6 +21,11 @@ class Builder {
   Builder(GameData& game, const SceneFile& file) : game_(game), file_(file) { made_.root = file.root; }
 
   Blueprint build() {
+    size_t components = 0;
+    for (const ObjectRecord& record : file_.objects) components += record.components.size();
+    made_.blocks.reserve(components);
+    made_.objects.reserve(file_.objects.size());
+    lines_.reserve(file_.objects.size());
     for (const ObjectRecord& record : file_.objects) {
       const size_t object =
           addObject({record.id, record.parent, record.active, record.persistent, record.tags}, record.line);

@@ -19,11 +19,14 @@ GameObject* ObjectStore::find(std::string_view id) const {
 }
 
 ObjectStore::Objects ObjectStore::all() const {
+  // The serials are copied out first: chasing a pointer for each comparison is most of the cost in a large world.
+  std::vector<std::pair<uint64_t, const std::shared_ptr<GameObject>*>> order;
+  order.reserve(byId_.size());
+  for (const auto& entry : byId_) order.emplace_back(entry.second->serial(), &entry.second);
+  std::sort(order.begin(), order.end());
   Objects objects;
-  objects.reserve(byId_.size());
-  for (const auto& entry : byId_) objects.push_back(entry.second);
-  std::sort(objects.begin(), objects.end(),
-            [](const auto& a, const auto& b) { return a->serial() < b->serial(); });
+  objects.reserve(order.size());
+  for (const auto& entry : order) objects.push_back(*entry.second);
   return objects;
 }
 
