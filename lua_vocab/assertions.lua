@@ -3,7 +3,7 @@ local compare = require("compare")
 local show = require("render").value
 local refuse = require("report").refuse
 
-local ipairs, pcall, tostring, type = ipairs, pcall, tostring, type
+local ipairs, pcall, rawget, tostring, type = ipairs, pcall, rawget, tostring, type
 local abs, sqrt = math.abs, math.sqrt
 local find, format = string.find, string.format
 
@@ -110,6 +110,10 @@ M.lt = ordering("lt", "less", function(got, bound) return got < bound end)
 ---@param note any?
 ---@return true
 function M.truthy(value, note)
+    -- With any other verb this slip fails by itself; here it would always pass.
+    if type(note) ~= "string" and type(value) == "table" and rawget(value, "truthy") and rawget(value, "waitUntil") then
+        require("report").misuse("t.truthy is called with a dot, not a colon")
+    end
     if not value then refuse("expected a truthy value, got " .. show(value), note) end
     return true
 end

@@ -44,7 +44,8 @@ function M.describe(name, own, body)
     local ownOptions, fn = arguments("describe", name, own, body)
     local outerGroup, outerOptions = group, inherited
     local _ <close> = setmetatable({}, { __close = function() group, inherited = outerGroup, outerOptions end })
-    group, inherited = native.addGroup(group, name), options.resolve(inherited, ownOptions)
+    inherited = options.resolve(inherited, ownOptions)
+    group = native.addGroup(group, name, inherited)
     fn()
 end
 

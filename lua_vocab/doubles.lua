@@ -3,7 +3,7 @@ local native = require("native")
 local report = require("report")
 
 local next, rawget, rawset, select, setmetatable = next, rawget, rawset, select, setmetatable
-local tostring, type = tostring, type
+local rawequal, tostring, type, unpack = rawequal, tostring, type, table.unpack
 local gmatch = string.gmatch
 local globals = _G
 
@@ -48,22 +48,52 @@ end
 ---@type table<string, fun(copy: table)[]>
 local forNewCopies = {}
 
---- Every script gets a copy of its own from script.require, so a library's field is replaced in all of them.
+--- The keys that lead from `from` to `wanted` through tables, `depth` of them at most.
+---@param from table
+---@param wanted table
+---@param depth integer
+---@return any[]?
+local function routeTo(from, wanted, depth)
+    if rawequal(from, wanted) then return {} end
+    if depth == 0 then return nil end
+    for key, value in next, from do
+        local route = type(value) == "table" and routeTo(value, wanted, depth - 1)
+        if route then return { key, unpack(route) } end
+    end
+    return nil
+end
+
+--- Every script gets a copy of its own from script.require, so a field of a library, or of a table inside
+--- one, is replaced in all of them.
 ---@param holder table
 ---@param replace fun(copy: table)
 local function forEachCopy(holder, replace)
+    local done = {}
+    local function once(copy)
+        if type(copy) ~= "table" or done[copy] then return end
+        done[copy] = true
+        replace(copy)
+    end
+    once(holder)
+
     local watch = native.hostVerbs.watchLibraries
     local paths = watch and watch(function(copy, path)
         for _, each in next, forNewCopies[path] or {} do each(copy) end
-    end)
-    local path = paths and paths[holder]
-    if not path then return replace(holder) end
-    for copy, itsPath in next, paths do
-        if itsPath == path then replace(copy) end
+    end) or {}
+    local routes = {}
+    for library, path in next, paths do routes[path] = routes[path] or routeTo(library, holder, 3) end
+    for path, route in next, routes do
+        local function inCopy(copy)
+            for _, key in next, route do copy = type(copy) == "table" and rawget(copy, key) end
+            once(copy)
+        end
+        for copy, itsPath in next, paths do
+            if itsPath == path then inCopy(copy) end
+        end
+        local waiting = forNewCopies[path] or {}
+        forNewCopies[path], waiting[#waiting + 1] = waiting, inCopy
+        native.atScopeEnd(function() waiting[#waiting] = nil end)
     end
-    local waiting = forNewCopies[path] or {}
-    forNewCopies[path], waiting[#waiting + 1] = waiting, replace
-    native.atScopeEnd(function() waiting[#waiting] = nil end)
 end
 
 ---@param holder table

@@ -7,8 +7,9 @@ local native = {}
 --- Adds a describe inside another. Group 0 is the file.
 ---@param parent integer
 ---@param name string
+---@param options CheckedOptions?
 ---@return integer group
-function native.addGroup(parent, name) end
+function native.addGroup(parent, name, options) end
 
 ---@param group integer
 ---@param kind integer 0 beforeAll, 1 beforeEach, 2 afterEach, 3 afterAll

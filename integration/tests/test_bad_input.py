@@ -111,7 +111,7 @@ def test_no_tests_exits_4(desk, either):
         ("test(('n'):rep(5000), print)", "over the 4096 byte limit"),
         ("error({})", "tests/a.test.lua:1: a table was raised"),
         ("test('a', print)".encode("utf-16"), "is saved as UTF-16"),
-        (b"\x1bLua\x54\0", "attempt to load a binary chunk"),
+        (b"\x1bLua\x54\0", "only source text is loaded"),
     ],
 )
 def test_one_broken_file_never_stops_the_others(desk, source, expected):
@@ -141,3 +141,21 @@ def test_a_build_without_scripting_links_no_lua_and_exits_3(desk):
     project = desk.project(PASSING)
     for run in [desk.command(player, "--project", project, "--run-tests"), desk.run(project, "--player", player)]:
         assert run.code == 3 and "ORKIGE_SCRIPTING=OFF" in run.err
+
+
+def test_a_file_that_declares_nothing_is_warned_of(desk, either):
+    run = desk.suite("", files=PASSING, mode=either)
+    assert (run.code, run.warnings) == (0, ["tests/a.test.lua declares no test"])
+
+
+def test_a_manifest_under_another_name_is_never_passed_over(desk):
+    project = desk.project(PASSING)
+    (project / "project.orkproj").rename(project / "project.ORKPROJ")
+    run = desk.run(project)
+    assert run.code == 2 and "name the manifest itself" in run.err
+    desk.run(project / "project.ORKPROJ").assert_passed(1)
+
+
+def test_bad_json_keeps_orkiges_message_and_prints_the_line(desk):
+    run = desk.suite('test("it", function() assert(data.readJson("a.json")) end)', files={"a.json": '{\n"a": 1,\n}'})
+    assert "data resource 'a.json' is not valid JSON: see line 3" in run.out

@@ -44,6 +44,7 @@ def test_a_pipe_gets_plain_lines_and_a_failure_explains_itself(desk, either):
         "called from tests/a.test.lua:7",
         "| on my way\t42",
         "--seed 5 --test-filter tests/a.test.lua::fails",
+        "If one passes alone, filter by its file.",
         "1 passed, 1 failed",
         f"report: {run.report}",
     ]:

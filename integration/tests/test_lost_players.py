@@ -15,6 +15,10 @@ test("plays", {PLAY}, function(t) t.waitFrames(2) end)
 OTHERS = {"before": "pass", "after": "pass", "plays": "pass"}
 
 
+def pids_in(path):
+    return wait_for(lambda: path.exists() and [int(pid) for pid in path.read_text().split()], "the wrapper's note")
+
+
 def start_held(desk, *flags, **options):
     project = desk.project({"tests/a.test.lua": SUITE})
     running = desk.start(project, *flags, **options)
@@ -40,7 +44,7 @@ def test_a_crash_in_a_play_mode_test_costs_only_that_test(desk):
 def test_a_player_that_exits_0_mid_test_is_a_crash_with_its_stderr(desk):
     wrapper = desk.script(f'"{PLAYER}" "$@" & echo $! > {desk.folder}/pid; wait; echo "my last words" >&2; exit 0')
     _, running, _ = start_held(desk, "--player", wrapper, mode="-j1")
-    os.kill(int(wait_for((desk.folder / "pid").read_text, "the wrapper")), signal.SIGKILL)
+    os.kill(pids_in(desk.folder / "pid")[0], signal.SIGKILL)
     run = running.finish()
     assert run.statuses == {**OTHERS, "held": "error"}
     assert "exited with code 0" in run["held"]["message"] and "my last words" in run["held"]["message"]
@@ -89,7 +93,7 @@ def test_a_missing_player_exits_3(desk):
 def test_a_players_own_child_neither_holds_up_the_run_nor_outlives_it(desk):
     wrapper = desk.script(f'sleep 600 & echo $! > {desk.folder}/pid; exec "{PLAYER}" "$@"')
     desk.suite('test("passes", function() end)', "--player", wrapper, mode="-j1").assert_passed(1)
-    wait_for(lambda: not is_running(int((desk.folder / "pid").read_text())), "the child to go")
+    wait_for(lambda: not is_running(pids_in(desk.folder / "pid")[0]), "the child to go")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
@@ -111,7 +115,7 @@ def test_no_player_outlives_a_killed_orchestrator(desk, wrapped):
     )
     players = list(running.children().values())
     if wrapped:
-        players += map(int, wait_for((desk.folder / "pids").read_text, "the wrapper").split())
+        players += pids_in(desk.folder / "pids")
     running.process.kill()
     assert running.finish().of("summary") == []
     wait_for(lambda: not any(map(is_running, players)), "the players to go")

@@ -179,7 +179,16 @@ def test_a_lost_bridge_takes_its_player_along_and_the_file_runs_again(stock, how
 
 
 @pytest.mark.parametrize(
-    "flags", [["--seed", 0], ["--memory-limit", "1G"], ["--timeout-grace", 5], ["--smoke"], ["--player", PLAYER]]
+    "flags",
+    [
+        ["--seed", 0],
+        ["--memory-limit", "1G"],
+        ["--timeout-grace", 5],
+        ["--smoke"],
+        ["--player", PLAYER],
+        ["--tag", "a"],
+        ["--skip-tag", "a"],
+    ],
 )
 def test_flags_that_cannot_work_are_refused(stock, flags):
     run = stock.run({A: "one|pass"}, *flags)

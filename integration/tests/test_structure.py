@@ -249,3 +249,52 @@ def test_list_portable_names_what_orkiges_player_cannot_run_and_why(desk):
     }
     listed = desk.command(TESTD, "list", project, "--portable")
     assert "tests/a.test.lua::verb: t.gt does not exist there\n" in listed.out and "1 of 5 tests" in listed.err
+
+
+@TIERS
+def test_a_check_that_never_ran_or_cannot_fail_is_no_pass(desk, tier):
+    run = desk.suite(
+        """describe("d", %s, function()
+        it("always", function(t) t.always(function() return false end) end)
+        it("colon", function(t) t:truthy(false) end) end)"""
+        % tier
+    )
+    assert run.statuses == {"d > always": "fail", "d > colon": "error"}
+
+
+@pytest.mark.parametrize("hook", ["", "afterAll(function(t) t.waitFrames(3) end)"])
+def test_a_play_mode_test_answers_for_its_scene_until_that_has_shut_down(desk, hook):
+    game = """function init() timer.every(0, function() http.get("poll") end) end
+              function shutdown() http.get("bye") if shared.breaks then error("bad shutdown") end end"""
+    run = desk.suite(
+        """describe("d", %s, function() %s
+        beforeEach(function(t) t.stub(http, "get", 1) end)
+        it("stubbed", function(t) t.waitFrames(2) end)
+        it("expects", function(t) shared.breaks = true t.expectScriptError("bad shutdown") end)
+        it("culprit", function() shared.breaks = true end) end)"""
+        % (PLAY, hook),
+        files={"scripts/game.component.lua": game},
+        objects=[thing("Game", {"game": {}})],
+    )
+    assert run.statuses == {"d > stubbed": "pass", "d > expects": "pass", "d > culprit": "error"}
+
+
+def test_a_stub_reaches_update_and_a_table_inside_a_library(desk):
+    game = """local lib = script.require("scripts/lib.lua")
+              function update(self) self.got = lib.inner.f() end"""
+    desk.suite(
+        """local lib = script.require("scripts/lib.lua")
+        it("it", function(t)
+            local w = t.privateWorld()
+            local early = w:spawn("A"):attach("game")
+            local updates = t.spy(early, "update")
+            t.stub(lib.inner, "f", 9)
+            local late = w:spawn("B"):attach("game")
+            w:tick()
+            t.eq({ updates.count, early.got, late.got }, { 1, 9, 9 })
+        end)""",
+        files={
+            "scripts/game.component.lua": game,
+            "scripts/lib.lua": "return { inner = { f = function() return 1 end } }",
+        },
+    ).assert_passed(1)

@@ -219,3 +219,41 @@ def test_no_order_of_making_and_destroying_crashes_a_player(desk):
         files={**FILES, "scripts/meddler.component.lua": script},
     )
     run.assert_passed(1500 if DEEP else 150)
+
+
+def test_a_view_is_its_own_script_as_that_is_now(desk):
+    desk.suite(
+        """it("it", function(t)
+        local w = t.privateWorld()
+        local a, b = w:spawn("A"), w:spawn("B")
+        b:setActive(false)
+        local first, second = a:attach("probe"), b:attach("probe")
+        t.errors(function() t.eq({ first }, { second }) end, "attached script")
+        t.eq(first, a:component("probe"))
+        b:setActive(true) first.step = 5 w:tick()
+        t.eq({ first.total, second.total }, { 5, 1 })
+        first.script:reloadScript() w:tick()
+        local fields = {}
+        for key, value in pairs(first) do fields[key] = value end
+        t.eq({ first.total, fields.total }, { 1, 1 })
+        t.errors(function() a:attach("scripts/none.lua") end, "not found")
+    end)""",
+        files=FILES,
+    ).assert_passed(1)
+
+
+def test_what_before_all_made_gets_its_describes_options_and_keeps_its_timers(desk):
+    script = """function init(self)
+        self.coins, self.beats = save.getNumber("coins"), 0
+        local function beat() self.beats = self.beats + 1 timer.after(0.5, beat) end
+        timer.after(0.5, beat) end"""
+    desk.suite(
+        """describe("d", { save = { coins = 3 } }, function()
+            local w, heart
+            beforeAll(function(t) w = t.sharedWorld() heart = w:spawn("H"):attach("heart") end)
+            for n = 1, 2 do it("beat " .. n, function(t) w:tick(1) t.eq({ heart.coins, heart.beats, save.get("coins") }, { 3, n, "3" }) end) end
+        end)
+        it("outside", function(t) t.falsy(save.has("coins")) t.sharedWorld() t.falsy(save.has("coins")) end)""",
+        "--strict",
+        files={"scripts/heart.component.lua": script},
+    ).assert_passed(3)

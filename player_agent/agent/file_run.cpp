@@ -47,6 +47,7 @@ class FileRun final : public UnitRun {
       }
     }
     if (!lease_.namesDigest) {
+      if (tests.empty()) context_.link.send({lease_.id, Warned{"", lease_.file + " declares no test"}});
       lease_.namesDigest = namesDigest(declared_);
       context_.link.send({lease_.id, Declared{std::move(declared_)}});
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "player_agent/agent/suite.h"
 
@@ -50,6 +51,8 @@ void Judge::refused(const std::string& message) {
 }
 
 void Judge::skipped(std::string reason, const std::string& message) {
+  // Too late once the body has run: the raise then counts as any other.
+  if (phase_ > Phase::body) return;
   skip_ = std::move(reason);
   skipMessage_ = message;
 }
@@ -130,6 +133,18 @@ Verdict Judge::standing() const {
     verdict.cause = last;
   }
   verdict.message = clip(std::move(verdict.message), limits::messageBytes);
+  return verdict;
+}
+
+Verdict Judge::takeAfterAll() {
+  review();
+  std::vector<Problem> own = problems_;
+  const auto inAfterAll = [](const Problem& problem) { return problem.phase == Phase::afterAll; };
+  std::erase_if(own, inAfterAll);
+  std::erase_if(problems_, std::not_fn(inAfterAll));
+  Verdict verdict = problems_.empty() ? Verdict() : standing();
+  problems_ = std::move(own);
+  enter(Phase::tearDown);
   return verdict;
 }
 

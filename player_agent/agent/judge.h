@@ -48,6 +48,9 @@ class Judge {
   /// The verdict so far, as it would be with no xfail.
   [[nodiscard]] Verdict standing() const;
 
+  /// Takes away what went wrong in an afterAll, which is no part of the test's own verdict.
+  Verdict takeAfterAll();
+
   /// Ends the test, and takes what it printed.
   Verdict finish();
 

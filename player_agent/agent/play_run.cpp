@@ -9,6 +9,9 @@ namespace testd {
 namespace {
 
 /// One play-mode test in a state and a world of its own, and then the afterAll of each describe around it.
+///
+/// The test answers for the game until that has shut down: for the rest of its last frame, and for each
+/// `shutdown`. So its stubs and its expectations last for as long.
 class PlayRun final : public UnitRun {
  public:
   using UnitRun::UnitRun;
@@ -22,20 +25,7 @@ class PlayRun final : public UnitRun {
           {"the host polled without playing a frame, or its frame did not call scriptPhase"});
       return end();
     }
-    if (stopped()) return end();
-    if (!steps_->finished()) return Next::frame;
-
-    // Between two frames, so that what the rest of a test's last frame raised counts against that test.
-    while (leaving_ != nullptr && (!leaving_->entered || leaving_->hooksOf(Hook::afterAll).empty())) {
-      if (leaving_->entered) session_->endScope();
-      leaving_ = leaving_->parent;
-    }
-    if (leaving_ == nullptr) return end();
-    keepVerdict();
-    name_ = session_->suite().afterAllName(*leaving_, *test_);
-    session_->judge().begin(hookOptions_);
-    steps_.emplace(TestRun::leaving(*session_, *leaving_, hookOptions_));
-    return Next::frame;
+    return stopped() || steps_->finished() ? end() : Next::frame;
   }
 
  private:
@@ -53,19 +43,19 @@ class PlayRun final : public UnitRun {
       return Next::done;
     }
 
-    watch(name_, test_);
+    watch(lease_.test, test_);
     session_->judge().begin(*test_->options);
     session_->prepare(*test_);
     if (!session_->judge().decided()) loadScene();
     if (session_->judge().decided()) return end();
 
     leaving_ = test_->group;
-    hookOptions_ = test_->options->forAfterAll();
     steps_.emplace(TestRun::of(*session_, *test_));
     session_->onScriptPhase = [this](float dt) {
       sawScriptPhase_ = true;
       ++frames_;
       steps_->playFrame(dt);
+      while (steps_->finished() && !stopped() && beginAfterAll()) steps_->playFrame(dt);
     };
     return Next::frame;
   }
@@ -81,34 +71,39 @@ class PlayRun final : public UnitRun {
     }
   }
 
-  [[nodiscard]] bool stopped() const { return session_->sandbox().stopped() != Cause::none; }
-
-  void keepVerdict() {
-    Verdict verdict = conclude(*test_);
-    verdict.ms = std::exchange(clock_, {}).ms();
-    verdict.frames = std::exchange(frames_, 0);
-    results_.push_back({name_, std::move(verdict)});
+  /// False when none is left.
+  bool beginAfterAll() {
+    if (!hooks_.empty()) hooks_.back().verdict = session_->judge().takeAfterAll();
+    session_->judge().enter(Judge::Phase::tearDown);
+    while (leaving_ != nullptr && (!leaving_->entered || leaving_->hooksOf(Hook::afterAll).empty()))
+      leaving_ = leaving_->parent;
+    if (leaving_ == nullptr) return false;
+    hooks_.push_back({session_->suite().afterAllName(*leaving_, *test_)});
+    steps_.emplace(TestRun::leaving(*session_, *leaving_, *test_->options));
+    return true;
   }
+
+  [[nodiscard]] bool stopped() const { return session_->sandbox().stopped() != Cause::none; }
 
   /// Nothing is reported before the state is gone, so a death in the teardown is still this test's.
   Next end() {
     session_->judge().enter(Judge::Phase::tearDown);
     session_->stage().stop();
-    keepVerdict();
+    session_->endAllScopes();
+    Verdict verdict = conclude(*test_);
+    verdict.frames = frames_;
     steps_.reset();
     session_.reset();
-    report(lease_.test, std::move(results_.front().verdict));
-    for (size_t i = 1; i < results_.size(); ++i) reportHook(results_[i].name, std::move(results_[i].verdict));
+    verdict.ms = clock_.ms();
+    report(lease_.test, std::move(verdict));
+    for (Finished& hook : hooks_) reportHook(hook.name, std::move(hook.verdict));
     return Next::done;
   }
 
   const Test* test_ = nullptr;
-  /// The test's, or that of the afterAll that is running.
-  std::string name_ = lease_.test;
   std::optional<TestRun> steps_;
   Group* leaving_ = nullptr;
-  TestOptions hookOptions_;
-  std::vector<Finished> results_;
+  std::vector<Finished> hooks_;
   Stopwatch clock_;
   uint32_t frames_ = 0;
   bool sawScriptPhase_ = false;

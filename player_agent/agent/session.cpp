@@ -64,10 +64,14 @@ std::optional<Verdict> Session::declare() {
 
 void Session::prepare(const Test& test) {
   sandbox_.seedRandom(stableHash(test.name, fileSeed_));
+  if (!test.options->preset.empty()) apply(test.options->preset, placeOf(test.line));
+}
+
+void Session::apply(const Preset& preset, const std::string& where) {
   try {
-    if (!test.options->preset.empty()) stage_->apply(test.options->preset);
+    stage_->apply(preset);
   } catch (const std::exception& error) {
-    judge_.error(Cause::load, {placeOf(test.line) + error.what()});
+    judge_.error(Cause::load, {where + error.what()});
   }
 }
 
@@ -106,6 +110,10 @@ void Session::endScope() {
   }
 }
 
+void Session::endAllScopes() {
+  while (!scopes_.empty()) endScope();
+}
+
 Session::Scope& Session::innermostScope() {
   if (scopes_.empty()) throw ScriptError("no test is running");
   return scopes_.back();
@@ -115,11 +123,13 @@ void Session::atScopeEnd(Ref function) { innermostScope().atEnd.push_back(std::m
 
 void Session::checkEveryFrame(Ref function) { innermostScope().everyFrame.push_back(std::move(function)); }
 
-void Session::checkInvariants() {
+void Session::checkInvariants(Checks which) {
   if (std::exchange(checking_, true)) return;
   for (Scope& scope : scopes_) {
     // By index, since a check may add another.
-    for (size_t i = 0; i < scope.everyFrame.size() && !judge_.decided(); ++i) {
+    for (size_t i = which == Checks::all ? 0 : scope.tried; i < scope.everyFrame.size() && !judge_.decided();
+         ++i) {
+      scope.tried = std::max(scope.tried, i + 1);
       scope.everyFrame[i].push(sandbox_.lua());
       auto raised = sandbox_.call(0, 0);
       if (raised && sandbox_.stopped() == Cause::none) judge_.raised(std::move(*raised));

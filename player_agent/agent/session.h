@@ -42,6 +42,8 @@ class Session final : private StageObserver {
 
   /// Seeds math.random for this test, whatever ran before it, and puts its preset in place.
   void prepare(const Test& test);
+  /// Until the end of the innermost scope. `where` is for a refusal.
+  void apply(const Preset& preset, const std::string& where);
 
   /// Tells the judge if the sandbox has been stopped, and returns whether it has. `line` is the test's, for
   /// when no better one is known.
@@ -56,10 +58,12 @@ class Session final : private StageObserver {
   /// See Stage::beginScope. Stubs and t.always last as long as the scope that they were made in.
   void beginScope(ScopeKind kind);
   void endScope();
+  void endAllScopes();
   void atScopeEnd(Ref function);
   void checkEveryFrame(Ref function);
-  /// Runs the t.always checks.
-  void checkInvariants();
+  /// Runs the t.always checks; or only those that no frame has run yet, which would otherwise prove nothing.
+  enum class Checks { all, untried };
+  void checkInvariants(Checks which = Checks::all);
 
   [[nodiscard]] bool declaring() const { return sandbox_.sortPairs; }
   [[nodiscard]] const std::string& file() const { return file_; }
@@ -76,6 +80,7 @@ class Session final : private StageObserver {
   struct Scope {
     std::vector<Ref> atEnd;
     std::vector<Ref> everyFrame;
+    size_t tried = 0;
   };
 
   void scriptPhase(float dt) override;

@@ -82,11 +82,12 @@ bool Group::contains(const Group* other) const {
   return other == this;
 }
 
-size_t Suite::addGroup(size_t parent, std::string_view name) {
+size_t Suite::addGroup(size_t parent, std::string_view name, Preset preset) {
   Group* outer = groups_.at(parent).get();
   std::string prefix = outer->prefix + std::string(name) + " > ";
   checkLength(prefix);
-  groups_.push_back(std::make_unique<Group>(Group{.parent = outer, .prefix = std::move(prefix)}));
+  groups_.push_back(std::make_unique<Group>(
+      Group{.parent = outer, .prefix = std::move(prefix), .preset = std::move(preset)}));
   return groups_.size() - 1;
 }
 

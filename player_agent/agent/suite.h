@@ -34,12 +34,9 @@ struct TestOptions {
   /// Reads the table that the vocabulary has checked.
   static TestOptions read(lua_State* lua, int table);
 
-  /// The limits of these options, without what is said of the test itself.
+  /// For a frameless group's afterAll: the limits of these options, without what is said of the test itself.
   [[nodiscard]] TestOptions forAfterAll() const {
-    return {.scene = scene,
-            .frames = frames,
-            .timeoutSeconds = timeoutSeconds,
-            .allowScriptErrors = allowScriptErrors};
+    return {.timeoutSeconds = timeoutSeconds, .allowScriptErrors = allowScriptErrors};
   }
 };
 
@@ -50,6 +47,8 @@ struct Group {
   Group* parent = nullptr;
   /// With its ancestors' names, and " > " after each.
   std::string prefix;
+  /// What its options put in place for its beforeAll hooks.
+  Preset preset;
   std::array<std::vector<Ref>, 4> hooks;
 
   /// Its beforeAll hooks have been started, so its afterAll hooks are due.
@@ -77,7 +76,7 @@ class Suite {
   Suite() : groups_(1) { groups_[0] = std::make_unique<Group>(); }
 
   /// Groups are numbered from 0, the file. Each of these throws ScriptError to refuse.
-  size_t addGroup(size_t parent, std::string_view name);
+  size_t addGroup(size_t parent, std::string_view name, Preset preset);
   void addHook(size_t group, Hook kind, Ref function);
   /// A name that is taken gets " [2]".
   void addTest(size_t group, std::string_view name, uint32_t line, Ref body,

@@ -56,15 +56,19 @@ bool TestRun::pushNextCall() {
       case Step::Kind::enterGroup:
         step.group->entered = true;
         session_.beginScope(ScopeKind::describe);
+        if (!plays() && !step.group->hooksOf(Hook::beforeAll).empty() && !step.group->preset.empty()) {
+          session_.apply(step.group->preset, session_.placeOf(0));
+        }
         break;
       case Step::Kind::beginTest:
         inScope_ = true;
         session_.beginScope(ScopeKind::test);
         // A play-mode test got both of these before its scene was loaded.
-        if (options_.scene.empty()) session_.prepare(*step.test);
+        if (!plays()) session_.prepare(*step.test);
         break;
       case Step::Kind::endScope:
-        session_.endScope();
+        // A play-mode test's scopes end once its scene has shut down.
+        if (!plays()) session_.endScope();
         break;
       case Step::Kind::call:
         if (cleansUp) lastFrame_ = std::max(lastFrame_, frame_ + options_.frames);
@@ -79,6 +83,7 @@ bool TestRun::pushNextCall() {
 void TestRun::endCall() {
   const Step& step = steps_[next_++];
   Judge& judge = session_.judge();
+  if (step.phase == Phase::body) session_.checkInvariants(Session::Checks::untried);
   if (judge.review() != nullptr && step.phase == Phase::beforeAll) step.group->forced = judge.standing();
 }
 

@@ -37,6 +37,7 @@ class TestRun {
 
   TestRun(Session& session, const TestOptions& options) : session_(session), options_(options) {}
 
+  [[nodiscard]] bool plays() const { return !options_.scene.empty(); }
   void addHooks(Group& group, Hook kind, Judge::Phase phase);
   /// Goes to the next function to call, and pushes it with `t`. False when there is none.
   bool pushNextCall();

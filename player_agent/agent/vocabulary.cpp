@@ -27,7 +27,9 @@ Suite& suiteOf(lua_State* lua) {
 }
 
 int addGroup(lua_State* lua) {
-  lua_pushinteger(lua, static_cast<lua_Integer>(suiteOf(lua).addGroup(indexAt(lua, 1), plainText(lua, 2))));
+  const size_t group = suiteOf(lua).addGroup(
+      indexAt(lua, 1), plainText(lua, 2), lua_istable(lua, 3) ? TestOptions::read(lua, 3).preset : Preset());
+  lua_pushinteger(lua, static_cast<lua_Integer>(group));
   return 1;
 }
 

@@ -26,9 +26,7 @@ class HeadlessStage final : public Stage {
 
   void stop() override {
     playing_.reset();
-    for (const auto& world : std::vector(runtime_.worlds())) {
-      if (world->alive()) world->shutDown();
-    }
+    runtime_.mainWorld().shutDown();
   }
 
   void injectKey(std::string_view target, bool down) override {

@@ -23,6 +23,8 @@ std::optional<std::string> ChunkCache::load(lua_State* lua, const std::string& p
   } else {
     FileRead file = content_->readText(path, limits::scriptBytes);
     if (!file) return fmt::format("script file '{}' {}", path, file.problem);
+    if (file.bytes.starts_with(LUA_SIGNATURE[0]))
+      return path + ":1: starts with ESC, as compiled Lua does; only source text is loaded";
     if (file.bytes.starts_with('#')) file.bytes.insert(0, "--");
     // Text only: Lua does not check bytecode, and a crafted chunk could leave the sandbox.
     status = luaL_loadbufferx(lua, file.bytes.data(), file.bytes.size(), name.c_str(), "t");

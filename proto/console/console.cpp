@@ -79,12 +79,14 @@ void Console::show(const TestRecord& test) {
   if (verdict.isFailure()) {
     out_ +=
         "\n" + heading(test) + explainFailure(test, *content_, options_.command, options_.terminal) + "\n";
+    groupFailed_ = groupFailed_ || (test.scene.empty() && filesBegun_.contains(test.file));
     if (++failures_ <= recapLength) recap_.push_back(heading(test));
   } else if (options_.verbose) {
     out_ += heading(test) + showOutput(verdict.output, options_.terminal);
   } else if (!options_.quiet && (!options_.terminal.live || verdict.status == Status::skip)) {
     out_ += heading(test);
   }
+  if (!filesBegun_.contains(test.file)) filesBegun_.insert(test.file);
   for (const std::string& warning : verdict.warnings) show(WarningRecord{test.file, test.name, warning});
 }
 
@@ -112,6 +114,12 @@ void Console::show(const SummaryRecord& summary) {
     out_ += options_.terminal.paint(Terminal::bold, "Did not pass:") + "\n" + join(recap_, "");
     if (failures_ > recapLength) out_ += fmt::format("and {} more\n", failures_ - recapLength);
     out_ += "\n";
+  }
+  if (groupFailed_) {
+    out_ += options_.terminal.paint(
+                Terminal::dim,
+                "A frameless test runs after its neighbours. If one passes alone, filter by its file.") +
+            "\n";
   }
   if (summary.exitCode == exitNoTests) err_ += emptyRun_.explain(selection_, options_.project);
   if (summary.exitCode == exitFailed && failures_ == 0)

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,9 @@ class Console final : public Reporter {
   size_t failures_ = 0;
   size_t warnings_ = 0;
   std::vector<std::string> recap_;
+  std::set<std::string> filesBegun_;
+  /// A frameless test has failed that was not the first of its file.
+  bool groupFailed_ = false;
 };
 
 }  // namespace testd

@@ -26,13 +26,15 @@ std::string textOf(const XMLElement* element) {
   return std::string(trim(text));
 }
 
+bool isManifest(const fs::path& path) { return lowercase(path.extension().string()) == ".orkproj"; }
+
 /// The manifest's name in `folder`, or "" for a project of tests alone.
 std::string findManifest(const fs::path& folder) {
   std::error_code problem;
   if (fs::exists(fs::symlink_status(folder / manifestName, problem))) return manifestName;
   for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
        entry.increment(problem)) {
-    if (entry->path().extension() == ".orkproj") {
+    if (isManifest(entry->path())) {
       throw InputError(fmt::format("{} has no {}", folder.string(), manifestName),
                        "name the manifest itself: --project " + shellQuote(entry->path().string()));
     }
@@ -101,7 +103,7 @@ Project openProject(const fs::path& path) {
     throw InputError(fmt::format("cannot open the project '{}': {}", path.string(), problem.message()),
                      "--project takes the game's folder or its .orkproj file");
   }
-  if (!isFolder && path.extension() != ".orkproj") {
+  if (!isFolder && !isManifest(path)) {
     throw InputError(fmt::format("'{}' is neither a folder nor a .orkproj file", path.string()),
                      "name the game's folder; to run one test file, add --test-filter with its name");
   }

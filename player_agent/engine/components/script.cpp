@@ -119,8 +119,12 @@ void Script::init() {
 void Script::update(double dt) {
   if (!update_) return;
   lua_State* lua = world().runtime().lua();
-  update_.push(lua);
-  self_.push(lua);
+  if (!updateMayChange_) {
+    update_.push(lua);
+    self_.push(lua);
+  } else if (!pushHook("update")) {
+    return;
+  }
   lua_pushnumber(lua, dt);
   callHook("update", 2);
 }

@@ -41,6 +41,9 @@ class Script final : public Component {
   /// Shuts the instance down; its next update starts it again.
   void reload();
 
+  /// Orkige looks `update` up once. A test that replaces it needs it looked up again.
+  void lookUpUpdateEachFrame() { updateMayChange_ = true; }
+
   [[nodiscard]] const std::string& error() const { return error_; }
   /// Each is empty until it has started.
   [[nodiscard]] const Ref& environment() const { return environment_; }
@@ -74,6 +77,7 @@ class Script final : public Component {
   Ref update_;
   std::string error_;
   bool isLoaded_ = false;
+  bool updateMayChange_ = false;
 };
 
 }  // namespace testd::engine

@@ -64,7 +64,8 @@ std::vector<std::string> Checkpoint::removeNewer(World& world) const {
   }
 
   const auto cancelNewer = [&](Job& job, const std::string& what) {
-    if (job.serial() < mark_) return;
+    // What is left of the scripts is older than the test, and stopping its timers would break it.
+    if (job.serial() < mark_ || !job.scope()->isTest) return;
     job.cancel();
     found.push_back(left(job.origin().empty() ? what : what + " from " + job.origin()));
   };

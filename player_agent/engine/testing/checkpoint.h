@@ -12,8 +12,9 @@ class Checkpoint {
  public:
   explicit Checkpoint(World& world);
 
-  /// Removes the objects, components, tasks, timers, tweens and subscriptions that are newer, and whatever is
-  /// still queued. Returns a sentence for each thing that it found, and for each older object that is gone.
+  /// Removes the objects, components, tasks, timers, tweens and subscriptions of the test that are newer, and
+  /// whatever is still queued. Returns a sentence for each thing that it found, and for each older object
+  /// that is gone.
   std::vector<std::string> removeNewer(World& world) const;
 
   /// Puts the settings back, and returns the names of those that had changed.

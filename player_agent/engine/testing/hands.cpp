@@ -120,6 +120,8 @@ std::shared_ptr<Component> attach(GameObject& object, std::string_view what, con
         "attach: '{0}' is not a built-in component, and there is no scripts/**/{0}.component.lua; {1}", what,
         didYouMean(what, world.game().componentNames(), "a script can also be named by its path")));
   }
+  if (isPath && !world.game().content().exists(what))
+    throw ScriptError(fmt::format("attach: script file '{}' not found", what));
   const bool isNew = object.find(what) == nullptr;
   if (!isNew && (type == &scriptType() || type->name == RigidBody::typeName)) refuseTwice(object, what);
 

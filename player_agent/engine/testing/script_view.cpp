@@ -7,22 +7,53 @@
 namespace testd::engine {
 namespace {
 
-// A view is an empty table. Its metatable has `self` as __newindex, and these beside it.
-constexpr const char* environmentKey = "environment";
-constexpr const char* handleKey = "script";
+constexpr const char* viewType = "attached script";
+
+/// A view is an empty userdata with these values. The two tables are as the view last saw them.
+enum Slot { handleSlot = 1, selfSlot, environmentSlot };
+
+/// The script of the view at `view`, whose tables this brings up to date; null for any other value.
+Script* scriptOf(lua_State* lua, int view) {
+  if (luaL_testudata(lua, view, viewType) == nullptr) return nullptr;
+  lua_getiuservalue(lua, view, handleSlot);
+  auto* script = static_cast<Script*>(Exposed::at(lua, -1));
+  lua_pop(lua, 1);
+  if (script == nullptr || !script->self()) return script;
+  script->self().push(lua);
+  lua_setiuservalue(lua, view, selfSlot);
+  script->environment().push(lua);
+  lua_setiuservalue(lua, view, environmentSlot);
+  return script;
+}
+
+bool holds(lua_State* lua, int view, Slot slot, int key) {
+  lua_getiuservalue(lua, view, slot);
+  lua_pushvalue(lua, key);
+  const bool found = lua_rawget(lua, -2) != LUA_TNIL;
+  lua_pop(lua, 2);
+  return found;
+}
+
+Slot slotFor(lua_State* lua, int view, int key) {
+  return holds(lua, view, selfSlot, key) || !holds(lua, view, environmentSlot, key) ? selfSlot
+                                                                                    : environmentSlot;
+}
 
 /// Upvalues: the script's environment (for Runtime::caller), the function, and the view.
 int prepareCall(lua_State* lua) {
-  luaL_getmetafield(lua, lua_upvalueindex(3), handleKey);
-  const Exposed* script = Exposed::at(lua, -1);
+  const int view = lua_upvalueindex(3);
+  const Script* script = scriptOf(lua, view);
   if (script != nullptr && !script->alive()) throw ScriptError(script->deadText());
-  lua_pop(lua, 1);
-  if (lua_rawequal(lua, 1, lua_upvalueindex(3)) != 0 && luaL_getmetafield(lua, 1, "__newindex") != LUA_TNIL)
+  if (lua_rawequal(lua, 1, view) != 0) {
+    lua_getiuservalue(lua, view, selfSlot);
     lua_replace(lua, 1);
+  }
   lua_pushvalue(lua, lua_upvalueindex(2));
   lua_insert(lua, 1);
   return 0;
 }
+
+// What follows calls Lua's raising API, and so holds nothing that has a destructor.
 
 /// Straight into the script with no C++ frame between, so that it may wait, and its errors keep their stack.
 int callMethod(lua_State* lua) {
@@ -33,51 +64,69 @@ int callMethod(lua_State* lua) {
 }
 
 int index(lua_State* lua) {
-  if (!pushTableBehindView(lua, 1, 2)) return 0;
+  if (scriptOf(lua, 1) == nullptr) return 0;
+  lua_getiuservalue(lua, 1, slotFor(lua, 1, 2));
   lua_pushvalue(lua, 2);
   if (lua_gettable(lua, -2) != LUA_TFUNCTION) return 1;
-  if (luaL_getmetafield(lua, 1, environmentKey) == LUA_TNIL) return 1;
+  lua_getiuservalue(lua, 1, environmentSlot);
   lua_insert(lua, -2);
   lua_pushvalue(lua, 1);
   lua_pushcclosure(lua, callMethod, 3);
   return 1;
 }
 
-bool holds(lua_State* lua, int table, int key) {
-  table = lua_absindex(lua, table);
-  lua_pushvalue(lua, key);
-  const bool found = lua_rawget(lua, table) != LUA_TNIL;
-  lua_pop(lua, 1);
-  return found;
+int assign(lua_State* lua) {
+  if (scriptOf(lua, 1) == nullptr) return 0;
+  lua_getiuservalue(lua, 1, selfSlot);
+  lua_replace(lua, 1);
+  lua_settable(lua, 1);
+  return 0;
+}
+
+int pairs(lua_State* lua) {
+  if (scriptOf(lua, 1) == nullptr) return 0;
+  lua_getglobal(lua, "pairs");
+  lua_getiuservalue(lua, 1, selfSlot);
+  lua_call(lua, 1, 3);
+  return 3;
+}
+
+int equal(lua_State* lua) {
+  return push(lua, scriptOf(lua, 1) != nullptr && scriptOf(lua, 1) == scriptOf(lua, 2));
 }
 
 }  // namespace
 
 void pushScriptView(lua_State* lua, Script& script) {
-  const auto setTable = [&](const char* key, const Ref& table) {
-    table ? table.push(lua) : lua_newtable(lua);
-    setRawField(lua, -2, key);
-  };
-  lua_newtable(lua);
-  lua_createtable(lua, 0, 4);
-  setTable("__newindex", script.self());
-  setTable(environmentKey, script.environment());
+  lua_newuserdatauv(lua, 0, environmentSlot);
   push(lua, &script);
-  setRawField(lua, -2, handleKey);
-  lua_pushcfunction(lua, index);
-  setRawField(lua, -2, "__index");
+  lua_setiuservalue(lua, -2, handleSlot);
+  // Until the script has started.
+  for (const Slot slot : {selfSlot, environmentSlot}) {
+    lua_newtable(lua);
+    lua_setiuservalue(lua, -2, slot);
+  }
+  if (luaL_newmetatable(lua, viewType) != 0) {
+    for (const auto& [event, function] : {std::pair<const char*, lua_CFunction>{"__index", index},
+                                          {"__newindex", assign},
+                                          {"__pairs", pairs},
+                                          {"__eq", equal}}) {
+      lua_pushcfunction(lua, function);
+      setRawField(lua, -2, event);
+    }
+    lua_pushstring(lua, viewType);
+    setRawField(lua, -2, "__metatable");
+  }
   lua_setmetatable(lua, -2);
+  scriptOf(lua, lua_gettop(lua));
 }
 
 bool pushTableBehindView(lua_State* lua, int view, int key) {
-  const int top = lua_gettop(lua);
-  const bool isView = luaL_getmetafield(lua, view, "__index") != LUA_TNIL &&
-                      lua_tocfunction(lua, -1) == index &&
-                      luaL_getmetafield(lua, view, "__newindex") == LUA_TTABLE &&
-                      luaL_getmetafield(lua, view, environmentKey) == LUA_TTABLE;
-  if (isView) lua_copy(lua, holds(lua, -2, key) || !holds(lua, -1, key) ? -2 : -1, top + 1);
-  lua_settop(lua, isView ? top + 1 : top);
-  return isView;
+  Script* script = scriptOf(lua, view);
+  if (script == nullptr) return false;
+  if (stringAt(lua, key) == "update") script->lookUpUpdateEachFrame();
+  lua_getiuservalue(lua, view, slotFor(lua, view, key));
+  return true;
 }
 
 }  // namespace testd::engine

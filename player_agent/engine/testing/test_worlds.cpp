@@ -36,17 +36,18 @@ std::shared_ptr<World> TestWorlds::makePrivate(std::string name, const std::stri
 std::shared_ptr<World> TestWorlds::shared() {
   if (!shared_) {
     shared_ = runtime_.makeWorld("shared");
-    if (inScope() && scopes_.back().kind == ScopeKind::test) scopes_.back().found.emplace(*shared_);
-    prepareShared();
+    for (Extent& scope : scopes_) {
+      if (scope.outerPreset) scope.unset.emplace_back(shared_, Checkpoint(*shared_));
+    }
+    shared_->apply(preset_);
+    markShared();
   }
   runtime_.bindTest(*shared_);
   return shared_;
 }
 
-void TestWorlds::prepareShared() {
-  if (!shared_ || preset_.empty()) return;
-  shared_->apply(preset_);
-  if (inScope()) scopes_.back().prepared.emplace(*shared_);
+void TestWorlds::markShared() {
+  if (shared_ && inScope() && scopes_.back().kind == ScopeKind::test) scopes_.back().found.emplace(*shared_);
 }
 
 void TestWorlds::destroy(World& world) {
@@ -70,24 +71,25 @@ void TestWorlds::releaseAfter(World& world, int key, uint64_t ticks) {
 }
 
 void TestWorlds::apply(const Preset& preset) {
-  if (inScope()) scopes_.back().main.emplace(runtime_.mainWorld());
-  runtime_.mainWorld().apply(preset);
+  for (const auto& world : runtime_.worlds()) {
+    if (inScope()) scopes_.back().unset.emplace_back(world, Checkpoint(*world));
+    world->apply(preset);
+  }
+  if (inScope()) scopes_.back().outerPreset = preset_;
   preset_ = preset;
-  prepareShared();
+  markShared();
 }
 
 void TestWorlds::beginScope(ScopeKind kind) {
-  Extent& scope = scopes_.emplace_back(Extent{kind, runtime_.worlds(), share(runtime_.boundWorld())});
-  if (shared_ && kind == ScopeKind::test) scope.found.emplace(*shared_);
+  scopes_.push_back({kind, runtime_.worlds(), share(runtime_.boundWorld())});
+  markShared();
 }
 
 void TestWorlds::sweepShared(const Extent& scope) {
   for (std::string& finding : scope.found->removeNewer(*shared_)) shared_->warn(std::move(finding));
-  for (const std::string& setting :
-       (scope.prepared ? scope.prepared : scope.found)->restoreSettings(*shared_)) {
+  for (const std::string& setting : scope.found->restoreSettings(*shared_)) {
     shared_->warn("changed " + setting + " in the shared world; it was put back");
   }
-  scope.found->restorePreset(*shared_);
 }
 
 void TestWorlds::endScope() {
@@ -99,10 +101,10 @@ void TestWorlds::endScope() {
     if (world->alive() && !isOlder(world)) runtime_.destroyWorld(*world);
   }
   if (scope.found) sweepShared(scope);
-  if (scope.main) {
-    scope.main->restorePreset(runtime_.mainWorld());
-    preset_ = {};
+  for (const auto& [world, checkpoint] : scope.unset) {
+    if (world->alive()) checkpoint.restorePreset(*world);
   }
+  if (scope.outerPreset) preset_ = *scope.outerPreset;
 
   // Not even a release edge reaches the next test. A scene that is playing ends with this one.
   taps_.clear();

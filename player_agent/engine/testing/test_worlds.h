@@ -32,7 +32,7 @@ class TestWorlds {
   /// Has a key go up after that many more ticks of the world.
   void releaseAfter(World& world, int key, uint64_t ticks);
 
-  /// For the main world, the shared one, and each that is made until the scope ends.
+  /// For every world, and each that is made, until the scope ends.
   void apply(const Preset& preset);
 
   void beginScope(ScopeKind kind);
@@ -45,11 +45,11 @@ class TestWorlds {
     /// The worlds that are older than it.
     std::vector<std::shared_ptr<World>> worlds;
     std::weak_ptr<World> bound;
-    /// Of the shared world: as the test found it, and as its options then left it.
+    /// For a test: the shared world as the test found it.
     std::optional<Checkpoint> found;
-    std::optional<Checkpoint> prepared;
-    /// Of the main world, if options have changed it.
-    std::optional<Checkpoint> main;
+    /// If it has a preset: the one before, and each world as it was without this one.
+    std::optional<Preset> outerPreset;
+    std::vector<std::pair<std::shared_ptr<World>, Checkpoint>> unset;
   };
   struct Tap {
     std::weak_ptr<World> world;
@@ -57,7 +57,7 @@ class TestWorlds {
     uint64_t untilFrame;
   };
 
-  void prepareShared();
+  void markShared();
   void sweepShared(const Extent& scope);
 
   Runtime& runtime_;

@@ -19,7 +19,8 @@ GameObject* ObjectStore::find(std::string_view id) const {
 }
 
 ObjectStore::Objects ObjectStore::all() const {
-  // The serials are copied out first: chasing a pointer for each comparison is most of the cost in a large world.
+  // The serials are copied out first: chasing a pointer for each comparison is most of the cost in a large
+  // world.
   std::vector<std::pair<uint64_t, const std::shared_ptr<GameObject>*>> order;
   order.reserve(byId_.size());
   for (const auto& entry : byId_) order.emplace_back(entry.second->serial(), &entry.second);

@@ -2,7 +2,9 @@
 local movement = script.require("scripts/movement.lua")
 local tuning = script.require("scripts/tuning.lua")
 
-test("the shipped tuning is sound", function(t) t.eq(tuning.problems(data.readJson("data/tuning.json")), {}) end)
+test("the shipped tuning is sound", function(t)
+    t.eq(tuning.problems(assert(data.readJson("data/tuning.json"))), {})
+end)
 
 test("a bad number and a misspelt name are both reported", function(t)
     local values = tuning.load()
