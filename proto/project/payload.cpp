@@ -29,7 +29,7 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 /// With links resolved as far as the path exists.
 fs::path resolved(const fs::path& path) {
   std::error_code problem;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path), problem);
+  fs::path real = fs::weakly_canonical(fs::absolute(path), problem);
   if (problem) throw InputError(fmt::format("cannot follow {}: {}", path.string(), problem.message()));
   return real;
 }
