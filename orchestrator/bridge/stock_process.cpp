@@ -16,7 +16,6 @@ namespace {
 constexpr int stepMs = 5;
 /// A longer step means that this process was stopped, or the machine asleep.
 constexpr double longestStepMs = 250;
-constexpr size_t lastWordsBytes = 4 * limits::kib;
 
 std::vector<std::string> wordsOf(const std::string& command) {
   std::vector<std::string> words;
@@ -85,8 +84,7 @@ void StockProcess::readOutput() {
   const ssize_t got = ::read(output_.get(), buffer.data(), buffer.size());
   if (got == 0) output_ = Descriptor();
   if (got <= 0) return;
-  lastWords_.append(buffer.data(), static_cast<size_t>(got));
-  lastWords_.erase(0, lastWords_.size() - std::min(lastWords_.size(), lastWordsBytes));
+  keepLastWords(lastWords_, {buffer.data(), static_cast<size_t>(got)});
 }
 
 }  // namespace testd

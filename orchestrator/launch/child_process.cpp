@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "proto/base/error.h"
+#include "proto/base/limits.h"
 #include "proto/base/text.h"
 
 namespace testd {
@@ -134,6 +135,12 @@ std::optional<ChildExit> ChildProcess::poll() {
   exit_ =
       info.si_code == CLD_EXITED ? ChildExit{.code = info.si_status} : ChildExit{.signal = info.si_status};
   return exit_;
+}
+
+void keepLastWords(std::string& kept, std::string_view more) {
+  constexpr size_t mostBytes = 4 * limits::kib;
+  kept += more;
+  kept.erase(0, kept.size() - std::min(kept.size(), mostBytes));
 }
 
 std::string findProgram(const std::string& name) {

@@ -63,6 +63,9 @@ class ChildProcess {
   std::optional<ChildExit> exit_;
 };
 
+/// Adds to what is kept of a child's output, which is only its end.
+void keepLastWords(std::string& kept, std::string_view more);
+
 /// `name` as a path that can be executed: itself if it has a slash, else from PATH. Empty if there is none.
 std::string findProgram(const std::string& name);
 

@@ -7,8 +7,6 @@
 namespace testd {
 namespace {
 
-constexpr size_t lastWordsBytes = 4 * limits::kib;
-
 ChildSpec specFor(ChildSpec command, const std::string& name, const LiveSlot& slot) {
   command.arguments.insert(command.arguments.end(), {"--name", name});
   command.keepDescriptor = slot.descriptor();
@@ -46,8 +44,7 @@ void LocalLauncher::start(const std::string& name, ExitHandler onExit) {
       loop_.read(child->process.takeOutput(), [name, &words = child->lastWords](std::string_view text) {
         if (spdlog::should_log(spdlog::level::debug))
           spdlog::debug("player {} says: {}", name, printable(trim(text)));
-        words += text;
-        words.erase(0, words.size() - std::min(words.size(), lastWordsBytes));
+        keepLastWords(words, text);
       });
   children_[name] = std::move(child);
 }
