@@ -20,3 +20,6 @@ set_target_properties(rifle_test worlds_bench PROPERTIES RUNTIME_OUTPUT_DIRECTOR
 # A test builds this one outside the tree, against the installed package. It is named here for the linters.
 add_library(embedding_sources OBJECT EXCLUDE_FROM_ALL embedding/lane.cpp)
 target_link_libraries(embedding_sources PRIVATE testd_agent)
+
+add_subdirectory(fuzz)
+add_subdirectory(threads)

@@ -4,7 +4,7 @@ local render = require("render")
 
 local ipairs, next, rawget, type = ipairs, next, rawget, type
 local concat, move, sort = table.concat, table.move, table.sort
-local toInteger = math.tointeger
+local find, toInteger = string.find, math.tointeger
 
 ---@class Options
 ---@field scene string? makes it a play-mode test
@@ -17,6 +17,7 @@ local toInteger = math.tointeger
 ---@field priority integer?
 ---@field skip (string|boolean)? the reason
 ---@field xfail (string|boolean)? the reason
+---@field requires table<string, string>? labels that its player must have
 ---@field allowScriptErrors boolean?
 
 ---@class CheckedOptions: Options
@@ -65,6 +66,24 @@ local function isTagList(value)
     return #others == 0 and length <= 32
 end
 
+---@param value any
+---@return boolean
+local function isLabel(value)
+    return type(value) == "string" and #value > 0 and #value <= 128 and not find(value, "[%c,=%[%]]")
+end
+
+---@param value any
+---@return boolean
+local function isLabelMap(value)
+    if type(value) ~= "table" then return false end
+    local count = 0
+    for key, each in next, value do
+        if not (isLabel(key) and isLabel(each)) then return false end
+        count = count + 1
+    end
+    return count <= 32
+end
+
 --- For each option: what it takes, and the check.
 ---@type table<string, [string, fun(value: any): boolean]>
 local KNOWN = {
@@ -78,6 +97,7 @@ local KNOWN = {
     priority = { "a whole number", wholeFrom(-1000000000) },
     skip = { "a reason", isReason },
     xfail = { "a reason", isReason },
+    requires = { 'up to 32 labels by name, such as { gpu = "yes" }', isLabelMap },
     allowScriptErrors = { "true or false", function(value) return type(value) == "boolean" end },
 }
 
@@ -115,7 +135,7 @@ local function joined(list, more) return move(more, 1, #more, #(list or {}) + 1,
 
 local M = {}
 
---- Tags add up, `save` and `cvars` merge by key, and for the rest the innermost wins.
+--- Tags add up, `save`, `cvars` and `requires` merge by key, and for the rest the innermost wins.
 ---@param inherited CheckedOptions?
 ---@param own Options?
 ---@param byIt boolean? declared with `it`, which Orkige's own player lacks
@@ -134,7 +154,7 @@ function M.resolve(inherited, own, byIt)
             options.problem = options.problem or native.where() .. problem
         elseif key == "tags" then
             options.tags = joined(options.tags, value)
-        elseif key == "save" or key == "cvars" then
+        elseif key == "save" or key == "cvars" or key == "requires" then
             options[key] = overlay(options[key], value)
         elseif key == "skip" or key == "xfail" then
             options[key] = value == true and "no reason given" or value or nil

@@ -1,8 +1,9 @@
 add_executable(orkige_player player/main.cpp)
-target_link_libraries(orkige_player PRIVATE testd_core CLI11::CLI11)
+target_link_libraries(orkige_player PRIVATE testd_cli testd_reports)
 
 if(NOT ORKIGE_SCRIPTING)
-  target_sources(orkige_player PRIVATE player/without_scripting.cpp)
+  # Of the wire it needs only the flags, and so no gRPC.
+  target_sources(orkige_player PRIVATE player/without_scripting.cpp ${PROJECT_SOURCE_DIR}/proto/wire/dial_options.cpp)
   return()
 endif()
 
@@ -16,7 +17,7 @@ target_link_libraries(testd_lua INTERFACE ${LUA_LIBRARY} m)
 # Engine-neutral: it knows only the Host interface.
 orkige_library(testd_agent
   FOLDERS agent lua standalone
-  PUBLIC testd_wire testd_lua
+  PUBLIC testd_plan testd_reports testd_wire testd_lua
   PRIVATE testd_vocabulary spdlog::spdlog)
 
 find_package(glm REQUIRED)

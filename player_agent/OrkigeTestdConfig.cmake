@@ -1,3 +1,9 @@
+include(${CMAKE_CURRENT_LIST_DIR}/OrkigeAddTests.cmake)
+# A game that only registers its tests needs no library, and no compiler.
+if("${OrkigeTestd_FIND_COMPONENTS}" STREQUAL "ctest")
+  return()
+endif()
+
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(fmt)

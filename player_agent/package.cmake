@@ -1,5 +1,6 @@
 # The CMake package OrkigeTestd: OrkigeTestd::agent for an engine that hosts the agent, and, only for
-# those who ask for the component, OrkigeTestd::worlds with the headless engine and Bullet.
+# those who ask for the component, OrkigeTestd::worlds with the headless engine and Bullet. The component
+# ctest is orkige_add_tests() alone, which comes with the programs.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -21,12 +22,15 @@ endfunction()
 set_target_properties(testd_agent PROPERTIES EXPORT_NAME agent)
 set_target_properties(testd_engine PROPERTIES EXPORT_NAME worlds)
 orkige_install_part(agent
-  TARGETS testd_agent testd_vocabulary testd_lua testd_wire testd_contract testd_grpc testd_core
-  FOLDERS proto/base proto/project proto/results proto/wire
+  TARGETS testd_agent testd_vocabulary testd_lua testd_plan testd_reports testd_wire testd_content
+          testd_contract testd_grpc testd_core
+  FOLDERS proto/base proto/console proto/content proto/plan proto/project proto/reports proto/results proto/wire
           player_agent/agent player_agent/lua player_agent/standalone)
 orkige_install_part(worlds TARGETS testd_engine FOLDERS player_agent/engine)
 
 write_basic_package_version_file(OrkigeTestdConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/OrkigeTestdConfig.cmake ${PROJECT_BINARY_DIR}/OrkigeTestdConfigVersion.cmake
-  DESTINATION ${package} COMPONENT agent)
-install(TARGETS orkige-testd orkige_player COMPONENT programs)
+foreach(part agent programs)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/OrkigeTestdConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/OrkigeAddTests.cmake
+                ${PROJECT_BINARY_DIR}/OrkigeTestdConfigVersion.cmake
+    DESTINATION ${package} COMPONENT ${part})
+endforeach()

@@ -7,22 +7,46 @@ orkige_library(testd_core
 set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS TESTD_VERSION="${PROJECT_VERSION}")
 
-set(contract ${CMAKE_CURRENT_SOURCE_DIR}/orkige/test/v1/agent.proto)
-set(generated ${PROJECT_BINARY_DIR}/generated)
-set(stem ${generated}/orkige/test/v1/agent)
-file(MAKE_DIRECTORY ${generated})
-add_custom_command(
-  OUTPUT ${stem}.pb.cc ${stem}.pb.h ${stem}.grpc.pb.cc ${stem}.grpc.pb.h
-  COMMAND ${PROTOC} -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} --grpc_out=${generated}
-          --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${contract}
-  DEPENDS ${contract}
-  COMMENT "Generating the wire contract")
-add_library(testd_contract STATIC ${stem}.pb.cc ${stem}.grpc.pb.cc)
-target_include_directories(testd_contract SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
-target_link_libraries(testd_contract PUBLIC testd_grpc)
+# The library <target>, generated from <name>.proto.
+function(orkige_contract target name)
+  set(contract ${CMAKE_CURRENT_SOURCE_DIR}/${name}.proto)
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  set(stem ${generated}/${name})
+  file(MAKE_DIRECTORY ${generated})
+  add_custom_command(
+    OUTPUT ${stem}.pb.cc ${stem}.pb.h ${stem}.grpc.pb.cc ${stem}.grpc.pb.h
+    COMMAND ${PROTOC} -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} --grpc_out=${generated}
+            --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${contract}
+    DEPENDS ${contract}
+    COMMENT "Generating the wire contract ${name}.proto")
+  add_library(${target} STATIC ${stem}.pb.cc ${stem}.grpc.pb.cc)
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+  target_link_libraries(${target} PUBLIC ${ARGN})
+endfunction()
+
+orkige_contract(testd_contract orkige/test/v1/agent testd_grpc)
+orkige_contract(testd_health_contract grpc/health/v1/health testd_grpc)
+orkige_contract(testd_service_contract orkige/test/v1/service testd_contract testd_health_contract)
+
+orkige_library(testd_cli FOLDERS cli PUBLIC testd_core PRIVATE CLI11::CLI11)
+# The headers alone: toml++'s own CMake target would add a shared library to every start.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+target_include_directories(testd_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_compile_definitions(testd_cli PRIVATE TOML_HEADER_ONLY=1 TOML_ENABLE_FORMATTERS=0)
+
+orkige_library(testd_reports FOLDERS reports PUBLIC testd_core)
+
+# Pure: no I/O, no clock, no threads.
+orkige_library(testd_plan FOLDERS plan PUBLIC testd_core)
+
+# testd_grpc brings OpenSSL's libcrypto.
+orkige_library(testd_content
+  FOLDERS content
+  PUBLIC testd_core
+  PRIVATE testd_grpc)
 
 orkige_library(testd_wire
   FOLDERS wire
-  PUBLIC testd_core
+  PUBLIC testd_content
   PRIVATE testd_contract
   TEST_WITH testd_contract)

@@ -1,11 +1,17 @@
-"""Times whole commands, from start to exit."""
+"""Writes projects, and times whole commands from start to exit."""
 import json
 import statistics
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Sequence
+
+PROJECTS = Path(__file__).resolve().parents[2] / "projects"
+EXAMPLE = PROJECTS / "jumper-lua"
+# A client remembers a file's digest only if the file is two seconds old.
+MEMO_SECONDS = 2.5
 
 
 @dataclass
@@ -38,3 +44,14 @@ def write(folder: Path, name: str, text: str) -> None:
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+
+
+def write_scene(folder: Path, objects: Sequence[object]) -> None:
+    """As main.oscene."""
+    write(folder, "main.json", json.dumps({"objects": objects}))
+    writer = PROJECTS / "tools/oscene.py"
+    write(folder, "main.oscene", subprocess.check_output([sys.executable, writer, folder / "main.json"], text=True))
+
+
+def target(wording: str, met: bool) -> str:
+    return f"(target {wording}: {'met' if met else 'MISSED'})"

@@ -1,12 +1,8 @@
 """A scene of 50,000 objects beside one of 5,000: read, parsed, built, played for a frame and put away."""
-import json
-import subprocess
-import sys
 from pathlib import Path
 
-from measure import Command, medians, passed_in, write
+from measure import Command, medians, passed_in, write, write_scene
 
-WRITER = Path(__file__).resolve().parents[2] / "projects/tools/oscene.py"
 SIZES = [0, 5_000, 50_000]
 
 
@@ -20,8 +16,7 @@ def make(folder: Path, size: int) -> None:
         }
         for n in range(size)
     ]
-    write(folder, "main.json", json.dumps({"objects": objects}))
-    write(folder, "main.oscene", subprocess.check_output([sys.executable, WRITER, folder / "main.json"], text=True))
+    write_scene(folder, objects)
     write(folder, "scripts/idle.component.lua", "function update() end")
     check = f't.eq(world.exists("Thing{size - 1}"), {size} > 0)'
     write(folder, "tests/a.test.lua", f'test("loads", {{ scene = "main.oscene" }}, function(t) {check} end)')

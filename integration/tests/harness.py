@@ -68,6 +68,17 @@ def is_running(pid):
         return False
 
 
+def cpu_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def let_spin(pid, seconds):
+    """Waits until a busy process has used this much more CPU time, which takes at least as much real time."""
+    enough = cpu_seconds(pid) + seconds
+    wait_for(lambda: cpu_seconds(pid) > enough, "a busy player")
+
+
 class Outcome:
     def __init__(self, code, out, err, report):
         self.code, self.out, self.err, self.report = code, out, err, report
@@ -116,11 +127,13 @@ class Running:
         self.report = report
         popen = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **popen}
         self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, **popen)
+        # The process that starts its players.
+        self.supervisor = self.process
 
     def children(self):
         """Each player's process id, by its name."""
         found = {}
-        for listing in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+        for listing in Path(f"/proc/{self.supervisor.pid}/task").glob("*/children"):
             try:
                 for pid in listing.read_text().split():
                     words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
@@ -130,14 +143,18 @@ class Running:
                 continue
         return found
 
-    def wait_for_start(self, name, times=1):
-        """Returns the process id of the player that has started this test, for the given time."""
+    def player_of(self, name, times=1):
+        """Waits until this test has started for the given time, and returns the name of its player."""
 
         def starts():
             found = [r for r in read_records(self.report) if r["record"] == "start" and r["name"] == name]
             return len(found) >= times and found[times - 1]
 
-        player = wait_for(starts, f"the start of {name}")["player"]
+        return wait_for(starts, f"the start of {name}")["player"]
+
+    def wait_for_start(self, name, times=1):
+        """The same, for a run with players of its own. Returns the player's process id."""
+        player = self.player_of(name, times)
         return self.process.pid if player == "standalone" else self.children()[player]
 
     def finish(self):
@@ -152,6 +169,7 @@ class Desk:
         self.folder = folder
         self.count = 0
         self.started = []
+        self.server = None
 
     def fresh(self, stem):
         self.count += 1
@@ -162,10 +180,18 @@ class Desk:
         basics = {"project.orkproj": manifest(settings), "scenes/main.oscene": scene(*(objects or [thing("Marker")]))}
         return write(self.fresh("game"), {**basics, **files})
 
-    def start(self, project, *flags, mode="-j2", **popen):
+    def start(self, project, *flags, mode="-j2", prefix=(), **popen):
+        """`mode` is "standalone", a flag of `run`, or "server" for one that has two players of its own."""
+        if mode == "server":
+            from service import Server  # It imports this module.
+
+            self.server = self.server or Server(self, "-j2")
+            running = self.server.start(project, *flags, prefix=prefix, **popen)
+            running.supervisor = self.server.process
+            return running
         report = self.fresh("report").with_suffix(".jsonl")
         program = [PLAYER, "--run-tests"] if mode == "standalone" else [TESTD, "run", mode]
-        command = [*program, "--project", str(project), "--report", str(report), *map(str, flags)]
+        command = [*prefix, *program, "--project", str(project), "--report", str(report), *map(str, flags)]
         self.started.append(Running(command, report, **popen))
         return self.started[-1]
 

@@ -70,7 +70,7 @@ def test_a_missing_project_exits_2(desk, either):
         ([TESTD, "run", "--test-fliter", "x"], 'did you mean "--test-filter"?'),
         ([TESTD, "rnu"], 'did you mean "run"?'),
         ([TESTD], "Subcommands"),
-        ([TESTD, "run", "-j0"], '-j cannot be "0"'),
+        ([TESTD, "run", "-j0"], '--jobs cannot be "0"'),
         ([TESTD, "run", "--timeout", "soon"], '--timeout cannot be "soon"'),
         ([TESTD, "run", "--seed"], "--seed"),
         ([PLAYER, "--run-tests"], "--run-tests needs --project"),
@@ -85,17 +85,17 @@ def test_wrong_usage_exits_2(desk, words, expected):
     assert run.code == 2 and expected in run.err
 
 
-def test_a_filter_that_matches_nothing_exits_4_with_the_nearest_match(desk, either):
+def test_a_filter_that_matches_nothing_exits_4_with_the_nearest_match(desk, anywhere):
     project = desk.project(PASSING)
-    run = desk.run(project, "--test-filter", "movment", mode=either)
+    run = desk.run(project, "--test-filter", "movment", mode=anywhere)
     assert (run.code, run.summary["exitCode"]) == (4, 4)
     assert "tests/movement.test.lua" in run.err and 'did you mean "movement"?' in run.err
-    assert desk.run(project, "--test-filter", "movment", "--allow-empty", mode=either).code == 0
+    assert desk.run(project, "--test-filter", "movment", "--allow-empty", mode=anywhere).code == 0
 
 
-def test_no_tests_exits_4(desk, either):
+def test_no_tests_exits_4(desk, anywhere):
     for files in [{}, {"tests/a.test.lua": "-- later"}]:
-        run = desk.run(desk.project(files), mode=either)
+        run = desk.run(desk.project(files), mode=anywhere)
         assert run.code == 4 and "no test ran" in run.err and "--smoke" in run.err
 
 
@@ -120,10 +120,10 @@ def test_one_broken_file_never_stops_the_others(desk, source, expected):
     assert expected in run[""]["message"] and run[""]["cause"] == "load"
 
 
-def test_a_report_that_cannot_be_written_exits_3(desk, either):
+def test_a_report_that_cannot_be_written_exits_3(desk, anywhere):
     project = desk.project(PASSING)
     for path, reason in [("/dev/full", "No space left"), (project / "project.orkproj/x", "Not a directory")]:
-        run = desk.run(project, "--report", path, mode=either)
+        run = desk.run(project, "--report", path, mode=anywhere)
         assert run.code == 3 and str(path) in run.err and reason in run.err
 
 

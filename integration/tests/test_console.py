@@ -69,11 +69,11 @@ def test_no_color_turns_colour_off(desk):
     assert "FAIL" in shown and "m" not in {part[1:].lstrip("0123456789")[:1] for part in shown.split("\x1b")[1:]}
 
 
-def test_the_reader_of_stdout_may_go_away(desk, either):
+def test_the_reader_of_stdout_may_go_away(desk, anywhere):
     project = desk.project({"tests/a.test.lua": 'for i = 1, 5000 do test("t" .. i, function() end) end'})
     reading, writing = os.pipe()
     os.close(reading)
-    running = desk.start(project, mode=either, stdout=writing, stderr=subprocess.STDOUT)
+    running = desk.start(project, mode=anywhere, stdout=writing, stderr=subprocess.STDOUT)
     os.close(writing)
     running.finish().assert_passed(5000)
 

@@ -1,7 +1,11 @@
 """A verdict depends on the project, the test and the seed, and on nothing else."""
-from harness import PLAY, write
+import pytest
+from harness import MODES, PLAY, write
+
+every_mode = pytest.mark.parametrize("mode", [*MODES, "server"])
 
 
+@every_mode
 def test_a_files_frameless_tests_share_a_state_and_files_do_not(desk, mode):
     source = """test("NAME sets", function(t) t.isnil(_G.mark) t.isnil(shared.mark) _G.mark, shared.mark = 1, 2 end)
                 test("NAME sees", function(t) t.eq({ mark, shared.mark }, { 1, 2 }) end)"""
@@ -10,6 +14,7 @@ def test_a_files_frameless_tests_share_a_state_and_files_do_not(desk, mode):
     ).assert_passed(6)
 
 
+@every_mode
 def test_nothing_passes_from_one_play_mode_test_to_the_next(desk, mode):
     run = desk.suite(
         f"""local runs = 0
@@ -31,10 +36,11 @@ def test_nothing_passes_from_one_play_mode_test_to_the_next(desk, mode):
             world.setTimeScale(3) physics:setPaused(true) physics:setGravity(Vector3(1, 1, 1)) game.setState("x")
             cvar.registerNumber("mark", 1) save.set("mark", 1) save.flush() world.get("Marker"):setPersistent(true)
             timer.after(0, function() events.emit("left over") end)
+            t.fail("with keys held")
         end) end""",
         mode=mode,
     )
-    run.assert_passed(3)
+    assert [record["message"].partition(": ")[2] for record in run.tests] == ["with keys held"] * 3
 
 
 def test_a_key_held_by_a_frameless_test_is_released(desk):
@@ -65,6 +71,7 @@ def test_random_numbers_follow_the_seed_and_the_test_alone(desk):
     assert numbers("--seed", 1)["a"] != usual["a"]
 
 
+@every_mode
 def test_tests_declared_from_pairs_come_in_sorted_order_and_run_once(desk, mode):
     run = desk.suite(
         f"""local cases = {{ [2] = 0, [10] = 0, [true] = 0 }}

@@ -13,6 +13,7 @@ test("after", function(t) t.eq(count, 1) end)
 test("plays", {PLAY}, function(t) t.waitFrames(2) end)
 """
 OTHERS = {"before": "pass", "after": "pass", "plays": "pass"}
+NO_TIMEOUT = ["--timeout", 9999]
 
 
 def pids_in(path):
@@ -21,11 +22,11 @@ def pids_in(path):
 
 def start_held(desk, *flags, **options):
     project = desk.project({"tests/a.test.lua": SUITE})
-    running = desk.start(project, *flags, **options)
+    running = desk.start(project, *NO_TIMEOUT, *flags, **options)
     return project, running, running.wait_for_start("held")
 
 
-@pytest.mark.parametrize("jobs", ["-j1", "-j3"])
+@pytest.mark.parametrize("jobs", ["-j1", "-j3", "server"])
 def test_a_crash_costs_only_the_live_test(desk, jobs):
     _, running, player = start_held(desk, mode=jobs)
     os.kill(player, signal.SIGSEGV)
@@ -34,9 +35,10 @@ def test_a_crash_costs_only_the_live_test(desk, jobs):
     assert run["held"]["cause"] == "crash" and "SIGSEGV" in run["held"]["message"]
 
 
-def test_a_crash_in_a_play_mode_test_costs_only_that_test(desk):
+@pytest.mark.parametrize("jobs", ["-j1", "server"])
+def test_a_crash_in_a_play_mode_test_costs_only_that_test(desk, jobs):
     source = "".join(f'test("t{n}", {PLAY}, function() while {n} == 3 do end end)\n' for n in range(8))
-    running = desk.start(desk.project({"tests/a.test.lua": source}), mode="-j1")
+    running = desk.start(desk.project({"tests/a.test.lua": source}), *NO_TIMEOUT, mode=jobs)
     os.kill(running.wait_for_start("t3"), signal.SIGABRT)
     assert running.finish().statuses == {f"t{n}": "error" if n == 3 else "pass" for n in range(8)}
 
@@ -52,7 +54,7 @@ def test_a_player_that_exits_0_mid_test_is_a_crash_with_its_stderr(desk):
 
 @pytest.mark.parametrize("how, says", [(signal.SIGKILL, "SIGKILL"), (signal.SIGSTOP, "no heartbeat")])
 def test_a_player_lost_from_outside_is_not_the_tests_fault(desk, how, says):
-    project, running, player = start_held(desk, "--heartbeat-timeout", 2, mode="-j1")
+    project, running, player = start_held(desk, "--heartbeat-timeout", 9999 if how == signal.SIGKILL else 4, mode="-j1")
     os.kill(player, how)
     assert running.wait_for_start("held", times=2) != player
     write(project, {"go": ""})
@@ -63,8 +65,9 @@ def test_a_player_lost_from_outside_is_not_the_tests_fault(desk, how, says):
     assert says in run.warnings[0] and not is_running(player)
 
 
-def test_the_third_loss_on_one_test_is_an_error(desk):
-    _, running, _ = start_held(desk, mode="-j1")
+@pytest.mark.parametrize("jobs", ["-j1", "server"])
+def test_the_third_loss_on_one_test_is_an_error(desk, jobs):
+    _, running, _ = start_held(desk, mode=jobs)
     for times in [1, 2, 3]:
         os.kill(running.wait_for_start("held", times), signal.SIGKILL)
     run = running.finish()
@@ -121,9 +124,10 @@ def test_no_player_outlives_a_killed_orchestrator(desk, wrapped):
     wait_for(lambda: not any(map(is_running, players)), "the players to go")
 
 
-def test_after_a_standalone_crash_the_last_line_names_the_live_test(desk):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSEGV])
+def test_after_a_standalone_crash_the_last_line_names_the_live_test(desk, how):
     _, running, player = start_held(desk, mode="standalone")
-    os.kill(player, signal.SIGKILL)
+    os.kill(player, how)
     running.finish()
     assert [(r["record"], r["name"]) for r in read_records(running.report)[-2:]] == [
         ("test", "before"),

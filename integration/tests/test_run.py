@@ -76,7 +76,7 @@ def test_work_queued_behind_a_slow_test_moves_to_an_idle_player(desk):
     running.finish().assert_passed(40)
 
 
-def test_a_filter_matches_file_and_name_and_every_file_still_loads(desk, either):
+def test_a_filter_matches_file_and_name_and_every_file_still_loads(desk, anywhere):
     project = desk.project(
         {
             "tests/walk.test.lua": 'test("is symmetric", function() end) test("stops", function() end)',
@@ -84,11 +84,11 @@ def test_a_filter_matches_file_and_name_and_every_file_still_loads(desk, either)
             "tests/broken.test.lua": "local a = 1\nlocal = 2\n",
         }
     )
-    run = desk.run(project, "--test-filter", "is symmetric", mode=either)
+    run = desk.run(project, "--test-filter", "is symmetric", mode=anywhere)
     assert sorted(r["name"] for r in run.tests) == ["", "is symmetric", "is symmetric"]
     assert run[""]["message"].startswith("tests/broken.test.lua:2: ")
     assert (run.code, run.summary["filtered"], run.records[0]["filter"]) == (1, 2, "is symmetric")
-    run = desk.run(project, "--test-filter", "walk.test.lua::st", "--test-filter", "tires", mode=either)
+    run = desk.run(project, "--test-filter", "walk.test.lua::st", "--test-filter", "tires", mode=anywhere)
     assert sorted(run.statuses) == ["", "stops", "tires"]
 
 
@@ -119,7 +119,7 @@ def test_the_artifact_goes_to_the_report_dir_else_the_state_folder_and_never_the
     assert sorted(project.rglob("*")) == before
 
 
-def test_discovery_skips_build_folders_ends_link_loops_and_names_near_misses(desk, either):
+def test_discovery_skips_build_folders_ends_link_loops_and_names_near_misses(desk, anywhere):
     project = desk.project(
         {
             "tests/deep/er/a.test.lua": PASSING,
@@ -135,32 +135,32 @@ def test_discovery_skips_build_folders_ends_link_loops_and_names_near_misses(des
     )
     (project / "tests/deep/loop").symlink_to("..")
     (project / "tests/up").symlink_to("..")
-    run = desk.run(project, mode=either)
+    run = desk.run(project, mode=anywhere)
     run.assert_passed(1)
     assert [w["file"] for w in run.of("warning")] == [
         "tests/Loot.Test.lua",
         "tests/loot_spec.lua",
         "tests/loot_test.lua",
     ]
-    assert desk.run(project, "--strict", mode=either).code == 1
+    assert desk.run(project, "--strict", mode=anywhere).code == 1
 
 
-def test_awkward_paths_work(desk, either):
+def test_awkward_paths_work(desk, anywhere):
     name = "tests/" + "très long 100% " * 6 + "/a.test.lua"
     project = write(desk.folder / ("my gâme %41 " * 15), {name: 'test("raises", function()\n error("boom") end)'})
-    assert desk.run(project, mode=either)["raises"]["message"] == f"{name}:2: boom"
+    assert desk.run(project, mode=anywhere)["raises"]["message"] == f"{name}:2: boom"
 
 
-def test_a_bom_and_crlf_change_no_line_number(desk):
-    run = desk.suite(b'\xef\xbb\xbf-- one\r\ntest("fails", function(t)\r\n  t.fail()\r\nend)\r\n')
+def test_a_bom_and_crlf_change_no_line_number(desk, anywhere):
+    run = desk.suite(b'\xef\xbb\xbf-- one\r\ntest("fails", function(t)\r\n  t.fail()\r\nend)\r\n', mode=anywhere)
     assert run["fails"]["message"] == "tests/a.test.lua:3: t.fail()"
     assert "3 |   t.fail()\n" in run.out
 
 
-def test_any_bytes_in_a_name_a_message_or_output_stay_text(desk, either):
+def test_any_bytes_in_a_name_a_message_or_output_stay_text(desk, anywhere):
     run = desk.suite(
         r"""test("a\0\27[2J\255\n\"b", function(t) print("\27[31m\254") t.fail("\n::error::x\27\200") end)""",
-        mode=either,
+        mode=anywhere,
     )
     [record] = run.tests
     assert record["name"] == 'a\0\x1b[2J\\xff\n"b'
@@ -169,7 +169,7 @@ def test_any_bytes_in_a_name_a_message_or_output_stay_text(desk, either):
     assert not [line for line in run.text.splitlines() if line.strip().startswith("::")]
 
 
-def test_huge_messages_output_and_files_are_cut_or_carried(desk):
+def test_huge_messages_output_and_files_are_cut_or_carried(desk, anywhere):
     run = desk.suite(
         """
         test("message", function(t) t.fail("head" .. ("x"):rep(10e6) .. "tail") end)
@@ -177,6 +177,7 @@ def test_huge_messages_output_and_files_are_cut_or_carried(desk):
         for i = 1, 12 do test("loud " .. i, function() print(("y"):rep(2e6)) end) end
         for i = 1, 50000 do test("a test with a name of a usual length " .. i, function() end) end""",
         "-q",
+        mode=anywhere,
     )
     message, output = run["message"]["message"], run["output"]["output"]
     assert len(message) <= 65536 and "head" in message and message.endswith("tail") and "bytes cut" in message

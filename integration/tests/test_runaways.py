@@ -10,30 +10,45 @@ end)
 test("after", function(t) t.eq(count, 1) end)
 """
 EXPECTED = {"before": "pass", "culprit": "error", "after": "pass"}
-# Long enough that no innocent test meets it on a loaded machine.
-QUICK = ["--timeout", 1]
+# Only the culprit gets a short timeout, so that no load on the machine makes another test meet it.
+QUICK = "{ timeout = 0.5 },"
+QUICK_PLAY = '{ timeout = 1, scene = "scenes/main.oscene" },'
 IN_C = '("a"):rep(100):find(("a*"):rep(30) .. "b")'
 
 
-@pytest.mark.parametrize("options", ["", PLAY + ","])
+@pytest.mark.parametrize("options, mode", [(QUICK, "-j1"), (QUICK_PLAY, "standalone"), (QUICK, "server")])
 @pytest.mark.parametrize(
     "body",
     [
         "while true do end",
+        "while true do xpcall(function() while true do end end, function() while true do end end) end",
         "while true do pcall(function() while true do end end) end",
         "t.errors(function() while true do end end)",
     ],
 )
-def test_a_loop_times_out_at_its_line(desk, options, body):
-    run = desk.suite(AROUND % (options, body), *QUICK, mode="standalone" if options else "-j1")
+def test_a_loop_times_out_at_its_line(desk, options, mode, body):
+    run = desk.suite(AROUND % (options, body), mode=mode)
     assert run.statuses == EXPECTED
     assert run["culprit"]["cause"] == "timeout" and run["culprit"]["message"].startswith("tests/a.test.lua:4: timeout")
 
 
-def test_a_loop_in_a_declaration_pass_or_a_game_script_times_out(desk):
+def test_xpcall_still_calls_its_handler_and_may_wait(desk):
+    desk.suite(
+        f"""test("it", {PLAY}, function(t)
+            local function raise(what) t.waitFrames(1) error(what, 0) end
+            t.eq({{ xpcall(raise, function(e) return e .. "!" end, "boom") }}, {{ false, "boom!" }})
+            t.eq({{ xpcall(math.modf, print, 2.5) }}, {{ true, 2, 0.5 }})
+            t.errors(function() xpcall(print) end, "bad argument #2 to 'xpcall'")
+        end)"""
+    ).assert_passed(1)
+
+
+def test_a_loop_in_a_declaration_pass_or_a_game_script_times_out(desk, anywhere):
     run = desk.suite(
-        f'test("plays", {PLAY}, function(t) t.wait(1) end) test("fine", function() end)',
-        *QUICK,
+        f'test("plays", {QUICK_PLAY} function(t) t.wait(1) end) test("fine", function() end)',
+        "--timeout",
+        3,
+        mode=anywhere,
         files={
             "tests/b.test.lua": "\nwhile true do end",
             "scripts/spin.component.lua": "function update()\nwhile true do end end",
@@ -45,14 +60,15 @@ def test_a_loop_in_a_declaration_pass_or_a_game_script_times_out(desk):
     assert run["plays"]["message"].startswith("scripts/spin.component.lua:2: timeout")
 
 
-def test_a_call_that_stays_in_c_costs_its_player_and_no_other_test(desk):
-    run = desk.suite(AROUND % ("", "return " + IN_C), *QUICK, "--timeout-grace", 0.2, mode="-j1")
+@pytest.mark.parametrize("mode", ["-j1", "server"])
+def test_a_call_that_stays_in_c_costs_its_player_and_no_other_test(desk, mode):
+    run = desk.suite(AROUND % (QUICK, "return " + IN_C), "--timeout-grace", 0.2, mode=mode)
     assert (run.statuses, run["culprit"]["cause"], run.warnings) == (EXPECTED, "timeout", [])
     assert run["after"]["player"] != run["before"]["player"]
 
 
 def test_standalone_it_ends_the_run_without_a_verdict(desk):
-    run = desk.suite(AROUND % ("", "return " + IN_C), *QUICK, "--timeout-grace", 0.2, mode="standalone")
+    run = desk.suite(AROUND % (QUICK, "return " + IN_C), "--timeout-grace", 0.2, mode="standalone")
     assert (run.code, run["culprit"]["cause"], run.summary["notRun"]) == (3, "timeout", 1)
 
 
@@ -65,8 +81,8 @@ def test_standalone_it_ends_the_run_without_a_verdict(desk):
         "local all = {} pcall(function() while true do all[#all + 1] = {} end end) all = nil",
     ],
 )
-def test_passing_the_heap_limit_is_an_error_even_if_caught(desk, options, body):
-    run = desk.suite(AROUND % (options, body), "--memory-limit", "16M")
+def test_passing_the_heap_limit_is_an_error_even_if_caught(desk, anywhere, options, body):
+    run = desk.suite(AROUND % (options, body), "--memory-limit", "16M", mode=anywhere)
     assert (run.statuses, run["culprit"]["cause"]) == (EXPECTED, "memory")
     assert "16 MiB (--memory-limit" in run["culprit"]["message"]
 
@@ -79,6 +95,6 @@ def test_garbage_does_not_count_against_the_heap_limit(desk):
     ).assert_passed(1)
 
 
-def test_endless_recursion_is_an_error(desk):
-    run = desk.suite(AROUND % ("", "local function dive() return 1 + dive() end dive()"))
+def test_endless_recursion_is_an_error(desk, anywhere):
+    run = desk.suite(AROUND % ("", "local function dive() return 1 + dive() end dive()"), mode=anywhere)
     assert run.statuses == EXPECTED and "tests/a.test.lua:4: stack overflow" in run["culprit"]["message"]

@@ -1,8 +1,11 @@
 #include "orchestrator/bridge/bridge.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cmath>
+#include <map>
 #include <thread>
 
 #include "orchestrator/bridge/report_tail.h"
@@ -11,8 +14,10 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/base/version.h"
+#include "proto/content/snapshot_content.h"
 #include "proto/project/discovery.h"
 #include "proto/project/project.h"
+#include "proto/wire/address.h"
 #include "proto/wire/link.h"
 #include "proto/wire/live_slot.h"
 
@@ -24,7 +29,10 @@ namespace fs = std::filesystem;
 constexpr int exitNoDisplay = 77;
 /// Our player answers in milliseconds. If it is ever later than this, its report gives it away.
 constexpr double versionSeconds = 2;
+/// How long a player that has written its summary has to give an exit code too.
+constexpr double lingerSeconds = 5;
 constexpr double orphanNewsMs = 1000;
+constexpr auto pulseStep = std::chrono::milliseconds(20);
 constexpr auto idleStep = std::chrono::milliseconds(2);
 
 std::atomic<int> stopSignal = 0;
@@ -61,16 +69,31 @@ class Bridge {
       : options_(options),
         scratch_(std::move(scratch)),
         command_(stockCommand(options.stockPlayer)),
-        link_(dialOrchestrator(options.address, {.name = options.name,
-                                                 .engine = "stock",
-                                                 .engineVersion = "orkige_player",
-                                                 .architecture = architecture()})) {}
+        link_(dialOrchestrator(options.dial, {.name = options.dial.name,
+                                              .engine = stockEngine,
+                                              .engineVersion = "orkige_player",
+                                              .architecture = architecture(),
+                                              .labels = options.dial.labels})) {}
+  Bridge(const Bridge&) = delete;
+  Bridge& operator=(const Bridge&) = delete;
+  ~Bridge() {
+    std::error_code ignored;
+    fs::remove_all(copies(), ignored);
+  }
 
   int serve() {
+    // A stock player never says which test is live, so the slot serves only this process and its worker.
+    const std::jthread watching([this, slot = LiveSlot::inherit()](const std::stop_token& stop) mutable {
+      for (; !stop.stop_requested(); std::this_thread::sleep_for(pulseStep)) {
+        slot.pulse();
+        if (slot.askedToRetire()) link_->retire();
+      }
+    });
     while (!stopping()) {
       if (const auto work = link_->congested() ? std::nullopt : link_->take()) {
         take(*work);
       } else {
+        forgetClosedRuns();
         std::this_thread::sleep_for(idleStep);
       }
     }
@@ -78,14 +101,32 @@ class Bridge {
   }
 
  private:
+  /// A run's project, as the stock player is to be told of it.
+  struct Opened {
+    std::string project;
+    std::set<std::string> files;
+    /// Holds the project's files, if they came as a snapshot.
+    fs::path copy;
+  };
+
   [[nodiscard]] bool stopping() const { return stopSignal != 0 || link_->ended(); }
+  [[nodiscard]] fs::path copies() const { return scratch_ / ("projects-" + std::to_string(::getpid())); }
+
+  /// The link lets go of a run when it is closed.
+  void forgetClosedRuns() {
+    std::erase_if(runs_, [](const auto& run) {
+      std::error_code ignored;
+      if (run.first.use_count() == 1 && !run.second.copy.empty()) fs::remove_all(run.second.copy, ignored);
+      return run.first.use_count() == 1;
+    });
+  }
 
   void take(const Work& work) {
     const Stopwatch clock;
     try {
-      if (openRun_ != work.run->run) open(*work.run);
+      if (!runs_.contains(work.run)) runs_.emplace(work.run, open(work));
       if (work.lease.kind == Lease::Kind::file) {
-        runFile(work.lease, work.run->settings);
+        runFile(work.lease, work.run->settings, runs_.at(work.run));
       } else if (work.lease.kind != Lease::Kind::probe) {
         throw InputError("a stock player can only run whole files");
       }
@@ -96,14 +137,27 @@ class Bridge {
     if (!stopping()) link_->send({work.lease.id, Done{clock.ms()}});
   }
 
-  void open(const OpenRun& run) {
+  Opened open(const Work& work) {
+    forgetClosedRuns();
     if (saysHeadless()) throw notStock(options_.stockPlayer);
-    const Project project = openProject(run.project);
-    const bool usualName = project.manifest.file == "project.orkproj";
-    project_ = usualName ? project.location.parent_path() : project.location;
-    files_.clear();
-    for (const std::string& file : discoverTests(*project.content).files) files_.insert(validUtf8(file));
-    openRun_ = run.run;
+    if (const auto [flag, reason] = stockObjection(work.run->settings); flag != nullptr) {
+      throw InputError(
+          fmt::format("{} cannot be used on the stock player {}: {}", flag, options_.dial.name, reason),
+          fmt::format("leave out {}, or add --require engine=headless", flag));
+    }
+    const Project project = openProject(work);
+    const std::string& manifest = project.manifest.file;
+    Opened opened;
+    fs::path folder = project.folder();
+    if (work.content) {
+      folder = opened.copy = copies() / std::to_string(++processes_);
+      fs::create_directories(copies());
+      work.content->checkOut(folder);
+    }
+    opened.project = manifest.empty() || manifest == "project.orkproj" ? folder : folder / manifest;
+    for (const std::string& file : discoverTests(*project.content).files)
+      opened.files.insert(validUtf8(file));
+    return opened;
   }
 
   [[nodiscard]] fs::path nextFolder() {
@@ -133,14 +187,18 @@ class Bridge {
     return false;
   }
 
-  void runFile(const Lease& lease, const RunSettings& settings) {
+  void runFile(const Lease& lease, const RunSettings& settings, const Opened& opened) {
+    if (lease.confirmStarts) {
+      link_->send({lease.id, Started{}});
+      link_->confirm();
+    }
     const Workspace workspace(nextFolder());
     ReportTail report(workspace.reports());
-    StockResults results(lease, settings, files_,
+    StockResults results(lease, settings, opened.files,
                          [this](LeaseEvent event) { link_->send(std::move(event)); });
-    StockProcess process(specFor(
-        {"--project", project_, "--run-tests", "--test-filter", stockFilter(lease.file, settings.selection)},
-        settings.environment, workspace));
+    StockProcess process(specFor({"--project", opened.project, "--run-tests", "--test-filter",
+                                  stockFilter(lease.file, settings.selection)},
+                                 settings.environment, workspace));
     const auto pass = [&](std::vector<Record> records) {
       if (report.isOurs()) throw notStock(options_.stockPlayer);
       if (!records.empty()) process.heard();
@@ -148,8 +206,11 @@ class Bridge {
     };
 
     std::optional<ChildExit> exit;
-    while (!exit && process.silentSeconds() < settings.timeoutSeconds) {
-      if (stopping()) return;
+    const auto patience = [&] {
+      return std::min(settings.timeoutSeconds, results.summarised() ? lingerSeconds : HUGE_VAL);
+    };
+    while (!exit && process.silentSeconds() < patience()) {
+      if (stopping() || link_->revoked()) return;
       exit = process.step();
       pass(report.read());
     }
@@ -176,9 +237,7 @@ class Bridge {
   fs::path scratch_;
   std::vector<std::string> command_;
   std::unique_ptr<Link> link_;
-  std::optional<RunId> openRun_;
-  std::string project_;
-  std::set<std::string> files_;
+  std::map<std::shared_ptr<const OpenRun>, Opened> runs_;
   size_t processes_ = 0;
 };
 
@@ -189,19 +248,35 @@ void clearAfterLauncher(const BridgeOptions& options) {
     std::this_thread::sleep_for(idleStep);
   if (stopSignal != bridgeOrphanSignal) return;
   std::error_code ignored;
-  const fs::path socket = options.address.substr(options.address.find(':') + 1);
+  const fs::path socket = Address(options.dial.endpoint.address).path();
   if (socket.parent_path() == options.scratch) fs::remove(socket, ignored);
   fs::remove(options.scratch, ignored);
 }
 
 }  // namespace
 
+std::pair<const char*, const char*> stockObjection(const RunSettings& settings, const StringMap& given) {
+  const RunSettings usual;
+  const std::initializer_list<std::tuple<const char*, bool, const char*>> objections{
+      {"--seed", settings.seed != usual.seed, "Orkige's player takes no seed"},
+      {"--memory-limit", settings.memoryLimitBytes != usual.memoryLimitBytes,
+       "Orkige's player sets no limit on Lua's heap"},
+      {"--timeout-grace", settings.graceSeconds != usual.graceSeconds,
+       "Orkige's player cannot stop a test, so it is killed at --timeout"},
+      {"--smoke", settings.smokeFrames > 0,
+       "Orkige's player runs only test files, and ignores script errors"},
+      {"--tag", !settings.selection.tags.empty(), "Orkige's player knows no tags"},
+      {"--skip-tag", !settings.selection.skipTags.empty(), "Orkige's player knows no tags"}};
+  for (const auto& [flag, set, reason] : objections) {
+    if (set || given.contains(flag)) return {flag, reason};
+  }
+  return {};
+}
+
 int runBridge(const BridgeOptions& options) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, bridgeOrphanSignal}) {
     (void)std::signal(signal, [](int number) { stopSignal = number; });
   }
-  // A stock player never says which test is live, so the slot is closed unused.
-  LiveSlot::inherit();
   if (options.scratch.empty()) {
     const TempFolder folder;
     return Bridge(options, folder.path()).serve();

@@ -34,7 +34,7 @@ std::string shortName(std::string name) {
 
 std::string stockFilter(const std::string& file, const Selection& selection) {
   std::string whole = file + "::";
-  if (selection.filters.empty()) return whole;
+  if (selection.filters.empty() || !selection.exact.empty()) return whole;
   // A filter that does not start with the file may match anywhere in any of its names.
   std::string shared = selection.filters.front();
   for (const std::string& filter : selection.filters) {
@@ -89,7 +89,6 @@ void StockResults::hear(TestRecord test) {
 }
 
 std::string StockResults::whereItStopped() const {
-  if (summary_) return "after its summary";
   if (!meta_) return "and wrote no report";
   const std::string where =
       last_.empty() ? "before any result of this file (it loads every test file first or on the way)"
@@ -98,15 +97,16 @@ std::string StockResults::whereItStopped() const {
 }
 
 std::optional<Verdict> StockResults::trouble(const StockEnd& end) const {
-  if (!end.exit) {
+  if (!end.exit && !summary_) {
     return Verdict::error(
         Cause::timeout,
         fmt::format("the stock player wrote no record for {} s (--timeout), so it was killed {}",
                     settings_.timeoutSeconds, whereItStopped()));
   }
-  const bool clean = end.exit->signal == 0 && end.exit->code == 0;
+  const ChildExit exit = end.exit.value_or(ChildExit{});
+  const bool clean = exit.signal == 0 && exit.code == 0;
   const Cause cause = clean ? Cause::incomplete : Cause::crash;
-  const std::string ended = "the stock player " + end.exit->describe();
+  const std::string ended = "the stock player " + (end.exit ? exit.describe() : "gave no exit code");
   const auto error = [&](Cause why, const std::string& rest) { return Verdict::error(why, ended + rest); };
   if (!summary_) {
     const char* hint =
@@ -121,7 +121,7 @@ std::optional<Verdict> StockResults::trouble(const StockEnd& end) const {
                              counted(summary_->failed + summary_->errors, "failure"), results_, failures_));
   }
   if (!stray_.empty()) return error(Cause::incomplete, " after a failure in no file of this run: " + stray_);
-  if (!clean && (end.exit->code != 1 || failures_ == 0)) {
+  if (!clean && (exit.code != 1 || failures_ == 0)) {
     return error(cause, " after its summary, which no result in its report explains");
   }
   if (summary_->exitCode != 0 && failures_ == 0) {

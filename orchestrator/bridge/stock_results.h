@@ -16,7 +16,8 @@ std::string stockFilter(const std::string& file, const Selection& selection);
 
 /// How a stock player's process came to its end.
 struct StockEnd {
-  /// Nothing if it was killed for its silence.
+  /// Nothing if it was killed for its silence. After its summary that is no fault: an app on a phone stays
+  /// on.
   std::optional<ChildExit> exit;
   std::string lastWords;
   /// Why its report cannot be trusted; empty if it can.
@@ -33,6 +34,8 @@ class StockResults {
                Sender send);
 
   void hear(Record record);
+
+  [[nodiscard]] bool summarised() const { return summary_.has_value(); }
 
   /// Makes the file an error unless the report is whole and accounts for the way the process ended.
   void close(const StockEnd& end);

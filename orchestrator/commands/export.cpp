@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/options.h"
 #include "proto/base/error.h"
 #include "proto/base/file.h"
@@ -10,7 +11,14 @@
 
 namespace testd {
 
-int exportCommand(const ExportOptions& options) {
+namespace {
+
+struct ExportOptions {
+  std::string project = ".";
+  std::string output;
+};
+
+int exportGame(const ExportOptions& options) {
   if (options.output.empty()) throw InputError("export needs -o DIR", "name a new or empty folder");
   const Project project = openProject(options.project);
   const Payload payload = planPayload(project);
@@ -22,6 +30,18 @@ int exportCommand(const ExportOptions& options) {
                                       counted(payload.files.size() + 1, "file"), counted(bytes, "byte"),
                                       printable(options.output)));
   return exitPassed;
+}
+
+}  // namespace
+
+CommandSpec exportCommand() {
+  const auto options = std::make_shared<ExportOptions>();
+  return {"export",
+          "Write the files that the game ships, without its tests",
+          {projectFlag(options->project),
+           flag::text("-o,--output", "DIR", options->output, "A new or empty folder")},
+          "",
+          [options](const Given&) { return exportGame(*options); }};
 }
 
 }  // namespace testd

@@ -2,20 +2,28 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <map>
 
+#include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/local_run.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/console/empty_run.h"
 #include "proto/console/failure.h"
+#include "proto/console/output_options.h"
 #include "proto/project/discovery.h"
 #include "proto/project/project.h"
 #include "proto/results/jsonl.h"
 
 namespace testd {
 namespace {
+
+struct ListOptions {
+  SuiteOptions suite;
+  bool json = false;
+  /// Only the tests that Orkige's own player cannot run, each with why.
+  bool portable = false;
+};
 
 /// Gathers what the files declare, and tells stderr of anything that goes wrong.
 class Collector final : public Reporter {
@@ -33,7 +41,7 @@ class Collector final : public Reporter {
     } else if (const auto* test = std::get_if<TestRecord>(&record); test != nullptr && !test->replaced) {
       writeAll(STDERR_FILENO, test->file.empty() ? "error: " + indented(test->verdict.message, "")
                                                  : "error: " + printable(test->file) + " did not load\n" +
-                                                       explainFailure(*test, content_, "", {}));
+                                                       explainFailure(*test, &content_, "", {}));
     }
   }
 
@@ -81,29 +89,32 @@ void appendListed(std::string& out, const Listed& listed, const ListOptions& opt
       .text("name", test.name)
       .integer("line", test.line)
       .textIfAny("scene", test.scene);
-  line.textsIfAny("tags", test.tags);
+  line.textsIfAny("tags", test.tags).pairsIfAny("requires", test.needs);
   if (options.portable) line.textsIfAny("unportable", test.unportable);
   if (test.priority != 0) line.integer("priority", test.priority);
 }
 
-}  // namespace
-
-int listCommand(const SuiteOptions& suite, const ListOptions& options) {
+int list(const ListOptions& options) {
+  const SuiteOptions& suite = options.suite;
   const Project project = openProject(suite.project);
-  const Discovery found = discoverTests(*project.content);
+  const Discovery found = discover(*project.content, suite.settings);
   Collector collected(*project.content);
   RunLog log(nullptr, collected, suite.exitPolicy);
   log.begin(project, found, suite.settings, std::time(nullptr));
+  Job job{.open = {0, project.location, suite.settings}, .files = found.files, .declareOnly = true};
+  // Any player can say what a file declares, and once is enough.
+  job.open.settings.needs.clear();
+  job.open.settings.each.clear();
+  job.open.settings.repeat = 1;
+  job.open.settings.failFast = 0;
   const int exitCode = runLocally(
-      suite, {.open = {0, project.location, suite.settings}, .files = found.files, .declareOnly = true}, log);
+      suite.players, "list", [&] { return job; }, log);
   if (exitCode != exitPassed && exitCode != exitFailed && exitCode != exitNoTests) return exitCode;
 
   const std::vector<Listed> tests = inRunOrder(found.files, collected);
   std::string out;
   for (const Listed& listed : tests) appendListed(out, listed, options);
-  if (const int problem = writeAll(STDOUT_FILENO, out); problem != 0 && problem != EPIPE) {
-    throw Error("cannot write the list: " + errnoText(problem));
-  }
+  print(out);
   if (options.portable && !tests.empty()) {
     const auto portable = std::count_if(tests.begin(), tests.end(),
                                         [](const Listed& each) { return each.test->unportable.empty(); });
@@ -114,6 +125,23 @@ int listCommand(const SuiteOptions& suite, const ListOptions& options) {
   if (!tests.empty()) return exitPassed;
   writeAll(STDERR_FILENO, collected.emptyRun.explain(suite.settings.selection, suite.project));
   return exitNoTests;
+}
+
+}  // namespace
+
+CommandSpec listCommand() {
+  const auto options = std::make_shared<ListOptions>();
+  Flags flags = suiteFlags(options->suite);
+  flags.push_back(jsonFlag(options->json, "Print one JSON object for each test"));
+  flags.push_back(flag::toggle("--portable", options->portable,
+                               "Name only the tests that Orkige's own player cannot run, and why"));
+  CommandSpec command{"list", "Name the tests without running them", flags, exitCodesHelp,
+                      [options](const Given&) {
+                        startLogging(options->suite.logLevel);
+                        return list(*options);
+                      }};
+  addProjectConfig(command, options->suite.project);
+  return command;
 }
 
 }  // namespace testd

@@ -1,76 +1,51 @@
 #include "orchestrator/commands/local_run.h"
 
-#include <sched.h>
 #include <unistd.h>
 
-#include <cmath>
-#include <fstream>
-
 #include "orchestrator/commands/player_choice.h"
-#include "orchestrator/core/core.h"
-#include "orchestrator/launch/local_launcher.h"
-#include "proto/base/error.h"
+#include "orchestrator/transport/server.h"
+#include "proto/base/signal_thread.h"
 
 namespace testd {
 namespace {
 
-size_t usableCpus() {
-  cpu_set_t allowed;
-  size_t cpus =
-      ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<size_t>(CPU_COUNT(&allowed)) : 1;
-  // A container may see every CPU of its machine and be given the time of a few.
-  double quota = 0;
-  double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0) {
-    cpus = std::min(cpus, static_cast<size_t>(std::ceil(quota / period)));
-  }
-  return cpus;
-}
-
-/// Under nohup a hang-up must stay ignored.
-std::vector<int> interruptions() {
-  struct sigaction hangUp {};
-  ::sigaction(SIGHUP, nullptr, &hangUp);
-  if (hangUp.sa_handler == SIG_IGN) return {SIGINT, SIGTERM};
-  return {SIGINT, SIGTERM, SIGHUP};
+CoreOptions localOptions(const PlayerOptions& players) {
+  CoreOptions options = coreOptionsFor(players);
+  options.unfitHint =
+      "if this machine is fit for those tests, say so with --label KEY=VALUE; for other machines, use "
+      "--server";
+  return options;
 }
 
 /// The parts of a local run, in the order in which they have to be made.
 struct LocalCore {
-  LocalCore(const SuiteOptions& suite, size_t players)
-      : launcher(loop, playerCommand(suite, folder.path()), address,
-                 suite.stockPlayer ? LocalLauncher::Reach::descendants : LocalLauncher::Reach::group),
-        core(loop, launcher,
-             {players, suite.heartbeatTimeoutSeconds, suite.connectTimeoutSeconds,
-              [&suite](const std::string& reason, const PlayerExit& last) {
-                return explainUndialled(suite, reason, last);
-              }}),
-        server(address, core) {}
+  explicit LocalCore(const PlayerOptions& players)
+      : launcher(launcherFor(loop, players, {.endpoint = {address}}, folder.path())),
+        core(loop, *launcher, localOptions(players)),
+        server({{Address(address)}}, core) {}
 
   EventLoop loop;
   std::function<void(int)> onInterrupt;
   EventLoop::Watch signals = loop.onSignals(interruptions(), [this](int signal) { onInterrupt(signal); });
   TempFolder folder;
   std::string address = "unix:" + (folder.path() / "players.sock").string();
-  LocalLauncher launcher;
+  std::unique_ptr<LocalLauncher> launcher;
   Core core;
-  PlayerServer server;
+  Server server;
 };
 
 }  // namespace
 
-size_t playerCount(const SuiteOptions& suite) { return suite.players > 0 ? suite.players : usableCpus(); }
-
-int runLocally(const SuiteOptions& suite, Submit run, RunLog& log) {
-  if (log.failure()) return log.finish(log.failure(), 0, "");
+int runLocally(const PlayerOptions& players, const std::string& name, const std::function<Job()>& makeJob,
+               RunLog& log) {
+  if (log.failure()) return log.finish({log.failure()});
   std::optional<LocalCore> local;
   try {
-    local.emplace(suite, run.files.empty() ? 1 : playerCount(suite));
+    local.emplace(players);
   } catch (const Error& error) {
-    return log.finish(CutShort{exitCodeFor(error), error.what()}, 0, "");
+    return log.finish({CutShort{exitCodeFor(error), error.what()}});
   }
 
-  const RunId id = run.open.run = 1;
   std::optional<int> exitCode;
   std::optional<Stopwatch> interrupted;
   local->onInterrupt = [&](int signal) {
@@ -78,13 +53,13 @@ int runLocally(const SuiteOptions& suite, Submit run, RunLog& log) {
     constexpr double patienceMs = 1000;
     if (interrupted && interrupted->ms() > patienceMs) ::_exit(exitSignalBase + signal);
     if (!interrupted) interrupted.emplace();
-    local->core.cancel(id, CutShort::bySignal(signal));
+    local->core.cancel(name, CutShort::bySignal(signal));
   };
-  local->core.submit(std::move(run), log, [&](int code) {
-    exitCode = code;
-    local->core.stop(code == exitPassed || code == exitFailed || code == exitNoTests);
-  });
   local->core.start();
+  local->core.submit(name, makeJob(), log, [&](int code) {
+    exitCode = code;
+    local->core.stop(code == exitPassed || code == exitFailed || code == exitNoTests, Core::Farewell::exit);
+  });
   local->loop.run([&] { return exitCode && local->core.stopped(); });
   return *exitCode;
 }

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "orchestrator/commands/options.h"
-#include "orchestrator/scheduler/events.h"
+#include "proto/plan/plan.h"
+#include "proto/results/run_log.h"
 
 namespace testd {
 
-/// How many players `suite` asks for.
-size_t playerCount(const SuiteOptions& suite);
-
-/// Carries one run through on child processes, with the core listening on a private Unix socket, and
-/// returns its exit code. `log` has begun; this finishes it, on SIGINT and SIGTERM too. No child is left.
-int runLocally(const SuiteOptions& suite, Submit run, RunLog& log);
+/// Carries one run through on child processes, with the core listening on a private Unix socket, and returns
+/// its exit code. `makeJob` is called while the players start. `log` has begun; this finishes it, on SIGINT
+/// and SIGTERM too. No child is left.
+int runLocally(const PlayerOptions& players, const std::string& name, const std::function<Job()>& makeJob,
+               RunLog& log);
 
 }  // namespace testd

@@ -3,59 +3,53 @@
 #include <optional>
 #include <string>
 
-#include "proto/results/run_log.h"
-#include "proto/results/settings.h"
+#include "orchestrator/history/history.h"
+#include "proto/cli/config.h"
+#include "proto/results/tally.h"
 
+/// Options and manners that several commands share.
 namespace testd {
+
+/// The players that a command starts on this machine.
+struct PlayerOptions {
+  /// By default, one for each CPU that this process may use.
+  std::optional<size_t> count;
+  /// Empty: the orkige_player beside this program.
+  std::string program;
+  /// The command of Orkige's own player, to run the files on in place of ours.
+  std::optional<std::string> stock;
+  StringMap labels;
+  double heartbeatTimeoutSeconds = 10;
+  double connectTimeoutSeconds = 10;
+};
+
+/// -j, --player and --heartbeat-timeout.
+Flags playerFlags(PlayerOptions& players, int64_t fewest);
+Flag stockPlayerFlag(PlayerOptions& players);
+/// Those of playerFlags, and those that only an orchestrator has for its own players.
+Flags ownPlayerFlags(PlayerOptions& players, int64_t fewest);
 
 /// What `run` and `list` share: a project, and the players to open it with.
 struct SuiteOptions {
-  /// This program, as the user named it.
-  std::string program;
   std::string project = ".";
-  RunSettings settings;
-  /// Zero: one for each CPU that this process may use.
-  size_t players = 0;
-  /// Empty: the orkige_player beside this program.
-  std::string player;
-  /// The command of Orkige's own player, to run the files on in place of ours.
-  std::optional<std::string> stockPlayer;
-  double heartbeatTimeoutSeconds = 10;
-  double connectTimeoutSeconds = 10;
+  RunSettings settings = settingsFromEnvironment();
   ExitPolicy exitPolicy;
+  PlayerOptions players;
+  std::string logLevel = "warn";
 };
 
-struct RunOptions {
-  ArtifactPlace artifact;
-  std::string colour = "auto";
-  bool quiet = false;
-  bool verbose = false;
-};
-
-struct ListOptions {
-  bool json = false;
-  /// Only the tests that Orkige's own player cannot run, each with why.
-  bool portable = false;
-};
-
-struct ReportOptions {
-  std::string artifact;
-  /// Another artifact, to compare the verdicts with.
-  std::optional<std::string> against;
-};
-
-struct ExportOptions {
-  std::string project = ".";
-  std::string output;
-};
-
-/// Each returns the exit code, or throws Error.
-int runCommand(const SuiteOptions& suite, const RunOptions& options);
-int listCommand(const SuiteOptions& suite, const ListOptions& options);
-int reportCommand(const ReportOptions& options);
-int exportCommand(const ExportOptions& options);
+Flags suiteFlags(SuiteOptions& suite);
+Flag projectFlag(std::string& project);
+Flag logLevelFlag(std::string& level);
+Flag jsonFlag(bool& json, const char* help);
 
 /// Sends the orchestrator's own log to stderr. `level` is one of spdlog's names.
 void startLogging(const std::string& level);
+
+/// That of the state folder; with no state folder, one that keeps nothing.
+History historyIn(const std::string& stateDir);
+
+/// Writes to stdout, where a reader that has gone away is no fault. Throws Error.
+void print(std::string_view text);
 
 }  // namespace testd

@@ -1,8 +1,11 @@
 #include "orchestrator/commands/player_choice.h"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 #include <algorithm>
+#include <cmath>
+#include <fstream>
 
 #include "orchestrator/bridge/bridge.h"
 #include "orchestrator/bridge/stock_process.h"
@@ -12,9 +15,22 @@
 namespace testd {
 namespace {
 
+size_t usableCpus() {
+  cpu_set_t allowed;
+  size_t cpus =
+      ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<size_t>(CPU_COUNT(&allowed)) : 1;
+  // A container may see every CPU of its machine and be given the time of a few.
+  double quota = 0;
+  double period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0) {
+    cpus = std::min(cpus, static_cast<size_t>(std::ceil(quota / period)));
+  }
+  return cpus;
+}
+
 /// Orkige's player exits 1 on wrong usage, where ours exits 2.
 bool rejectedAgentFlag(const PlayerExit& exit) {
-  const std::string words = lowercase(exit.lastWords);
+  const std::string words = lowercase(exit.death.lastWords);
   const auto says = [&](std::initializer_list<const char*> phrases) {
     return std::any_of(phrases.begin(), phrases.end(),
                        [&](const char* phrase) { return words.find(phrase) != std::string::npos; });
@@ -24,61 +40,73 @@ bool rejectedAgentFlag(const PlayerExit& exit) {
   return says({"usage:"}) && says({"--run-tests", "--project"});
 }
 
-}  // namespace
+CutShort explainUndialled(const PlayerOptions& players, const std::string& reason, const PlayerExit& last) {
+  if (players.stock) return {exitNoVerdict, reason};
+  const std::string player = players.program.empty() ? "PATH" : shellQuote(players.program);
+  if (rejectedAgentFlag(last)) {
+    return {exitBadInput,
+            Error("the player does not know --agent, so it hosts no agent; it said:\n" + last.death.lastWords,
+                  "Orkige's own player goes to --stock-player " + player)
+                .what()};
+  }
+  if (players.program.empty()) return {exitNoVerdict, reason};
+  return {exitNoVerdict,
+          Error(reason, "if this is Orkige's own player, which hosts no agent, use --stock-player " + player)
+              .what()};
+}
 
-ChildSpec playerCommand(const SuiteOptions& suite, const std::filesystem::path& scratch) {
-  if (suite.stockPlayer) {
+ChildSpec playerCommand(const PlayerOptions& players, const std::filesystem::path& scratch) {
+  if (players.stock) {
     // Each bridge would find the same fault, and say it less plainly.
-    stockCommand(*suite.stockPlayer);
-    return {
-        .arguments = {thisProgram(), "bridge", "--stock-player", *suite.stockPlayer, "--scratch", scratch},
-        .orphanSignal = bridgeOrphanSignal};
+    stockCommand(*players.stock);
+    return {.arguments = {thisProgram(), "bridge", "--stock-player", *players.stock, "--scratch", scratch},
+            .orphanSignal = bridgeOrphanSignal};
   }
   const std::string wanted =
-      suite.player.empty() ? std::filesystem::path(thisProgram()).replace_filename("orkige_player").string()
-                           : suite.player;
+      players.program.empty()
+          ? std::filesystem::path(thisProgram()).replace_filename("orkige_player").string()
+          : players.program;
   const std::string program = findProgram(wanted);
-  if (program.empty()) {
+  if (program.empty() && playerCount(players) > 0) {
     throw Error("there is no player at '" + wanted + "', or it cannot be executed",
                 "--player takes the path of a program that hosts the agent, such as our orkige_player");
   }
   return {.arguments = {program}};
 }
 
-void requireStockCanRun(const SuiteOptions& suite, const std::function<bool(const char*)>& given) {
-  if (!suite.stockPlayer) return;
-  const auto refuse = [&](const char* flag, bool set, const char* reason) {
-    if (!set && !given(flag)) return;
-    throw InputError(fmt::format("{} cannot be used with --stock-player: {}", flag, reason),
-                     fmt::format("leave out {}, or leave out --stock-player", flag));
-  };
-  const RunSettings& settings = suite.settings;
-  const RunSettings usual;
-  refuse("--player", !suite.player.empty(), "a run has one kind of player");
-  refuse("--seed", settings.seed != usual.seed, "Orkige's player takes no seed");
-  refuse("--memory-limit", settings.memoryLimitBytes != usual.memoryLimitBytes,
-         "Orkige's player sets no limit on Lua's heap");
-  refuse("--timeout-grace", settings.graceSeconds != usual.graceSeconds,
-         "Orkige's player cannot stop a test, so it is killed at --timeout");
-  refuse("--smoke", settings.smokeFrames > 0,
-         "Orkige's player runs only test files, and ignores script errors");
-  refuse("--tag", !settings.selection.tags.empty(), "Orkige's player knows no tags");
-  refuse("--skip-tag", !settings.selection.skipTags.empty(), "Orkige's player knows no tags");
+}  // namespace
+
+size_t playerCount(const PlayerOptions& players) { return players.count ? *players.count : usableCpus(); }
+
+std::unique_ptr<LocalLauncher> launcherFor(EventLoop& loop, const PlayerOptions& players, DialOptions dial,
+                                           const std::filesystem::path& scratch) {
+  ChildSpec command = playerCommand(players, scratch);
+  dial.labels.insert(players.labels.begin(), players.labels.end());
+  for (std::string& word : dialArguments(dial)) command.arguments.push_back(std::move(word));
+  // It may be left over from a worker that this process descends from.
+  command.environment[DialOptions::instanceVariable] = "";
+  return std::make_unique<LocalLauncher>(
+      loop, std::move(command),
+      players.stock ? LocalLauncher::Reach::descendants : LocalLauncher::Reach::group);
 }
 
-CutShort explainUndialled(const SuiteOptions& suite, const std::string& reason, const PlayerExit& last) {
-  if (suite.stockPlayer) return {exitNoVerdict, reason};
-  const std::string player = suite.player.empty() ? "PATH" : shellQuote(suite.player);
-  if (rejectedAgentFlag(last)) {
-    return {exitBadInput,
-            Error("the player does not know --agent, so it hosts no agent; it said:\n" + last.lastWords,
-                  "Orkige's own player goes to --stock-player " + player)
-                .what()};
-  }
-  if (suite.player.empty()) return {exitNoVerdict, reason};
-  return {exitNoVerdict,
-          Error(reason, "if this is Orkige's own player, which hosts no agent, use --stock-player " + player)
-              .what()};
+CoreOptions coreOptionsFor(const PlayerOptions& players) {
+  return {.players = playerCount(players),
+          .heartbeatTimeoutSeconds = players.heartbeatTimeoutSeconds,
+          .connectTimeoutSeconds = players.connectTimeoutSeconds,
+          .explainUndialled = [&players](const std::string& reason, const PlayerExit& last) {
+            return explainUndialled(players, reason, last);
+          }};
+}
+
+void requireStockCanRun(const PlayerOptions& players, const RunSettings& settings, const Given& given) {
+  if (!players.stock) return;
+  auto [flag, reason] = stockObjection(settings, given);
+  if (!players.program.empty())
+    std::tie(flag, reason) = std::pair{"--player", "a run has one kind of player"};
+  if (flag == nullptr) return;
+  throw InputError(fmt::format("{} cannot be used with --stock-player: {}", flag, reason),
+                   fmt::format("leave out {}, or leave out --stock-player", flag));
 }
 
 }  // namespace testd

@@ -1,23 +1,25 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 
 #include "orchestrator/commands/options.h"
-#include "orchestrator/launch/child_process.h"
-#include "orchestrator/launch/launcher.h"
+#include "orchestrator/core/core.h"
+#include "orchestrator/launch/local_launcher.h"
+#include "proto/wire/dial_options.h"
 
 namespace testd {
 
-/// What starts one of the suite's players: a program that hosts the agent, or a bridge to a stock player,
-/// which keeps its files in `scratch`. Throws Error.
-ChildSpec playerCommand(const SuiteOptions& suite, const std::filesystem::path& scratch);
+size_t playerCount(const PlayerOptions& players);
 
-/// Throws InputError if the suite has a stock player and asks for what that cannot do. `given` says whether
-/// a flag was on the command line.
-void requireStockCanRun(const SuiteOptions& suite, const std::function<bool(const char*)>& given);
+/// Starts programs that host the agent, or bridges to a stock player, which keep their files in `scratch`.
+/// Each dials as `dial` says, with the labels of both. Throws Error.
+std::unique_ptr<LocalLauncher> launcherFor(EventLoop& loop, const PlayerOptions& players, DialOptions dial,
+                                           const std::filesystem::path& scratch);
 
-/// Ends a run whose players never dialled in. `last` is how the last of them ended.
-CutShort explainUndialled(const SuiteOptions& suite, const std::string& reason, const PlayerExit& last);
+/// For a core that starts `players`. Keeps the reference.
+CoreOptions coreOptionsFor(const PlayerOptions& players);
+
+/// Throws InputError if there is a stock player and the settings or flags ask for what that cannot do.
+void requireStockCanRun(const PlayerOptions& players, const RunSettings& settings, const Given& given);
 
 }  // namespace testd

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <map>
 
+#include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/options.h"
 #include "proto/base/error.h"
-#include "proto/base/file.h"
 #include "proto/base/text.h"
 #include "proto/console/failure.h"
+#include "proto/console/log_commands.h"
+#include "proto/reports/ci_reports.h"
 #include "proto/results/artifact_reader.h"
 
 namespace testd {
@@ -19,18 +19,21 @@ constexpr size_t shownMessageBytes = 4000;
 
 /// One artifact, as far as its verdicts go.
 struct PastRun {
-  explicit PastRun(const std::string& from) : path(printable(from)) {
-    for (Record& record : readArtifact(from)) {
+  /// Keeps the failures, or with `everyTest` all results. `reporter` is told every record.
+  PastRun(const std::string& from, bool everyTest, Reporter* reporter = nullptr) : path(printable(from)) {
+    readArtifact(from, [&](Record& record) {
+      if (reporter != nullptr) reporter->record(record);
       if (const auto* found = std::get_if<SummaryRecord>(&record)) summary = *found;
       auto* test = std::get_if<TestRecord>(&record);
-      if (test == nullptr || test->replaced) continue;
+      if (test == nullptr || test->replaced) return;
       tally.count(record);
       if (test->file.empty()) {
         cutShort += indented(clip(test->verdict.message, shownMessageBytes), "    ");
-      } else {
-        tests.push_back(std::move(*test));
+      } else if (everyTest || test->verdict.isFailure()) {
+        const std::string shown = clip(test->verdict.message, shownMessageBytes);
+        tests.push_back({test->file, test->name, {.status = test->verdict.status, .message = shown}});
       }
-    }
+    });
   }
 
   std::string path;
@@ -65,7 +68,7 @@ std::string totals(const PastRun& run) {
 }
 
 std::string message(const TestRecord& test) {
-  return test.verdict.message.empty() ? "" : indented(clip(test.verdict.message, shownMessageBytes), "    ");
+  return test.verdict.message.empty() ? "" : indented(test.verdict.message, "    ");
 }
 
 std::string failures(const PastRun& run) {
@@ -105,13 +108,29 @@ std::string differences(const PastRun& first, const PastRun& second) {
 
 }  // namespace
 
-int reportCommand(const ReportOptions& options) {
-  const PastRun run(options.artifact);
-  const std::string out = options.against ? differences(run, PastRun(*options.against)) : failures(run);
-  if (const int problem = writeAll(STDOUT_FILENO, out); problem != 0 && problem != EPIPE) {
-    throw Error("cannot write the report: " + errnoText(problem));
-  }
-  return exitPassed;
+CommandSpec reportCommand() {
+  struct Options {
+    std::string artifact;
+    std::string against;
+    ReportOptions reports;
+    std::string project;
+  };
+  const auto options = std::make_shared<Options>();
+  Flags flags{
+      flag::text("artifact", "FILE", options->artifact, "A run's .jsonl file, ours or Orkige's"),
+      flag::text("--against", "FILE", options->against, "List the verdicts that differ in this other run")};
+  addReportFlags(flags, options->reports, options->project);
+  return {"report", "Show a run's failures or how two runs differ, or write reports for CI", flags, "",
+          [options](const Given& given) {
+            if (!given.contains("artifact"))
+              throw InputError("report needs an artifact", "name a run's .jsonl file");
+            CiReports reports(options->reports, options->project, {options->artifact, options->against});
+            const bool compares = given.contains("--against");
+            const PastRun run(options->artifact, compares, &reports);
+            print(withoutLogCommands(compares ? differences(run, PastRun(options->against, true))
+                                              : failures(run)));
+            return reports.finish(exitPassed);
+          }};
 }
 
 }  // namespace testd

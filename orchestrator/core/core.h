@@ -8,19 +8,27 @@
 #include "orchestrator/core/recorder.h"
 #include "orchestrator/core/supervisor.h"
 #include "orchestrator/scheduler/scheduler.h"
-#include "orchestrator/transport/player_server.h"
+#include "orchestrator/transport/players.h"
+#include "orchestrator/transport/runs.h"
 
 namespace testd {
 
 struct CoreOptions {
+  /// How many to start and keep alive.
   size_t players = 1;
+  /// How many a cluster has been asked for.
+  size_t playersExpected = 0;
   double heartbeatTimeoutSeconds = 10;
   double connectTimeoutSeconds = 10;
+  /// How long a run waits when no player fits it. Zero where no player can come but those that it starts.
+  double playerWaitSeconds = 0;
+  /// What to try when no player fits.
+  std::string unfitHint;
   /// If set, says how a run ends whose players never dialled in, given how the last of them ended.
   std::function<CutShort(const std::string& reason, const PlayerExit& last)> explainUndialled;
 };
 
-/// Joins the scheduler to the world: it turns what players and their supervisor say into events, and
+/// Joins the scheduler to the world: it turns what players and their supervisors say into events, and
 /// carries out the actions. Use it on the event loop; as a PlayerListener it hops there by itself.
 ///
 /// Every deadline is counted in ticks of its own timer, never read off a clock. So time for which the
@@ -33,25 +41,52 @@ class Core final : public PlayerListener {
   void start() { supervisor_.replenish(); }
 
   /// `log` has begun, and belongs to another thread until `finished` is called with the exit code.
-  void submit(Submit run, RunLog& log, std::function<void(int)> finished);
-  void cancel(RunId run, CutShort why) { handle(Cancel{run, std::move(why)}); }
+  void submit(const std::string& name, Job job, RunLog& log, std::function<void(int)> finished);
+  /// Does nothing for a run that is over.
+  void cancel(const std::string& name, CutShort why);
+  /// No player will come: each run, now or later, ends with `why`.
+  void abandon(CutShort why) { abandoned_ = std::move(why); }
 
-  /// Sends the players away; kills them at once unless `patient`.
-  void stop(bool patient);
+  enum class Farewell : uint8_t { exit, dialAgain };
+  /// Hears no more, and sends the players away. Its own are killed at once unless `patient`; `others` is
+  /// what the rest are told.
+  void stop(bool patient, Farewell others);
   [[nodiscard]] bool stopped() const { return supervisor_.empty(); }
 
-  void joined(PlayerId player, Hello hello, std::shared_ptr<PlayerStream> stream) override;
-  void heard(PlayerId player, std::vector<LeaseEvent> events, uint64_t bytes) override;
+  [[nodiscard]] std::vector<PlayerStatus> players() const;
+  /// Why a run cannot go on; empty if it can.
+  [[nodiscard]] std::string obstacle(const std::string& name) const;
+  [[nodiscard]] size_t playersLost() const { return playersLost_; }
+
+  void joined(PlayerId player, Hello hello, std::string peer, std::shared_ptr<PlayerStream> stream) override;
+  void heard(PlayerId player, PlayerMessage message) override;
   void left(PlayerId player) override;
+  void reported(DeathReport report) override;
 
  private:
   struct Connection {
-    std::string name;
+    Hello hello;
+    std::string peer;
     std::shared_ptr<PlayerStream> stream;
-    bool supervised = false;
+    /// Started by this process.
+    bool own = false;
+    Stopwatch sinceJoined;
+    std::optional<double> roundTripMs;
     size_t silentTicks = 0;
     uint64_t received = 0;
     uint64_t acknowledged = 0;
+    bool wantsAcknowledgement = false;
+    /// The two halves of the death of a worker's player, which come in either order.
+    bool ended = false;
+    std::optional<Death> report;
+  };
+
+  struct Run {
+    std::string name;
+    std::unique_ptr<Recorder> recorder;
+    double limitSeconds = 0;
+    size_t ticks = 0;
+    size_t unfitTicks = 0;
   };
 
   void handle(Event event);
@@ -61,13 +96,22 @@ class Core final : public PlayerListener {
   void lose(Lost lost);
   void giveUp(const std::string& reason);
   void tick();
+  void watchPlayers();
+  void watchRun(RunId id, Run& run);
+  [[nodiscard]] RunId idOf(const std::string& name) const;
+  [[nodiscard]] PlayerId connectionOf(const std::string& instance) const;
 
   EventLoop& loop_;
   CoreOptions options_;
   Scheduler scheduler_;
   Supervisor supervisor_;
   std::map<PlayerId, Connection> connections_;
-  std::map<RunId, std::unique_ptr<Recorder>> recorders_;
+  std::map<RunId, Run> runs_;
+  RunId lastRun_ = 0;
+  /// Set while none of its own players can be kept alive.
+  std::optional<CutShort> playerless_;
+  std::optional<CutShort> abandoned_;
+  size_t playersLost_ = 0;
   size_t ticks_ = 0;
   bool gathering_ = true;
   bool held_ = false;

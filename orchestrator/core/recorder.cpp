@@ -7,11 +7,10 @@ constexpr size_t mostWaitingBytes = 16 * limits::mib;
 /// Keeps a terminal's line of progress moving while a long test runs.
 constexpr auto idleFlush = std::chrono::milliseconds(100);
 
-size_t weigh(const Actions& actions) {
-  size_t bytes = actions.size() * sizeof(Action);
-  for (const Action& action : actions) {
-    const auto* report = std::get_if<Report>(&action);
-    const auto* test = report != nullptr ? std::get_if<TestRecord>(&report->record) : nullptr;
+size_t weigh(const Tell& tell) {
+  size_t bytes = tell.news.size() * sizeof(News);
+  for (const News& news : tell.news) {
+    const auto* test = std::get_if<TestRecord>(std::get_if<Record>(&news));
     if (test != nullptr)
       bytes += test->name.size() + test->verdict.message.size() + test->verdict.output.size();
   }
@@ -32,12 +31,12 @@ Recorder::~Recorder() {
   thread_.join();
 }
 
-void Recorder::push(Actions actions) {
-  const size_t bytes = weigh(actions);
+void Recorder::push(Tell tell) {
+  const size_t bytes = weigh(tell);
   {
     const std::lock_guard lock(mutex_);
     bytes_ += bytes;
-    waiting_.push_back(std::move(actions));
+    waiting_.push_back(std::move(tell));
   }
   wake_.notify_one();
 }
@@ -47,28 +46,17 @@ bool Recorder::backedUp() const {
   return bytes_ > mostWaitingBytes;
 }
 
-bool Recorder::write(Actions& actions) {
-  for (Action& action : actions) {
-    if (const auto* report = std::get_if<Report>(&action)) log_.add(report->record);
-    if (const auto* announce = std::get_if<Announce>(&action)) log_.declared(announce->file, announce->tests);
-    if (const auto* over = std::get_if<RunOver>(&action)) {
-      handlers_.finished(log_.finish(over->cut, over->notRun, over->engine));
-      return false;
-    }
-  }
-  return true;
-}
-
 void Recorder::drain() {
   std::unique_lock lock(mutex_);
   while (!abandoned_) {
     wake_.wait_for(lock, idleFlush, [&] { return abandoned_ || !waiting_.empty(); });
-    std::vector<Actions> batches = std::exchange(waiting_, {});
+    std::vector<Tell> batches = std::exchange(waiting_, {});
     const size_t taken = bytes_;
     lock.unlock();
 
-    for (Actions& actions : batches) {
-      if (!write(actions)) return;
+    for (Tell& tell : batches) {
+      for (const News& news : tell.news) log_.add(news);
+      if (tell.ending) return handlers_.finished(log_.finish(std::move(*tell.ending)));
     }
     batches.clear();
     log_.flush();

@@ -6,10 +6,11 @@
 #include <thread>
 
 #include "orchestrator/scheduler/events.h"
+#include "proto/results/run_log.h"
 
 namespace testd {
 
-/// Feeds one run's actions to its RunLog on a thread of its own, so that a slow disk or a slow reader of
+/// Feeds one run's news to its RunLog on a thread of its own, so that a slow disk or a slow reader of
 /// stdout never holds up the event loop.
 class Recorder {
  public:
@@ -28,22 +29,20 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
-  /// Takes Announce, Report and, last of all, RunOver. Never blocks.
-  void push(Actions actions);
+  /// Never blocks. What comes after the ending is dropped.
+  void push(Tell tell);
 
   /// So much is waiting that no more work should be handed out.
   [[nodiscard]] bool backedUp() const;
 
  private:
   void drain();
-  /// False after RunOver.
-  bool write(Actions& actions);
 
   RunLog& log_;
   Handlers handlers_;
   mutable std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<Actions> waiting_;
+  std::vector<Tell> waiting_;
   size_t bytes_ = 0;
   bool abandoned_ = false;
   std::thread thread_;

@@ -24,7 +24,8 @@ void Supervisor::replenish() {
       spdlog::warn("player {}: {}", name, lastTrouble_);
     }
   }
-  if (!stopping_ && players_.empty()) handlers_.gaveUp("no player could run the tests: " + lastTrouble_);
+  if (!stopping_ && players_.empty() && options_.players > 0)
+    handlers_.gaveUp("no player could run the tests: " + lastTrouble_);
 }
 
 bool Supervisor::joined(const std::string& name, PlayerId player) {
@@ -49,7 +50,7 @@ void Supervisor::streamEnded(const std::string& name) {
 
 void Supervisor::exited(PlayerExit exit) {
   const std::string name = exit.name;
-  spdlog::debug("player {}: {}", name, exit.how);
+  spdlog::log(stopping_ ? spdlog::level::debug : spdlog::level::info, "player {}: {}", name, exit.death.how);
   Player& player = players_.at(name);
   player.exit = std::move(exit);
   player.ticks = 0;
@@ -67,21 +68,21 @@ void Supervisor::discard(const std::string& name, const std::string& how) {
 void Supervisor::settle(const std::string& name) {
   Player player = std::move(players_.extract(name).mapped());
   if (stopping_) return;
-  PlayerExit& exit = *player.exit;
+  Death& death = player.exit->death;
   if (!player.discardedBecause.empty()) {
-    exit.crashed = false;
-    exit.how = player.discardedBecause;
+    death.crashed = false;
+    death.how = player.discardedBecause;
   }
-  if (player.worked || exit.live) {
+  if (player.worked || death.live) {
     barrenDeaths_ = 0;
   } else {
     // Waiting for a player that never connects takes too long to try again.
     barrenDeaths_ += !player.id && !player.discardedBecause.empty() ? mostBarrenDeaths : 1;
     undialled_ = player.id ? std::nullopt : player.exit;
-    lastTrouble_ = "the player " + exit.how + " before its first test";
-    if (!exit.lastWords.empty()) lastTrouble_ += "\nthe end of its stderr:\n" + exit.lastWords;
+    lastTrouble_ = "the player " + death.how + " before its first test";
+    if (!death.lastWords.empty()) lastTrouble_ += "\nthe end of its stderr:\n" + death.lastWords;
   }
-  if (player.id) handlers_.lost({*player.id, exit.crashed, exit.how, exit.lastWords, exit.live});
+  if (player.id) handlers_.lost({*player.id, death});
   replenish();
 }
 
@@ -96,6 +97,10 @@ void Supervisor::tick() {
   }
   for (const std::string& name : overdue) {
     if (players_.contains(name)) settle(name);
+  }
+  if (barrenDeaths_ >= mostBarrenDeaths && ++ticksStopped_ == options_.retryTicks) {
+    barrenDeaths_ = ticksStopped_ = 0;
+    replenish();
   }
 }
 

@@ -22,6 +22,8 @@ class Supervisor {
     /// the other.
     size_t connectTicks = 0;
     size_t settleTicks = 0;
+    /// How long after the restarts have stopped they begin again. Zero: never.
+    size_t retryTicks = 0;
   };
 
   struct Handlers {
@@ -77,6 +79,7 @@ class Supervisor {
   std::map<std::string, Player> players_;
   size_t started_ = 0;
   size_t barrenDeaths_ = 0;
+  size_t ticksStopped_ = 0;
   std::string lastTrouble_;
   std::optional<PlayerExit> undialled_;
   bool stopping_ = false;

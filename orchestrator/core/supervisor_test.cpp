@@ -12,7 +12,7 @@ struct FakeLauncher final : Launcher {
   void start(const std::string& name, ExitHandler onExit) override { running[name] = std::move(onExit); }
   void kill(const std::string& name) override { killed.push_back(name); }
   void exit(const std::string& name, const std::string& how) {
-    running.extract(name).mapped()({name, true, how, "oops"});
+    running.extract(name).mapped()({name, {true, how, "oops"}});
   }
 
   std::map<std::string, ExitHandler> running;
@@ -38,7 +38,7 @@ TEST_F(SupervisorTest, ReportsADeathOnlyOnceTheStreamHasEndedToo) {
   EXPECT_TRUE(lost.empty());
   supervisor.streamEnded("p1");
   ASSERT_EQ(lost.size(), 1);
-  EXPECT_TRUE(lost[0].crashed);
+  EXPECT_TRUE(lost[0].death.crashed);
   EXPECT_TRUE(launcher.running.contains("p2"));
 }
 
@@ -50,8 +50,8 @@ TEST_F(SupervisorTest, KillsAPlayerThatLingersWithoutItsLinkAndBlamesNoTest) {
   EXPECT_THAT(launcher.killed, ElementsAre("p1"));
   launcher.exit("p1", "was killed");
   ASSERT_EQ(lost.size(), 1);
-  EXPECT_FALSE(lost[0].crashed);
-  EXPECT_EQ(lost[0].how, "dropped its link");
+  EXPECT_FALSE(lost[0].death.crashed);
+  EXPECT_EQ(lost[0].death.how, "dropped its link");
 }
 
 TEST_F(SupervisorTest, GivesUpWhenPlayersKeepDyingBeforeAnyWork) {

@@ -55,7 +55,7 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
   sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
 
-  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  ::dup2(spec.input >= 0 ? spec.input : ::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   ::dup2(output, STDOUT_FILENO);
   ::dup2(output, STDERR_FILENO);
   if (spec.keepDescriptor >= 0) ::fcntl(spec.keepDescriptor, F_SETFD, 0);

@@ -21,6 +21,8 @@ struct ChildSpec {
   int keepDescriptor = -1;
   /// What the child gets if this process dies first.
   int orphanSignal = SIGKILL;
+  /// A descriptor for the child's stdin, or -1 for /dev/null.
+  int input = -1;
 };
 
 struct ChildExit {

@@ -1,24 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 
-#include "proto/wire/live_slot.h"
+#include "proto/wire/messages.h"
 
 namespace testd {
 
 /// How a launched player ended.
 struct PlayerExit {
   std::string name;
-  /// It crashed or exited by itself, rather than being killed from outside.
-  bool crashed = false;
-  /// Completes "the player ...".
-  std::string how;
-  /// The end of what it wrote to stdout and stderr.
-  std::string lastWords;
-  /// Nothing if it never said.
-  std::optional<LiveTest> live;
+  Death death;
   /// Its exit code; zero if a signal ended it.
   int code = 0;
 };

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "proto/base/text.h"
+#include "proto/wire/live_slot.h"
 
 namespace testd {
 namespace {
@@ -27,11 +28,10 @@ struct LocalLauncher::Child {
   EventLoop::Watch output;
 };
 
-LocalLauncher::LocalLauncher(EventLoop& loop, ChildSpec command, const std::string& address, Reach reach)
+LocalLauncher::LocalLauncher(EventLoop& loop, ChildSpec command, Reach reach)
     : loop_(loop),
       command_(std::move(command)),
       childSignals_(loop.onSignals({SIGCHLD}, [this](int) { reap(); })) {
-  command_.arguments.insert(command_.arguments.end(), {"--agent", address});
   if (reach == Reach::descendants) orphans_.emplace();
 }
 
@@ -40,18 +40,29 @@ LocalLauncher::~LocalLauncher() = default;
 void LocalLauncher::start(const std::string& name, ExitHandler onExit) {
   auto child = std::make_unique<Child>(command_, name, std::move(onExit));
   spdlog::debug("player {}: started as process {}", name, child->process.pid());
-  child->output =
-      loop_.read(child->process.takeOutput(), [name, &words = child->lastWords](std::string_view text) {
-        if (spdlog::should_log(spdlog::level::debug))
-          spdlog::debug("player {} says: {}", name, printable(trim(text)));
-        keepLastWords(words, text);
-      });
+  const auto level = relaying_ ? spdlog::level::info : spdlog::level::debug;
+  child->output = loop_.read(child->process.takeOutput(),
+                             [name, level, &words = child->lastWords](std::string_view text) {
+                               keepLastWords(words, text);
+                               if (!spdlog::should_log(level)) return;
+                               for (const std::string_view line : split(trim(text), '\n'))
+                                 spdlog::log(level, "player {} says: {}", name, printable(line));
+                             });
   children_[name] = std::move(child);
 }
 
 void LocalLauncher::kill(const std::string& name) {
   const auto child = children_.find(name);
   if (child != children_.end()) child->second->process.kill();
+}
+
+void LocalLauncher::retireAll() {
+  for (const auto& child : children_) child.second->slot.askToRetire();
+}
+
+uint64_t LocalLauncher::pulses(const std::string& name) const {
+  const auto child = children_.find(name);
+  return child != children_.end() ? child->second->slot.pulses() : 0;
 }
 
 void LocalLauncher::endOrphans() const {
@@ -73,8 +84,10 @@ void LocalLauncher::reap() {
     endOrphans();
     // Takes what the pipe holds and does not wait for its end, which a grandchild could put off.
     child.output.reset();
-    child.onExit({node.key(), !exit->killedFromOutside(), exit->describe(),
-                  std::string(trim(child.lastWords)), child.slot.read(), exit->code});
+    child.onExit({node.key(),
+                  {!exit->killedFromOutside(), exit->describe(), std::string(trim(child.lastWords)),
+                   child.slot.read()},
+                  exit->code});
   }
 }
 

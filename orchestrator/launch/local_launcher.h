@@ -10,18 +10,27 @@
 
 namespace testd {
 
-/// Starts each player as a child process: `command`, then "--agent ADDRESS --name NAME".
+/// Starts each player as a child process: `command`, then "--name NAME".
 class LocalLauncher final : public Launcher {
  public:
   /// What ends with a player: its process group, or all that descends from it. The second takes every
   /// child of this process that is not a player for a player's orphan.
   enum class Reach { group, descendants };
 
-  LocalLauncher(EventLoop& loop, ChildSpec command, const std::string& address, Reach reach = Reach::group);
+  LocalLauncher(EventLoop& loop, ChildSpec command, Reach reach = Reach::group);
   ~LocalLauncher() override;
 
   void start(const std::string& name, ExitHandler onExit) override;
   void kill(const std::string& name) override;
+
+  /// For the players that start from now on.
+  void setVariable(const std::string& name, const std::string& value) { command_.environment[name] = value; }
+  /// Logs what players print as information, not only for debugging.
+  void relayOutput() { relaying_ = true; }
+  /// Asks every player to finish the work in hand and go.
+  void retireAll();
+  /// See LiveSlot::pulses.
+  [[nodiscard]] uint64_t pulses(const std::string& name) const;
 
  private:
   struct Child;
@@ -30,6 +39,7 @@ class LocalLauncher final : public Launcher {
 
   EventLoop& loop_;
   ChildSpec command_;
+  bool relaying_ = false;
   std::optional<Orphans> orphans_;
   std::map<std::string, std::unique_ptr<Child>> children_;
   EventLoop::Watch childSignals_;

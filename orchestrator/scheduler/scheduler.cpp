@@ -6,16 +6,18 @@
 #include <cmath>
 
 #include "proto/base/error.h"
-#include "proto/base/overloaded.h"
 
 namespace testd {
 namespace {
 
 /// One lease to run and one ready behind it.
 constexpr size_t smallestWindow = 2;
-constexpr size_t largestWindow = 64;
+constexpr size_t largestWindow = 256;
 /// An agent's batching, and the orchestrator's own turn.
 constexpr double turnaroundMs = 3;
+/// For a unit of which nothing is known: long enough to keep the window small.
+constexpr double unknownMs = 1000;
+constexpr double longestMs = 1e9;
 
 }  // namespace
 
@@ -33,10 +35,11 @@ class Scheduler::Reranking {
   const Player& player_;
 };
 
-size_t Scheduler::Player::window() const {
-  if (!unitMs) return smallestWindow;
-  const double unitsPerTurn = (turnaroundMs + roundTripMs) / std::max(*unitMs, 0.001);
-  return std::min(largestWindow, smallestWindow + static_cast<size_t>(unitsPerTurn));
+bool Scheduler::Player::hasRoom() const {
+  if (leases.size() < smallestWindow) return true;
+  double waitingMs = 0;
+  for (auto held = leases.begin() + 1; held != leases.end(); ++held) waitingMs += held->expectedMs;
+  return leases.size() < largestWindow && waitingMs < turnaroundMs + roundTripMs;
 }
 
 size_t Scheduler::Player::recallable() const {
@@ -54,43 +57,41 @@ void Scheduler::rank(const Player& player, bool present) {
     }
   };
   if (const size_t count = player.recallable(); count > 0) place(loaded_, count);
-  if (player.leases.size() < player.window()) place(hungry_[player.pool], player.leases.size());
+  if (!present || player.hasRoom()) place(player.pool->hungry, player.leases.size());
 }
 
 Actions Scheduler::handle(Event event) {
+  const auto* job = std::get_if<Job>(&event);
+  const RunId newcomer = job != nullptr ? job->open.run : 0;
   std::visit([this](auto& each) { on(each); }, event);
-  endSettledRuns();
+  tell();
   dispatch();
+  if (job != nullptr && runs_.contains(newcomer)) makeRoomFor(runs_.at(newcomer));
   return std::exchange(out_, {});
 }
 
-void Scheduler::on(Submit& submit) {
-  const RunId id = submit.open.run;
-  Run& run = runs_[id];
-  run.open = std::move(submit.open);
-  Lease::Kind kind = submit.declareOnly ? Lease::Kind::declare : Lease::Kind::file;
-  if (submit.files.empty()) {
-    kind = Lease::Kind::probe;
-    submit.files.emplace_back();
-  }
-  for (std::string& file : submit.files) {
-    run.queue.push(std::make_unique<Unit>(Lease{.run = id, .kind = kind, .file = std::move(file)},
-                                          PlayOrder{.file = static_cast<uint32_t>(run.filesLeft++)},
-                                          submit.needs));
-  }
+void Scheduler::on(Job& job) {
+  const RunId id = job.open.run;
+  runs_.try_emplace(id, std::move(job));
 }
 
-void Scheduler::on(const Cancel& cancel) {
-  if (runs_.contains(cancel.run)) doomed_.emplace(cancel.run, cancel.why);
+void Scheduler::on(Cancel& cancel) {
+  if (runs_.contains(cancel.run)) runs_.at(cancel.run).plan.cut(std::move(cancel.why));
 }
 
 void Scheduler::on(Joined& joined) {
-  Player& player = players_[joined.player];
-  player.id = joined.player;
-  player.name = joined.hello.name;
-  player.pool = {joined.hello.kind(), std::move(joined.hello.labels)};
-  player.roundTripMs = joined.roundTripMs;
-  rank(player, true);
+  const Hello& hello = joined.hello;
+  Pool& pool = pools_.try_emplace({hello.kind(), hello.allLabels()}, Pool{hello.kind(), hello.allLabels()})
+                   .first->second;
+  ++pool.players;
+  rank(players_[joined.player] = {joined.player, hello.name, &pool}, true);
+}
+
+void Scheduler::on(const Measured& measured) {
+  const auto player = players_.find(measured.player);
+  if (player == players_.end()) return;
+  const Reranking reranking(*this, player->second);
+  player->second.roundTripMs = measured.roundTripMs;
 }
 
 void Scheduler::on(Heard& heard) {
@@ -106,166 +107,254 @@ void Scheduler::hear(Player& player, LeaseEvent& event) {
   if (held == player.leases.end()) return;
 
   const auto* done = std::get_if<Done>(&event.what);
-  if (done != nullptr || std::holds_alternative<Returned>(event.what)) {
-    if (done != nullptr && std::isfinite(done->ms))
-      player.unitMs = (player.unitMs.value_or(done->ms) + done->ms) / 2;
-    std::unique_ptr<Unit> unit = std::move(held->unit);
-    player.leases.erase(held);
-    if (!unit) return;
-    const bool finished = done != nullptr && !doomed_.contains(unit->run());
-    release(std::move(unit), finished, player.name);
-    return;
+  if (done == nullptr && !std::holds_alternative<Returned>(event.what)) {
+    player.live = held->id;
+    if (!held->unit) return;
+    Run& run = runOf(*held->unit);
+    const auto* refused = std::get_if<Refused>(&event.what);
+    if (refused == nullptr || refused->projectAtFault) return run.plan.hear(*held->unit, event, player.name);
+    return bar(player, run, StringMap(held->unit->needs()), refused->message);
   }
+  if (done != nullptr && held->unit && std::isfinite(done->ms)) {
+    Run& run = runOf(*held->unit);
+    const double ms = std::clamp(done->ms, 0.0, longestMs);
+    run.servedMs += ms;
+    run.plan.measured(*held->unit, ms);
+  }
+  if (player.live == held->id) player.live = 0;
+  release(std::move(*held), done != nullptr, player.name);
+  player.leases.erase(held);
+}
 
-  if (!held->unit) return;
-  Unit& unit = *held->unit;
-  std::visit(
-      Overloaded{[&](Declared& part) {
-                   const size_t known = runs_.at(unit.run()).testsDeclared + unit.declaredCount();
-                   if (known + part.tests.size() > limits::testsPerRun) {
-                     doomed_.emplace(
-                         unit.run(),
-                         CutShort{exitBadInput,
-                                  fmt::format("the project declares more than {} tests, the limit of a run",
-                                              limits::testsPerRun)});
-                   }
-                   unit.declare(std::move(part), out_);
-                 },
-                 [&](Started& started) { unit.start(started, player.name, out_); },
-                 [&](Finished& finished) { unit.finish(std::move(finished), player.name, out_); },
-                 [&](Warned& warned) {
-                   if (!warned.name.empty() || runs_.at(unit.run()).warnings.insert(warned.message).second)
-                     unit.warn(std::move(warned), out_);
-                 },
-                 [&](Refused& refused) {
-                   doomed_.emplace(unit.run(), CutShort{refused.projectAtFault ? exitBadInput : exitNoVerdict,
-                                                        refused.message});
-                 },
-                 [](auto& /*ending*/) {}},
-      event.what);
+std::pair<size_t, size_t> Scheduler::fitting(const Run& run, const RunQueue::Want& want) const {
+  const auto fits = [&](const Pool& pool) {
+    return satisfies(pool.labels, want.needs) && (want.kind.empty() || want.kind == pool.kind);
+  };
+  size_t players = 0;
+  size_t barred = 0;
+  for (const auto& [key, pool] : pools_) players += fits(pool) ? pool.players : 0;
+  for (const PlayerId id : run.barred) barred += fits(*players_.at(id).pool) ? 1 : 0;
+  return {players - barred, barred};
+}
+
+void Scheduler::bar(Player& player, Run& run, const StringMap& needs, const std::string& reason) {
+  player.suspect = true;
+  run.barred.insert(player.id);
+  run.barredBecause = reason;
+  if (fitting(run, {needs, player.pool->kind}).first == 0) return run.plan.cut({exitNoVerdict, reason});
+
+  run.plan.warn(
+      fmt::format("player {} is left out of this run: {}", player.name, reason.substr(0, reason.find('\n'))));
+  for (Holding& held : player.leases) {
+    if (held.unit && &runOf(*held.unit) == &run)
+      release({held.id, std::move(held.unit), held.expectedMs}, false, player.name);
+  }
+  run.openedBy.erase(player.id);
+  out_.emplace_back(Send{player.id, CloseRun{run.plan.open().run}});
 }
 
 void Scheduler::on(const Lost& lost) {
   auto node = players_.extract(lost.player);
   if (node.empty()) return;
   Player& player = node.mapped();
+  const Death& death = lost.death;
   rank(player, false);
+  if (--player.pool->players == 0) pools_.erase({player.pool->kind, player.pool->labels});
 
-  // With no supervisor to say, the first lease is the best guess.
-  const LeaseId live = lost.live ? lost.live->lease : player.leases.empty() ? 0 : player.leases.front().id;
-  bool explained = false;
+  // With no supervisor to say, it is the one last heard of, or else the next.
+  LeaseId live = player.live != 0 || player.leases.empty() ? player.live : player.leases.front().id;
+  if (death.live) live = death.live->lease;
+  bool explained = lost.orderly;
   for (Holding& held : player.leases) {
+    explained = explained || held.id == live;
     if (!held.unit) continue;
-    if (held.id == live) {
-      held.unit->lose(lost, lost.live ? std::optional(lost.live->name) : std::nullopt, player.name, out_);
-      explained = true;
-    }
+    if (held.id == live) held.unit->lose(death, player.name);
+    if (!death.live) held.unit->takeCare();
     const bool finished = !held.unit->worthRetrying();
-    release(std::move(held.unit), finished, player.name);
+    release(std::move(held), finished, player.name);
   }
   for (auto& [id, run] : runs_) {
-    if (run.openedBy.erase(player.id) == 0 || explained) continue;
-    out_.emplace_back(
-        Report{id, WarningRecord{"", "", fmt::format("player {} {} between tests", player.name, lost.how)}});
+    run.barred.erase(player.id);
+    // What another run's test did to a player is that run's news alone.
+    if (run.openedBy.erase(player.id) > 0 && !explained)
+      run.plan.warn(fmt::format("player {} {} between tests", player.name, death.how));
   }
 }
 
-void Scheduler::release(std::unique_ptr<Unit> unit, bool finished, const std::string& player) {
-  Run& run = runs_.at(unit->run());
-  --run.leased;
-  if (!finished) {
-    run.queue.push(std::move(unit));
-    return;
-  }
-  if (!unit->plays()) --run.filesLeft;
-  run.testsDeclared += unit->declaredCount();
-  for (Unit& test : unit->close(player, out_)) run.queue.push(std::make_unique<Unit>(std::move(test)));
+void Scheduler::release(Holding held, bool finished, const std::string& player) {
+  if (!held.unit) return;
+  Run& run = runOf(*held.unit);
+  run.heldMs -= held.expectedMs;
+  run.plan.release(std::move(held.unit), finished, player);
 }
 
-void Scheduler::endSettledRuns() {
-  for (auto& [id, cut] : std::exchange(doomed_, {})) endRun(id, std::move(cut));
+void Scheduler::tell() {
   for (auto next = runs_.begin(); next != runs_.end();) {
-    const auto& [id, run] = *next++;
-    if (run.leased == 0 && run.queue.empty()) endRun(id, std::nullopt);
+    auto& [id, run] = *next;
+    Tell tell{id, run.plan.takeNews()};
+    if (run.plan.over()) {
+      withdraw(run);
+      tell.ending = run.plan.ending();
+    }
+    next = tell.ending ? runs_.erase(next) : std::next(next);
+    if (tell.ending || !tell.news.empty()) out_.emplace_back(std::move(tell));
   }
 }
 
-void Scheduler::endRun(RunId id, std::optional<CutShort> cut) {
-  const Run run = std::move(runs_.extract(id).mapped());
-  size_t notRun = run.queue.outstanding();
+void Scheduler::withdraw(Run& run) {
+  const RunId id = run.plan.open().run;
   for (const PlayerId each : run.openedBy) {
     Player& player = players_.at(each);
     const Reranking reranking(*this, player);
     for (Holding& held : player.leases) {
-      if (held.unit && held.unit->run() == id) notRun += std::exchange(held.unit, nullptr)->outstanding();
+      if (held.unit && held.unit->lease().run == id) run.plan.abandon(std::move(held.unit));
     }
     out_.emplace_back(Send{each, CloseRun{id}});
   }
-  out_.emplace_back(RunOver{id, std::move(cut), notRun, run.engine});
+}
+
+std::string Scheduler::kindFor(const StringMap& needs, const std::set<std::string>& inUse) const {
+  // A kind that the run has already; else one that hosts the agent, and so can do the most; else the
+  // one with the most players.
+  std::map<std::string, std::tuple<bool, bool, size_t>> merits;
+  for (const auto& [key, pool] : pools_) {
+    if (!satisfies(pool.labels, needs)) continue;
+    auto& merit = merits[pool.kind];
+    merit = {inUse.contains(pool.kind), lookup(pool.labels, "engine") != stockEngine,
+             std::get<size_t>(merit) + pool.players};
+  }
+  const auto best = std::max_element(merits.begin(), merits.end(),
+                                     [](const auto& a, const auto& b) { return a.second < b.second; });
+  return best != merits.end() ? best->first : "";
 }
 
 void Scheduler::dispatch() {
-  if (held_) return;
-  for (bool assigned = true; assigned;) {
-    assigned = false;
-    for (auto& [pool, ranking] : hungry_) {
-      if (!ranking.empty() && assignTo(players_.at(ranking.begin()->second))) assigned = true;
+  if (held_ || runs_.empty()) return;
+  for (auto& [id, run] : runs_) {
+    run.plan.chooseKinds([this](const auto& needs, const auto& inUse) { return kindFor(needs, inUse); });
+  }
+  // The player with the fewest leases goes first, whatever its pool.
+  Ranking firsts;
+  for (const auto& [key, pool] : pools_) {
+    if (!pool.hungry.empty()) firsts.insert(*pool.hungry.begin());
+  }
+  while (!firsts.empty()) {
+    Player& player = players_.at(firsts.extract(firsts.begin()).value().second);
+    const Ranking& hungry = player.pool->hungry;
+    auto next = hungry.end();
+    if (assignTo(player)) {
+      next = hungry.begin();
+    } else if (player.suspect) {
+      next = hungry.upper_bound({player.leases.size(), player.id});
+    }
+    if (next != hungry.end()) firsts.insert(*next);
+  }
+  std::vector<PlayerId> idle;
+  for (const auto& [key, pool] : pools_) {
+    for (auto next = pool.hungry.begin(); next != pool.hungry.end() && next->first == 0; ++next) {
+      idle.push_back(next->second);
+      if (!players_.at(next->second).suspect) break;
     }
   }
-  std::erase_if(hungry_, [](const auto& pool) { return pool.second.empty(); });
-  std::vector<PlayerId> idle;
-  for (const auto& [pool, ranking] : hungry_) {
-    if (ranking.begin()->first == 0) idle.push_back(ranking.begin()->second);
-  }
-  for (const PlayerId each : idle) recallFor(players_.at(each));
+  for (const PlayerId id : idle) recallFor(players_.at(id));
 }
 
 bool Scheduler::assignTo(Player& player) {
-  // The run with the fewest leases goes first, so a small run is not stuck behind a large one.
   Run* chosen = nullptr;
   const Unit* next = nullptr;
   for (auto& [id, run] : runs_) {
-    if (!run.engine.empty() && run.engine != player.pool.first) continue;
-    const Unit* unit = run.queue.peek(player.pool.second);
-    // Files still out may declare tests that belong ahead of this one, so only an idle player starts it.
-    if (unit == nullptr || (unit->plays() && run.filesLeft > 0 && !player.leases.empty())) continue;
-    if (chosen != nullptr && chosen->leased <= run.leased) continue;
+    const Unit* unit = run.plan.queue().peek(player.pool->kind, player.pool->labels);
+    if (unit == nullptr || run.barred.contains(player.id)) continue;
+    // Files still out may declare tests that belong ahead of this one, so it is not queued behind another of
+    // its run.
+    const auto ofThisRun = [id = id](const Holding& held) {
+      return held.unit && held.unit->lease().run == id;
+    };
+    if (unit->plays() && run.plan.declaring() &&
+        std::any_of(player.leases.begin(), player.leases.end(), ofThisRun))
+      continue;
+    run.servedMs = std::max(run.servedMs, servedMs_);
+    if (chosen != nullptr && chosen->servedMs + chosen->heldMs <= run.servedMs + run.heldMs) continue;
     chosen = &run;
     next = unit;
   }
   if (chosen == nullptr) return false;
 
   const Reranking reranking(*this, player);
-  chosen->engine = player.pool.first;
-  ++chosen->leased;
-  if (chosen->openedBy.insert(player.id).second) out_.emplace_back(Send{player.id, chosen->open});
-  player.leases.push_back({++lastLease_, chosen->queue.take(*next)});
+  const double expectedMs = chosen->plan.estimate(*next).value_or(unknownMs);
+  servedMs_ = chosen->servedMs;
+  chosen->heldMs += expectedMs;
+  if (chosen->openedBy.insert(player.id).second) out_.emplace_back(Send{player.id, chosen->plan.open()});
+  player.leases.push_back({++lastLease_, chosen->plan.take(*next), expectedMs});
   out_.emplace_back(Send{player.id, player.leases.back().unit->nextLease(lastLease_)});
   return true;
 }
 
-void Scheduler::recallFor(const Player& idle) {
-  for (auto fullest = loaded_.rbegin(); fullest != loaded_.rend(); ++fullest) {
-    Player& player = players_.at(fullest->second);
-    std::vector<Holding*> wanted;
-    for (size_t i = player.leases.size() - 1; i > 0 && wanted.size() < (fullest->first + 1) / 2; --i) {
-      Holding& held = player.leases[i];
-      if (held.unit && !held.recalled && player.pool.first == idle.pool.first &&
-          satisfies(idle.pool.second, held.unit->needs())) {
-        wanted.push_back(&held);
-      }
-    }
-    if (wanted.empty()) continue;
-
-    const Reranking reranking(*this, player);
-    Recall recall;
-    for (Holding* held : wanted) {
-      held->recalled = true;
-      recall.leases.push_back(held->id);
-    }
-    out_.emplace_back(Send{player.id, std::move(recall)});
-    return;
+bool Scheduler::recall(Player& player, size_t most, const std::function<bool(const Unit&)>& wanted) {
+  std::vector<Holding*> taken;
+  for (size_t i = player.leases.size() - 1; i > 0 && taken.size() < most; --i) {
+    Holding& held = player.leases[i];
+    if (held.unit && !held.recalled && wanted(*held.unit)) taken.push_back(&held);
   }
+  if (taken.empty()) return false;
+
+  const Reranking reranking(*this, player);
+  Recall command;
+  for (Holding* held : taken) {
+    held->recalled = true;
+    command.leases.push_back(held->id);
+  }
+  out_.emplace_back(Send{player.id, std::move(command)});
+  return true;
+}
+
+void Scheduler::recallFor(const Player& idle) {
+  const auto fits = [&](const Unit& unit) {
+    const Run& run = runOf(unit);
+    return !run.barred.contains(idle.id) &&
+           run.plan.queue().admits(unit.needs(), idle.pool->kind, idle.pool->labels);
+  };
+  for (auto fullest = loaded_.rbegin(); fullest != loaded_.rend(); ++fullest) {
+    if (recall(players_.at(fullest->second), (fullest->first + 1) / 2, fits)) return;
+  }
+}
+
+/// Windows that were filled when the players had other work only would keep a new run waiting.
+void Scheduler::makeRoomFor(const Run& newcomer) {
+  const RunQueue& queue = newcomer.plan.queue();
+  size_t wanted = queue.size();
+  const auto ofAnotherRun = [&](const Unit& unit) { return &runOf(unit) != &newcomer; };
+  for (const auto& [count, id] : Ranking(loaded_)) {
+    if (wanted == 0) return;
+    Player& player = players_.at(id);
+    if (queue.peek(player.pool->kind, player.pool->labels) != nullptr && recall(player, count, ofAnotherRun))
+      --wanted;
+  }
+}
+
+std::string Scheduler::obstacle(RunId run) const {
+  const auto found = runs_.find(run);
+  if (found == runs_.end() || found->second.plan.leased() > 0) return "";
+  const RunQueue& queue = found->second.plan.queue();
+  const std::vector<RunQueue::Want> wants = queue.wants();
+  bool anyBarred = false;
+  for (const RunQueue::Want& want : wants) {
+    const auto [able, barred] = fitting(found->second, want);
+    if (able > 0) return "";
+    anyBarred = anyBarred || barred > 0;
+  }
+  if (anyBarred) return "no player that fits can take part: " + found->second.barredBecause;
+  std::vector<StringMap> labels;
+  labels.reserve(pools_.size());
+  for (const auto& [key, pool] : pools_) labels.push_back(pool.labels);
+  return explainUnfit(wants, labels);
+}
+
+std::pair<size_t, const Lease*> Scheduler::workOf(PlayerId player) const {
+  const auto found = players_.find(player);
+  if (found == players_.end() || found->second.leases.empty()) return {0, nullptr};
+  const auto& leases = found->second.leases;
+  return {leases.size(), leases.front().unit ? &leases.front().unit->lease() : nullptr};
 }
 
 }  // namespace testd

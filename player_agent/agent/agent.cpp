@@ -30,6 +30,7 @@ class Agent::Worker {
         watchdog_.rest();
         return Poll::finished;
       }
+      if (unit_ && link_.revoked()) endLease();
       if (!playing_ && link_.congested()) return idle();
       if (!unit_ && !takeLease()) return link_.ended() ? Poll::finished : idle();
       if (unit_) advance();
@@ -45,6 +46,7 @@ class Agent::Worker {
 
  private:
   Poll idle() {
+    if (!unit_) forgetClosedRuns();
     watchdog_.rest();
     return Poll::idle;
   }
@@ -72,14 +74,18 @@ class Agent::Worker {
     return true;
   }
 
-  OpenedRun& open(const Work& work) {
-    // The link lets go of a run when it is closed.
+  /// The link lets go of a run when it is closed.
+  void forgetClosedRuns() {
     std::erase_if(runs_, [](const auto& run) { return run->open.use_count() == 1; });
+  }
+
+  OpenedRun& open(const Work& work) {
+    forgetClosedRuns();
     const auto found =
         std::find_if(runs_.begin(), runs_.end(), [&](const auto& run) { return run->open == work.run; });
     if (found != runs_.end()) return **found;
     watchdog_.rest();
-    OpenedRun& run = *runs_.emplace_back(std::make_unique<OpenedRun>(host_, work.run));
+    OpenedRun& run = *runs_.emplace_back(std::make_unique<OpenedRun>(host_, work));
     for (std::string& warning : run.game->warnings()) link_.send({lease_, Warned{"", std::move(warning)}});
     return run;
   }
@@ -109,6 +115,7 @@ class Agent::Worker {
 
   void endLease() {
     unit_.reset();
+    playing_ = false;
     link_.send({lease_, Done{leaseClock_.ms()}});
   }
 
@@ -136,15 +143,16 @@ Hello helloFrom(const Host& host, std::string name, StringMap labels) {
 }
 
 std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const* argv) {
-  std::optional<std::string> address;
-  Hello hello = helloFrom(host, host.engine().name);
+  DialOptions options{.name = defaultPlayerName()};
+  Flags flags = dialFlags(options);
+  flags.push_back(flag::text("--agent", "ADDR", options.endpoint.address, ""));
   for (int i = 1; i + 1 < argc; ++i) {
-    const std::string_view flag = argv[i];
-    if (flag == "--agent") address = argv[++i];
-    if (flag == "--name") hello.name = argv[++i];
-    if (flag == "--label") parsePair(argv[++i], hello.labels);
+    const auto named =
+        std::find_if(flags.begin(), flags.end(), [&](const Flag& flag) { return flag.name() == argv[i]; });
+    if (named != flags.end()) named->apply(argv[++i]);
   }
-  return address ? dialOrchestrator(*address, std::move(hello)) : nullptr;
+  if (options.endpoint.address.empty()) return nullptr;
+  return dialOrchestrator(options, helloFrom(host, options.name, options.labels));
 }
 
 }  // namespace testd

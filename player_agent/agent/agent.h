@@ -32,7 +32,8 @@ class Agent {
   Agent& operator=(const Agent&) = delete;
   ~Agent();
 
-  /// Never waits. It returns after a few milliseconds of frameless tests, or after one that takes longer.
+  /// Returns after a few milliseconds of frameless tests, or after one that takes longer. It waits for the
+  /// network only to confirm a start after a player was lost, or to replace a damaged file of its cache.
   Poll poll();
 
   /// After Poll::idle, for an engine with nothing else to do: waits until there may be work.
@@ -49,8 +50,8 @@ class Agent {
 Hello helloFrom(const Host& host, std::string name, StringMap labels = {});
 
 /// Dials the orchestrator if the arguments have "--agent ADDR", as they do when it starts a player; else
-/// null. Also reads "--name NAME" and "--label KEY=VALUE", and leaves any others to the engine. Throws
-/// InputError.
+/// null. Also reads the flags that orkige_player takes with --agent, and leaves any others to the engine.
+/// Throws InputError.
 std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const* argv);
 
 }  // namespace testd

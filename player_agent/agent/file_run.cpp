@@ -4,6 +4,7 @@
 #include "player_agent/agent/test_run.h"
 #include "player_agent/agent/unit_run.h"
 #include "proto/base/stopwatch.h"
+#include "proto/results/labels.h"
 
 namespace testd {
 namespace {
@@ -32,26 +33,35 @@ class FileRun final : public UnitRun {
     spoiled_ = false;
     group_.clear();
     next_ = 0;
+    if (lease_.confirmStarts) announce("");
     if (auto failure = declare("")) {
       report("", std::move(*failure));
       return end();
     }
     const std::vector<Test>& tests = session_->suite().tests();
-    std::optional<Portability> portability;
-    if (lease_.kind == Lease::Kind::declare) portability.emplace(*session_);
-    for (size_t i = 0; i < tests.size(); ++i) {
-      if (portability) {
-        declared_[i].unportable = portability->objectionsTo(tests[i]);
-      } else if (declared_[i].selected && !declared_[i].plays() && !isLeftOut(tests[i].name)) {
-        group_.push_back(&tests[i]);
-      }
+    if (lease_.portability) {
+      Portability portability(*session_);
+      for (size_t i = 0; i < tests.size(); ++i) declared_[i].unportable = portability.objectionsTo(tests[i]);
     }
+    if (lease_.kind == Lease::Kind::file) gather(tests);
     if (!lease_.namesDigest) {
       if (tests.empty()) context_.link.send({lease_.id, Warned{"", lease_.file + " declares no test"}});
       lease_.namesDigest = namesDigest(declared_);
       context_.link.send({lease_.id, Declared{std::move(declared_)}});
     }
     return Next::step;
+  }
+
+  void gather(const std::vector<Test>& tests) {
+    bool wanted = false;
+    for (size_t i = 0; i < tests.size(); ++i) {
+      const Declaration& test = declared_[i];
+      if (test.plays() || !satisfies(lease_.needs, test.needs) || isLeftOut(test.name)) continue;
+      wanted = wanted || test.selected;
+      if (test.selected || context_.run.settings.selection.accompanies(lease_.file, test))
+        group_.push_back(&tests[i]);
+    }
+    if (!wanted) group_.clear();
   }
 
   Next end() {
@@ -80,7 +90,7 @@ class FileRun final : public UnitRun {
 
   void run(const Test& test) {
     if (auto verdict = foregone(test)) return report(test.name, std::move(*verdict));
-    context_.link.send({lease_.id, Started{test.name}});
+    announce(test.name);
     report(test.name, carryOut(TestRun::of(*session_, test), test.name, test, *test.options));
   }
 

@@ -30,7 +30,7 @@ class PlayRun final : public UnitRun {
 
  private:
   Next begin() {
-    context_.link.send({lease_.id, Started{lease_.test}});
+    announce(lease_.test);
     std::optional<Verdict> verdict = declare(lease_.test);
     if (!verdict) {
       test_ = session_->suite().find(lease_.test);

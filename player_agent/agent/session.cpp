@@ -13,10 +13,10 @@ lua_State* Host::newState(Sandbox::Allocator allocator, void* allocatorData) {
   return lua_newstate(allocator, allocatorData);
 }
 
-OpenedRun::OpenedRun(Host& engine, std::shared_ptr<const OpenRun> opened)
+OpenedRun::OpenedRun(Host& engine, const Work& work)
     : host(engine),
-      open(std::move(opened)),
-      project(openProject(open->project)),
+      open(work.run),
+      project(openProject(work)),
       chunks(project.content),
       game(host.open(project, settings)) {}
 

@@ -10,7 +10,7 @@
 #include "player_agent/agent/judge.h"
 #include "player_agent/agent/suite.h"
 #include "player_agent/lua/chunk_cache.h"
-#include "proto/wire/messages.h"
+#include "proto/wire/link.h"
 
 namespace testd {
 
@@ -19,7 +19,7 @@ class Watchdog;
 /// A run, as this player has opened it.
 struct OpenedRun {
   /// Throws what the host throws.
-  OpenedRun(Host& engine, std::shared_ptr<const OpenRun> opened);
+  OpenedRun(Host& engine, const Work& work);
 
   Host& host;
   std::shared_ptr<const OpenRun> open;

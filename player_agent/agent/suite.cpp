@@ -69,6 +69,7 @@ TestOptions TestOptions::read(lua_State* lua, int table) {
   options.priority = static_cast<int32_t>(numberField(lua, table, "priority").value_or(0));
   options.skip = stringField(lua, table, "skip");
   options.xfail = stringField(lua, table, "xfail");
+  forEachIn(lua, table, "requires", [&] { options.needs[plainText(lua, -2)] = plainText(lua, -1); });
   options.allowScriptErrors = isSet(lua, table, "allowScriptErrors");
   options.where = currentLine(lua).prefix();
   options.problem = stringField(lua, table, "problem").value_or("");
@@ -126,6 +127,9 @@ std::vector<Declaration> Suite::declarations(const std::string& file, const Sele
     const TestOptions& options = *test.options;
     declared.push_back({test.name, options.scene, true, test.line, options.priority, options.tags});
     declared.back().selected = selection.selects(file, declared.back());
+    declared.back().skipped = options.skip.has_value();
+    // Any player can say that a test will not run.
+    if (!options.skip && options.problem.empty()) declared.back().needs = options.needs;
   }
   return declared;
 }

@@ -22,6 +22,8 @@ struct TestOptions {
   int32_t priority = 0;
   std::optional<std::string> skip;
   std::optional<std::string> xfail;
+  /// The option `requires`: labels that its player must have.
+  StringMap needs;
   bool allowScriptErrors = false;
   /// "file:line: " of the declaration.
   std::string where;

@@ -37,6 +37,13 @@ std::optional<Verdict> UnitRun::foregone(const Test& test) const {
   return std::nullopt;
 }
 
+void UnitRun::announce(const std::string& name) {
+  context_.link.send({lease_.id, Started{name}});
+  if (!lease_.confirmStarts) return;
+  context_.watchdog.rest();
+  context_.link.confirm();
+}
+
 void UnitRun::watch(std::string_view name, const Test* test) {
   const RunSettings& settings = context_.run.settings;
   context_.watchdog.watch({lease_.id, lease_.file, name, test != nullptr ? test->line : 0,

@@ -39,6 +39,8 @@ class UnitRun {
   /// beforeAll that failed.
   [[nodiscard]] std::optional<Verdict> foregone(const Test& test) const;
 
+  /// Says that this test is live; with no name, that the file is being declared.
+  void announce(const std::string& name);
   void watch(std::string_view name, const Test* test = nullptr);
   void report(std::string name, Verdict verdict) {
     context_.link.send({lease_.id, Finished{std::move(name), std::move(verdict)}});

@@ -61,16 +61,20 @@ void Watchdog::patrol() {
   uint64_t seen = 0;
   double stalledSeconds = 0;
   for (Stopwatch gap; !wake_.wait_for(lock, period, [&] { return leaving_; }); gap = {}) {
+    slot_.pulse();
+    if (slot_.askedToRetire()) link_.retire();
     const uint64_t epoch = epoch_;
     const bool stalled = live_.lease != 0 && std::exchange(seen, epoch) == epoch;
     stalledSeconds = stalled ? stalledSeconds + std::min(gap.ms() / 1000, longestGapSeconds) : 0;
     if (!stalled) continue;
 
     if (const auto code = link_.ended(); code && stalledSeconds > orphanSeconds) ::_exit(*code);
-    if (stalledSeconds < live_.timeoutSeconds) continue;
+    // Nobody is waiting for a revoked lease's result, and other runs are waiting for this player.
+    const double limitSeconds = link_.revoked() ? 0 : live_.timeoutSeconds;
+    if (stalledSeconds < limitSeconds) continue;
     if (expiredEpoch_.exchange(epoch) != epoch) {
       ::pthread_sigqueue(luaThread_, stopSignal(), sigval{.sival_ptr = this});
-    } else if (stalledSeconds >= live_.timeoutSeconds + live_.graceSeconds) {
+    } else if (stalledSeconds >= limitSeconds + live_.graceSeconds) {
       giveUp(stalledSeconds);
     }
   }

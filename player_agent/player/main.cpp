@@ -1,80 +1,71 @@
-#include <unistd.h>
-
 #include "player_agent/player/player.h"
+#include "proto/base/error.h"
+#include "proto/base/text.h"
 #include "proto/base/version.h"
-#include "proto/console/command_line.h"
+#include "proto/cli/config.h"
 
 namespace testd {
 namespace {
 
-void addAgentOptions(CLI::App& app, CLI::Option* agent, DialOptions& dial) {
-  const auto addLabel = [&dial](const std::string& value) {
-    try {
-      parsePair(value, dial.labels);
-    } catch (const InputError& error) {
-      throw InputError("--label cannot be \"" + value + "\"", error.what());
-    }
-  };
-  const std::string group = "With --agent";
-  app.add_option("--name", dial.name, "What records call this player")
-      ->type_name("NAME")
-      ->needs(agent)
-      ->group(group);
-  app.add_option_function<std::string>("--label", addLabel, "A label that a run can require")
-      ->type_name("KEY=VALUE")
-      ->trigger_on_parse()
-      ->needs(agent)
-      ->group(group);
+/// Throws InputError if any of `flags` was given, --label aside, which both ways of working take.
+void refuseAny(const Flags& flags, const Given& given, const char* problem, const char* hint) {
+  for (const Flag& flag : flags) {
+    if (flag.name() != "--label" && given.contains(flag.name()))
+      throw InputError(flag.name() + problem, hint);
+  }
 }
 
 int play(int argc, char** argv) {
-  CLI::App app(
-      "A headless Orkige player for tests. It runs a project's suite by itself, or works for orkige-testd.",
-      "orkige_player");
-  app.set_version_flag("--version",
-                       std::string("orkige_player ") + version() + " (" + buildDescription() + ")",
-                       "Print the version and exit");
-  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  app.get_formatter()->column_width(32);
-
   StandaloneOptions options{.command = shellQuote(argv[0]) + " --run-tests",
                             .settings = settingsFromEnvironment()};
-  DialOptions dial{.name = "player-" + std::to_string(::getpid())};
-  app.add_option("--project", options.project, "The game's folder or .orkproj file")->type_name("PATH");
   bool runsTests = false;
   bool reference = false;
-  app.add_flag("--run-tests", runsTests, "Run the project's tests in this process");
-  app.add_flag("--frameless", options.frameless,
-               "Play no frames: each play-mode test is an error that says so");
-  auto* agent = app.add_option("--agent", dial.address,
-                               "Dial orkige-testd at unix:PATH or HOST:PORT and run what it hands out")
-                    ->type_name("ADDR");
-  app.add_flag("--api-reference", reference, "Print the Lua API, and how real each name is, as Markdown");
-  cli::addSettings(app, options.settings, options.exitPolicy);
-  cli::addOutput(app, options);
-  const std::vector<CLI::Option*> notForAgents = app.get_options();
-  addAgentOptions(app, agent, dial);
-  app.footer(std::string("Example:\n  orkige_player --project my-game --run-tests --test-filter jump\n\n") +
-             cli::exitCodes);
+  Flags alone{flag::text("--project", "PATH", options.project, "The game's folder or .orkproj file"),
+              flag::toggle("--run-tests", runsTests, "Run the project's tests in this process"),
+              flag::toggle("--frameless", options.frameless,
+                           "Play no frames: each play-mode test is an error that says so"),
+              flag::toggle("--api-reference", reference,
+                           "Print the Lua API, and how real each name is, as Markdown")};
+  addSettingFlags(alone, options.settings, options.exitPolicy);
+  addOutputFlags(alone, options.output);
+  addReportFlags(alone, options.reports);
 
-  if (const auto early = cli::parse(app, argc, argv)) return *early;
-  if (reference) return printApiReference();
-  if (*agent) {
-    for (const CLI::Option* option : notForAgents) {
-      if (option == agent || option->count() == 0) continue;
-      throw InputError(option->get_name() + " has no effect with --agent",
-                       "the project and its settings come with each run");
+  DialOptions dial{.name = defaultPlayerName()};
+  Flags dialled = dialFlags(dial);
+  dialled.insert(dialled.begin(),
+                 flag::text("--agent", "ADDR", dial.endpoint.address,
+                            "Dial orkige-testd at unix:PATH or HOST:PORT and run what it hands out"));
+
+  CommandSpec program{
+      .name = "orkige_player",
+      .help =
+          "A headless Orkige player for tests. It runs a project's suite by itself, or works for "
+          "orkige-testd.",
+      .flags = alone,
+      .footer =
+          std::string("Example:\n  orkige_player --project my-game --run-tests --test-filter jump\n\n") +
+          exitCodesHelp};
+  addGroup(program.flags, "As an agent", dialled);
+  addProjectConfig(program, "");
+  program.run = [&](const Given& given) {
+    if (reference) return printApiReference();
+    if (given.contains("--agent")) {
+      refuseAny(alone, given, " has no effect with --agent",
+                "the project and its settings come with each run");
+      return serveAsAgent(dial);
     }
-    return serveAsAgent(dial);
-  }
-  if (!runsTests) {
-    throw InputError("nothing to do: this player is headless, and only runs tests",
-                     "orkige_player --project FOLDER --run-tests; see --help");
-  }
-  if (options.project.empty())
-    throw InputError("--run-tests needs --project", "name the game's folder or its .orkproj file");
-  if (options.frameless) options.command += " --frameless";
-  return runTests(options);
+    refuseAny(dialled, given, " needs --agent", "see `orkige_player --help`");
+    if (!runsTests) {
+      throw InputError("nothing to do: this player is headless, and only runs tests",
+                       "orkige_player --project FOLDER --run-tests; see --help");
+    }
+    if (options.project.empty())
+      throw InputError("--run-tests needs --project", "name the game's folder or its .orkproj file");
+    if (options.frameless) options.command += " --frameless";
+    options.labels = dial.labels;
+    return runTests(options);
+  };
+  return runCommandLine(program, std::string(version()) + " (" + buildDescription() + ")", {}, argc, argv);
 }
 
 }  // namespace

@@ -3,15 +3,10 @@
 #include <string>
 
 #include "player_agent/standalone/options.h"
+#include "proto/wire/dial_options.h"
 
 /// What orkige_player can be asked to do. A build with scripting and one without each define these.
 namespace testd {
-
-struct DialOptions {
-  std::string address;
-  std::string name;
-  StringMap labels;
-};
 
 /// Each returns the exit code, or throws Error.
 int runTests(const StandaloneOptions& options);

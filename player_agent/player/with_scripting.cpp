@@ -26,7 +26,7 @@ int runTests(const StandaloneOptions& options) {
 
 int serveAsAgent(const DialOptions& options) {
   engine::HeadlessHost host;
-  const auto link = dialOrchestrator(options.address, helloFrom(host, options.name, options.labels));
+  const auto link = dialOrchestrator(options, helloFrom(host, options.name, options.labels));
   Agent agent(host, *link);
   playUntilFinished(host, agent);
 #ifndef __SANITIZE_ADDRESS__

@@ -1,5 +1,6 @@
 #include "player_agent/player/player.h"
 #include "proto/base/error.h"
+#include "proto/reports/ci_reports.h"
 
 namespace testd {
 namespace {
@@ -13,7 +14,12 @@ namespace {
 
 }  // namespace
 
-int runTests(const StandaloneOptions& /*options*/) { refuse(); }
+int runTests(const StandaloneOptions& options) {
+  // Replaces an earlier run's JUnit file.
+  const CiReports reports(options.reports, options.project, {options.output.artifact.report});
+  refuse();
+}
+
 int serveAsAgent(const DialOptions& /*options*/) { refuse(); }
 int printApiReference() { refuse(); }
 const char* buildDescription() { return "headless, built without scripting"; }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <mutex>
-#include <unordered_set>
 
+#include "proto/plan/plan.h"
 #include "proto/results/run_log.h"
 #include "proto/wire/link.h"
 
@@ -15,7 +14,7 @@ namespace testd {
 class LocalLink final : public Link {
  public:
   /// `log` has begun. `self` names the player and the engine in the records.
-  LocalLink(OpenRun run, std::vector<std::string> files, RunLog& log, Hello self);
+  LocalLink(Job job, RunLog& log, const Hello& self);
 
   std::optional<Work> take() override;
   void send(LeaseEvent event) override;
@@ -31,32 +30,20 @@ class LocalLink final : public Link {
   void refresh();
 
  private:
-  void hear(Declared& declared);
-  void hear(Started& started);
-  void hear(Finished& finished);
-  void hear(Warned& warned) {
-    log_.add(WarningRecord{warned.name.empty() ? "" : current_.file, warned.name, warned.message});
-  }
-  void hear(Refused& refused);
-  void hear(Done& /*done*/) { flush(); }
-  void hear(Returned& /*returned*/) {}
-  void flush();
-  void finish(std::optional<CutShort> cut);
+  /// Passes on the plan's news, and finishes the log if the plan is over.
+  void tell(bool flush);
 
   const std::shared_ptr<const OpenRun> run_;
-  const std::vector<std::string> files_;
-  const Hello self_;
+  const std::string name_;
+  const std::string kind_;
+  const StringMap labels_;
   std::atomic<int> exitCode_ = -1;
 
   std::mutex mutex_;
   RunLog& log_;
-  uint32_t nextFile_ = 0;
-  std::map<PlayOrder, Lease> playTests_;
-  Lease current_;
-  std::string scene_;
-  /// The current lease's tests that have no result yet, and those that have.
-  std::unordered_set<std::string> awaited_;
-  std::unordered_set<std::string> recorded_;
+  Plan plan_;
+  std::unique_ptr<Unit> current_;
+  LeaseId lastLease_ = 0;
 };
 
 }  // namespace testd

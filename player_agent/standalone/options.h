@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "proto/results/run_log.h"
+#include "proto/console/output_options.h"
+#include "proto/reports/options.h"
 #include "proto/results/settings.h"
 
 namespace testd {
@@ -13,10 +14,10 @@ struct StandaloneOptions {
   std::string project;
   RunSettings settings;
   ExitPolicy exitPolicy;
-  ArtifactPlace artifact;
-  std::string colour = "auto";
-  bool quiet = false;
-  bool verbose = false;
+  OutputOptions output;
+  ReportOptions reports;
+  /// What this machine has, for tests that require it.
+  StringMap labels;
   /// Play no frames: each play-mode test is an error that says so.
   bool frameless = false;
 };

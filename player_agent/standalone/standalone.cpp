@@ -2,53 +2,18 @@
 
 #include <unistd.h>
 
-#include <csignal>
-#include <thread>
-
 #include "player_agent/standalone/local_link.h"
 #include "proto/base/error.h"
+#include "proto/base/signal_thread.h"
 #include "proto/base/text.h"
 #include "proto/console/console.h"
 #include "proto/project/discovery.h"
+#include "proto/reports/ci_reports.h"
 
 namespace testd {
 namespace {
 
 constexpr const char* playerName = "standalone";
-
-/// Waits for SIGINT and SIGTERM on a thread of its own, since the one that runs Lua may be in a loop.
-class Interruptions {
- public:
-  explicit Interruptions(LocalLink& link) {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGINT);
-    sigaddset(&signals_, SIGTERM);
-    ::pthread_sigmask(SIG_BLOCK, &signals_, &before_);
-    thread_ = std::thread([this, &link] {
-      const timespec refreshEvery{0, 100'000'000};
-      for (;;) {
-        const int signal = ::sigtimedwait(&signals_, nullptr, &refreshEvery);
-        if (leaving_) return;
-        if (signal > 0) ::_exit(link.cutShort(CutShort::bySignal(signal)));
-        link.refresh();
-      }
-    });
-  }
-  Interruptions(const Interruptions&) = delete;
-  Interruptions& operator=(const Interruptions&) = delete;
-  ~Interruptions() {
-    leaving_ = true;
-    ::pthread_kill(thread_.native_handle(), SIGINT);
-    thread_.join();
-    ::pthread_sigmask(SIG_SETMASK, &before_, nullptr);
-  }
-
- private:
-  sigset_t signals_{};
-  sigset_t before_{};
-  std::atomic<bool> leaving_ = false;
-  std::thread thread_;
-};
 
 struct Collector final : Reporter {
   void record(const Record& record) override {
@@ -61,33 +26,45 @@ struct Collector final : Reporter {
 
 int runStandalone(Host& host, const StandaloneOptions& options, const std::function<void(Agent&)>& loop) {
   const std::time_t started = std::time(nullptr);
+  checkSettings(options.settings);
+  CiReports reports(options.reports, options.project, {options.output.artifact.report});
   const Project project = openProject(options.project);
-  Discovery found = discoverTests(*project.content);
-  auto artifact = std::make_unique<Artifact>(options.artifact, started);
-  Console console({.terminal = Terminal::detect(STDOUT_FILENO, options.colour),
-                   .quiet = options.quiet,
-                   .verbose = options.verbose,
+  Discovery found = discover(*project.content, options.settings);
+  auto artifact = std::make_unique<Artifact>(options.output.artifact, started);
+  Console console({.terminal = Terminal::detect(STDOUT_FILENO, options.output.colour),
+                   .quiet = options.output.quiet,
+                   .verbose = options.output.verbose,
+                   .slowSeconds = options.output.slowSeconds,
                    .project = options.project,
                    .command = options.command + " --project " + shellQuote(options.project),
                    .report = artifact->path(),
                    .runner = "this process"},
                   project.content);
   RunLog log(std::move(artifact), console, options.exitPolicy);
+  log.alsoTell(reports);
   log.begin(project, found, options.settings, started);
 
-  LocalLink link({1, project.location, options.settings}, std::move(found.files), log,
-                 helloFrom(host, playerName));
-  const Interruptions interruptions(link);
+  LocalLink link({{1, project.location, options.settings}, std::move(found.files)}, log,
+                 helloFrom(host, playerName, options.labels));
+  double seconds = 0;
+  const SignalThread signals([&](int signal) {
+    seconds += SignalThread::tickSeconds;
+    if (const double limit = options.settings.runSeconds; limit > 0 && seconds > limit)
+      ::_exit(reports.finish(link.cutShort(CutShort::byTimeLimit(limit))));
+    if (signal > 0) ::_exit(reports.finish(link.cutShort(CutShort::bySignal(signal))));
+    link.refresh();
+  });
   Agent agent(host, link, options.frameless ? Agent::Frames::refused : Agent::Frames::played);
   loop(agent);
-  return link.cutShort({exitNoVerdict, "the engine left its loop before the tests had finished"});
+  return reports.finish(
+      link.cutShort({exitNoVerdict, "the engine left its loop before the tests had finished"}));
 }
 
 std::vector<TestRecord> runTestFile(Host& host, const std::string& project, const std::string& file,
                                     const RunSettings& settings) {
   Collector collected;
   RunLog log(nullptr, collected, {});
-  LocalLink link({1, project, settings}, {file}, log, helloFrom(host, playerName));
+  LocalLink link({{1, project, settings}, {file}}, log, helloFrom(host, playerName));
   Agent agent(host, link, Agent::Frames::refused);
   while (agent.poll() != Agent::Poll::finished) continue;
   return std::move(collected.results);

@@ -32,6 +32,9 @@ int writeAll(int fd, std::string_view bytes);
 /// Opens /dev/null on any of descriptors 0 to 2 that is closed, so that no file of ours lands there.
 void occupyStandardDescriptors();
 
+/// Lets this process have as many descriptors as it may, for a server with many players.
+void raiseDescriptorLimit();
+
 /// An environment variable, or "" when it is not set.
 std::string environmentValue(const char* name);
 

@@ -16,6 +16,8 @@ inline constexpr size_t nameBytes = 4 * kib;
 inline constexpr size_t messageBytes = 64 * kib;
 inline constexpr size_t outputBytes = mib;
 inline constexpr size_t testsPerRun = 2'000'000;
+/// The values of --each, times --repeat.
+inline constexpr size_t passesPerRun = 100'000;
 /// Of each of objects, tasks, timers, tweens, subscriptions and queued events.
 inline constexpr size_t thingsPerWorld = 1'000'000;
 

@@ -9,11 +9,14 @@
 #include "proto/base/file.h"
 #include "proto/base/text.h"
 #include "proto/console/failure.h"
+#include "proto/console/log_commands.h"
+#include "proto/results/labels.h"
 
 namespace testd {
 namespace {
 
 constexpr size_t recapLength = 20;
+constexpr size_t triedMessageBytes = 1000;
 constexpr double redrawEveryMs = 50;
 constexpr std::string_view eraseLine = "\r\x1b[K";
 
@@ -38,15 +41,20 @@ void Console::record(const Record& record) {
 }
 
 void Console::show(const MetaRecord& meta) {
-  selection_ = meta.settings.selection;
+  settings_ = meta.settings;
+  if (!settings_.each.empty()) table_.emplace(settings_);
   emptyRun_.setSmoke(meta.settings.smokeFrames > 0);
-  options_.command = commandWithSettings(options_.command, meta.settings);
+  if (!options_.command.empty()) options_.command = commandWithSettings(options_.command, meta.settings);
   if (options_.quiet) return;
-  out_ += fmt::format("{}: {}, {}\n", options_.terminal.paint(Terminal::bold, printable(meta.project)),
-                      counted(meta.files, "file"), options_.runner);
+  const Shard& shard = settings_.shard;
+  out_ += fmt::format(
+      "{}: {}, {}\n", options_.terminal.paint(Terminal::bold, printable(meta.project)),
+      counted(meta.files, "file"),
+      options_.runner + (shard.count > 0 ? fmt::format(", shard {}/{}", shard.index, shard.count) : ""));
 }
 
 void Console::show(const StartRecord& start) {
+  slow_.started(start, clock_.ms());
   if (options_.terminal.live) liveTest_ = testKey(start.file, start.name);
 }
 
@@ -61,26 +69,47 @@ std::string Console::heading(const TestRecord& test) const {
   std::string facts = formatDuration(verdict.ms);
   if (verdict.frames > 0) facts += ", " + counted(verdict.frames, "frame");
   if (verdict.cause != Cause::none) facts += fmt::format(", {}", nameOf(verdict.cause));
-  const std::string word =
-      verdict.status == Status::pass
-          ? terminal.paint(Terminal::green, "pass ")
-          : terminal.paint(Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
+  if (test.replaced || test.attempts > 1) facts += fmt::format(", try {}", test.attempts);
+  std::string word = terminal.paint(Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
+  if (verdict.status == Status::pass) word = terminal.paint(Terminal::green, "pass ");
+  if (test.replaced || test.flaky) word = terminal.paint(Terminal::yellow, test.flaky ? "FLAKY" : "RETRY");
   return fmt::format("{} {} {}\n", word, key, terminal.paint(Terminal::dim, "(" + facts + ")"));
 }
 
+std::string Console::explain(const TestRecord& test) const {
+  const VariantName parts = splitVariant(test.name, settings_);
+  std::string command = options_.command;
+  for (const auto& label : command.empty() ? StringMap() : parts.values)
+    command += " --require " + shellQuote(labelText({label}));
+  TestRecord declared = test;
+  declared.name = parts.name;
+  return explainFailure(declared, content_.get(), command, options_.terminal);
+}
+
+void Console::notice(const std::string& text) { err_ += "note: " + indented(text, ""); }
+
 void Console::show(const TestRecord& test) {
   const Verdict& verdict = test.verdict;
-  if (test.replaced) return;
+  slow_.ended(test);
+  if (test.replaced) {
+    // A lost player has its warning.
+    if (verdict.cause != Cause::lost)
+      out_ += heading(test) + indented(clip(verdict.message, triedMessageBytes), "    ");
+    return;
+  }
   if (test.file.empty()) {
     err_ += "error: " + indented(verdict.message, "");
     return;
   }
   ++done_;
+  if (table_) table_->add(test);
   if (verdict.isFailure()) {
-    out_ +=
-        "\n" + heading(test) + explainFailure(test, *content_, options_.command, options_.terminal) + "\n";
+    out_ += "\n" + heading(test) + explain(test) + "\n";
     groupFailed_ = groupFailed_ || (test.scene.empty() && filesBegun_.contains(test.file));
     if (++failures_ <= recapLength) recap_.push_back(heading(test));
+  } else if (test.flaky) {
+    out_ += heading(test);
+    if (flaky_.size() < recapLength) flaky_.push_back(heading(test));
   } else if (options_.verbose) {
     out_ += heading(test) + showOutput(verdict.output, options_.terminal);
   } else if (!options_.quiet && (!options_.terminal.live || verdict.status == Status::skip)) {
@@ -100,6 +129,7 @@ std::string Console::counts(const SummaryRecord& summary) const {
   std::vector<std::string> parts{fmt::format("{} passed", summary.passed),
                                  fmt::format("{} failed", summary.failed)};
   if (summary.errors > 0) parts.push_back(counted(summary.errors, "error"));
+  if (summary.flaky > 0) parts.front() += fmt::format(" ({} flaky)", summary.flaky);
   if (summary.skipped > 0) parts.push_back(fmt::format("{} skipped", summary.skipped));
   if (summary.filtered > 0) parts.push_back(fmt::format("{} filtered out", summary.filtered));
   if (summary.notRun > 0) parts.push_back(fmt::format("{} not run", summary.notRun));
@@ -110,20 +140,32 @@ std::string Console::counts(const SummaryRecord& summary) const {
 
 void Console::show(const SummaryRecord& summary) {
   ended_ = true;
+  if (table_) out_ += table_->show(options_.terminal, options_.verbose);
+  if (!flaky_.empty()) {
+    out_ +=
+        "\n" + options_.terminal.paint(Terminal::bold, "Passed only on a retry:") + "\n" + join(flaky_, "");
+    out_ +=
+        summary.flaky > flaky_.size() ? fmt::format("and {} more\n\n", summary.flaky - flaky_.size()) : "\n";
+  }
   if (failures_ > 1) {
     out_ += options_.terminal.paint(Terminal::bold, "Did not pass:") + "\n" + join(recap_, "");
     if (failures_ > recapLength) out_ += fmt::format("and {} more\n", failures_ - recapLength);
     out_ += "\n";
   }
-  if (groupFailed_) {
+  if (groupFailed_ && !options_.command.empty()) {
     out_ += options_.terminal.paint(
                 Terminal::dim,
                 "A frameless test runs after its neighbours. If one passes alone, filter by its file.") +
             "\n";
   }
-  if (summary.exitCode == exitNoTests) err_ += emptyRun_.explain(selection_, options_.project);
-  if (summary.exitCode == exitFailed && failures_ == 0)
-    err_ += "error: under --strict a warning fails the run\n";
+  if (summary.exitCode == exitNoTests)
+    err_ += emptyBecause_.empty() ? emptyRun_.explain(settings_.selection, options_.project) : emptyBecause_;
+  if (summary.exitCode == exitFailed && failures_ == 0) {
+    err_ += summary.flaky == 0 ? "error: under --strict a warning fails the run\n"
+            : warnings_ == 0
+                ? "error: under --fail-on-flaky a flaky test fails the run\n"
+                : "error: a flaky test (--fail-on-flaky) or a warning (--strict) fails the run\n";
+  }
   out_ += fmt::format("{} in {}\nreport: {}\n", counts(summary), formatDuration(summary.ms),
                       printable(options_.report));
 }
@@ -143,6 +185,7 @@ std::string Console::progressLine() const {
 }
 
 void Console::flush() {
+  for (const std::string& text : ended_ ? std::vector<std::string>() : slow_.due(clock_.ms())) notice(text);
   const bool hasText = !out_.empty() || !err_.empty();
   const bool redraw =
       options_.terminal.live && !ended_ && (hasText || clock_.ms() - drawnAtMs_ >= redrawEveryMs);
@@ -150,8 +193,8 @@ void Console::flush() {
     writer_(Stream::out, eraseLine);
     progressShown_ = false;
   }
-  if (!out_.empty()) writer_(Stream::out, out_);
-  if (!err_.empty()) writer_(Stream::err, err_);
+  if (!out_.empty()) writer_(Stream::out, withoutLogCommands(out_));
+  if (!err_.empty()) writer_(Stream::err, withoutLogCommands(err_));
   out_.clear();
   err_.clear();
   if (redraw) {

@@ -8,7 +8,9 @@
 
 #include "proto/base/stopwatch.h"
 #include "proto/console/empty_run.h"
+#include "proto/console/slow_tests.h"
 #include "proto/console/style.h"
+#include "proto/console/variant_table.h"
 #include "proto/results/reporter.h"
 
 namespace testd {
@@ -21,6 +23,8 @@ struct ConsoleOptions {
   bool quiet = false;
   /// A line for each test even on a terminal, and what passing tests printed.
   bool verbose = false;
+  /// A test that runs for this long gets a notice.
+  double slowSeconds = 30;
   /// The project as the user named it.
   std::string project;
   /// The command that starts this run, less its settings and selection.
@@ -38,12 +42,19 @@ class Console final : public Reporter {
   enum class Stream { out, err };
   using Writer = std::function<void(Stream, std::string_view)>;
 
-  /// By default it writes to stdout and stderr, and carries on when nobody reads them.
+  /// By default it writes to stdout and stderr, and carries on when nobody reads them. With no `content`
+  /// it shows no source.
   Console(ConsoleOptions options, std::shared_ptr<const Content> content, Writer writer = {});
 
   void declared(const std::string& file, const std::vector<Declaration>& tests) override;
   void record(const Record& record) override;
+  void notice(const std::string& text) override;
   void flush() override;
+
+  /// For a run on a server, which keeps the declarations: how many tests are known to be selected, and why
+  /// none ran if so it ends.
+  void expect(size_t tests) { expected_ = tests; }
+  void explainEmptyRun(std::string text) { emptyBecause_ = std::move(text); }
 
  private:
   void show(const MetaRecord& meta);
@@ -52,6 +63,7 @@ class Console final : public Reporter {
   void show(const WarningRecord& warning);
   void show(const SummaryRecord& summary);
   [[nodiscard]] std::string heading(const TestRecord& test) const;
+  [[nodiscard]] std::string explain(const TestRecord& test) const;
   [[nodiscard]] std::string progressLine() const;
   [[nodiscard]] std::string counts(const SummaryRecord& summary) const;
 
@@ -59,11 +71,14 @@ class Console final : public Reporter {
   std::shared_ptr<const Content> content_;
   Writer writer_;
   EmptyRunExplainer emptyRun_;
-  Selection selection_;
+  std::string emptyBecause_;
+  RunSettings settings_;
+  std::optional<VariantTable> table_;
   std::string out_;
   std::string err_;
 
   Stopwatch clock_;
+  SlowTests slow_{options_.slowSeconds};
   double drawnAtMs_ = 0;
   bool progressShown_ = false;
   bool ended_ = false;
@@ -73,6 +88,7 @@ class Console final : public Reporter {
   size_t failures_ = 0;
   size_t warnings_ = 0;
   std::vector<std::string> recap_;
+  std::vector<std::string> flaky_;
   std::set<std::string> filesBegun_;
   /// A frameless test has failed that was not the first of its file.
   bool groupFailed_ = false;

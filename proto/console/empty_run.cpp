@@ -21,6 +21,8 @@ std::string describe(const Selection& selection) {
   for (const std::string& filter : selection.filters) parts.push_back("filter \"" + filter + "\"");
   for (const std::string& tag : selection.tags) parts.push_back("--tag " + tag);
   for (const std::string& tag : selection.skipTags) parts.push_back("--skip-tag " + tag);
+  for (const std::string& key : selection.exact) parts.push_back("--test " + shellQuote(key));
+  for (const std::string& text : selection.excludes) parts.push_back("--exclude " + shellQuote(text));
   return join(parts, " with ");
 }
 

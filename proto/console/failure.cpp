@@ -58,9 +58,11 @@ std::string sourceAt(const Content& content, std::string_view text, size_t aroun
 
 /// A filter for the test that survives a shell and a terminal.
 std::string filterFor(const TestRecord& test) {
-  std::string key = test.file + "::" + test.name;
+  std::string key = validUtf8(test.file + "::" + test.name);
   const std::string shown = printable(key);
   key.erase(std::mismatch(key.begin(), key.end(), shown.begin(), shown.end()).first, key.end());
+  // The console would respell it.
+  key.erase(std::min(key.size(), key.find("##[")));
   // A failed hook is not a test of its own: it runs with the tests of its describe.
   if (const size_t hook = key.rfind("afterAll"); hook != std::string::npos && hook > test.file.size())
     key.erase(hook);
@@ -96,15 +98,15 @@ std::string showOutput(std::string_view output, const Terminal& terminal) {
   return shown;
 }
 
-std::string explainFailure(const TestRecord& test, const Content& content, const std::string& command,
+std::string explainFailure(const TestRecord& test, const Content* content, const std::string& command,
                            const Terminal& terminal) {
   const Verdict& verdict = test.verdict;
   std::string shown = indented(clip(verdict.message, shownMessageBytes), "    ");
-  shown += sourceAt(content, verdict.message, 1, terminal);
+  if (content != nullptr) shown += sourceAt(*content, verdict.message, 1, terminal);
   for (const std::string_view call : split(verdict.stack, '\n')) {
     if (call.empty() || verdict.message.find(std::string(call) + ":") != std::string::npos) continue;
     shown += terminal.paint(Terminal::dim, "    called from " + printable(call)) + "\n";
-    shown += sourceAt(content, call, 0, terminal);
+    if (content != nullptr) shown += sourceAt(*content, call, 0, terminal);
   }
   shown += showOutput(verdict.output, terminal);
   if (!command.empty() && !test.file.empty()) {

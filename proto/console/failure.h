@@ -12,7 +12,7 @@ class Content;
 
 /// The lines under a failed test's name: its message, the source there, the calls that led to it, what
 /// it printed, and `command` with a filter that runs it again (if `command` is not empty).
-std::string explainFailure(const TestRecord& test, const Content& content, const std::string& command,
+std::string explainFailure(const TestRecord& test, const Content* content, const std::string& command,
                            const Terminal& terminal);
 
 /// What a test printed, each line behind a gutter, cut to a screenful.

@@ -1,17 +1,15 @@
 #include "proto/project/content.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <set>
 
-#include "proto/base/error.h"
 #include "proto/base/file.h"
 #include "proto/base/text.h"
+#include "proto/project/folder_tree.h"
 
 namespace testd {
 namespace {
@@ -21,25 +19,6 @@ using Outcome = FileRead::Outcome;
 
 FileRead refusal(Outcome outcome, std::string problem) { return {outcome, "", std::move(problem)}; }
 
-FileRead systemRefusal(int number) {
-  if (number == ENOENT || number == ENOTDIR || number == ENAMETOOLONG) {
-    return refusal(Outcome::notFound, "not found");
-  }
-  return refusal(Outcome::unreadable, "cannot be read: " + errnoText(number));
-}
-
-std::string withForwardSlashes(std::string_view path) {
-  std::string text(path);
-  std::replace(text.begin(), text.end(), '\\', '/');
-  return text;
-}
-
-bool isSkipped(const fs::path& folder) {
-  const std::string name = folder.filename();
-  return name == "builds" || name == ".orkige" || name == ".git" || name == ".svn" ||
-         (name.starts_with("build") && folder.parent_path().filename() == "native");
-}
-
 bool isUtf16(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
   // With no mark, ASCII text shows as every other byte being zero.
@@ -48,6 +27,12 @@ bool isUtf16(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::string withForwardSlashes(std::string_view path) {
+  std::string text(path);
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return text;
+}
 
 bool isProjectRelative(std::string_view path) {
   const std::string plain = withForwardSlashes(path);
@@ -69,35 +54,21 @@ FileRead Content::readText(std::string_view path, size_t limit) const {
   return file;
 }
 
-FolderContent::FolderContent(const fs::path& root) : root_(fs::canonical(root) / "") {}
-
-bool FolderContent::contains(const fs::path& canonical) const {
-  return (canonical.native() + '/').starts_with(root_);
-}
+FolderContent::FolderContent(const fs::path& root) : tree_(std::make_shared<FolderTree>(root)) {}
 
 FileRead FolderContent::read(std::string_view path, size_t limit) const {
-  if (!isProjectRelative(path)) {
-    return refusal(Outcome::notRelative,
-                   "is not a project-relative path (absolute paths and '..' are refused)");
-  }
-  std::error_code problem;
-  fs::path real = fs::canonical(root_ + std::string(path), problem);
-  if (problem) real = fs::canonical(root_ + withForwardSlashes(path), problem);
-  if (problem) return systemRefusal(problem.value());
-  if (!contains(real)) return refusal(Outcome::outside, "leaves the project through a symbolic link");
+  FileRead file;
+  const auto real = tree_->findFile(path, file);
+  if (!real) return file;
 
-  // O_NONBLOCK, or opening a named pipe would wait for a writer.
-  const Descriptor fd(::open(real.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  // The flags are for a file that has just been replaced by a named pipe or a link.
+  const Descriptor fd(
+      ::open((tree_->root() + *real).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW));
   struct stat status {};
   if (!fd || ::fstat(fd.get(), &status) != 0) return systemRefusal(errno);
-  if (S_ISDIR(status.st_mode)) return systemRefusal(ENOENT);
-  if (!S_ISREG(status.st_mode)) return refusal(Outcome::unreadable, "is not a regular file");
   const auto size = static_cast<size_t>(status.st_size);
-  if (size > limit) {
-    return refusal(Outcome::tooLarge, fmt::format("is {} bytes, over the {} byte limit", size, limit));
-  }
+  if (size > limit) return sizeRefusal(size, limit);
 
-  FileRead file;
   file.bytes.resize(size);
   size_t filled = 0;
   while (filled < size) {
@@ -110,41 +81,14 @@ FileRead FolderContent::read(std::string_view path, size_t limit) const {
   return file;
 }
 
-Listing FolderContent::list(std::string_view folder) const {
-  Listing listing;
-  if (!isProjectRelative(folder)) return listing;
+Listing FolderContent::list(std::string_view folder) const { return tree_->list(folder); }
 
-  // Each folder is entered once, which ends link loops. Links come after real folders, so a file keeps
-  // its real path; and the set is sorted, so the choice is the same on every machine.
-  std::set<std::pair<bool, fs::path>> waiting{{false, fs::path(withForwardSlashes(folder))}};
-  std::set<fs::path> entered;
-  while (!waiting.empty()) {
-    const fs::path current = waiting.extract(waiting.begin()).value().second;
-    std::error_code problem;
-    const fs::path real = fs::canonical(root_ / current, problem);
-    if (problem || !fs::is_directory(real, problem) || !entered.insert(real).second) continue;
-    if (!contains(real)) {
-      listing.outsideLinks.push_back(current);
-      continue;
-    }
-    for (fs::directory_iterator entry(real, problem), end; !problem && entry != end;
-         entry.increment(problem)) {
-      const fs::path path = current / entry->path().filename();
-      std::error_code dangling;
-      if (!entry->is_directory(dangling)) {
-        listing.files.push_back(path);
-        continue;
-      }
-      const bool isLink = entry->is_symlink(dangling);
-      // A link to a folder above would bring in files that are not under `folder` at all.
-      const bool leadsUp =
-          isLink && (real / "").native().starts_with((fs::canonical(entry->path(), dangling) / "").native());
-      if (!leadsUp && !isSkipped(path)) waiting.emplace(isLink, path);
-    }
-    if (problem) listing.unreadable.push_back(current);
-  }
-  std::sort(listing.files.begin(), listing.files.end());
-  return listing;
+FileRead readFile(const std::filesystem::path& path, size_t limit) {
+  std::error_code problem;
+  // It may be a link to anywhere, as in a mounted secret.
+  const std::filesystem::path real = std::filesystem::canonical(path, problem);
+  if (problem) return {FileRead::Outcome::notFound, "", "cannot be read: " + problem.message()};
+  return FolderContent(real.parent_path()).readText(real.filename().native(), limit);
 }
 
 }  // namespace testd

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,13 @@ class Content {
 /// False for a leading slash or backslash, a drive letter, a ".." segment or a NUL.
 bool isProjectRelative(std::string_view path);
 
+std::string withForwardSlashes(std::string_view path);
+
+/// A text file that is no project's, such as a config file. See Content::readText.
+FileRead readFile(const std::filesystem::path& path, size_t limit);
+
+class FolderTree;
+
 /// A project in a folder of this machine.
 class FolderContent final : public Content {
  public:
@@ -61,10 +69,7 @@ class FolderContent final : public Content {
   [[nodiscard]] Listing list(std::string_view folder) const override;
 
  private:
-  [[nodiscard]] bool contains(const std::filesystem::path& canonical) const;
-
-  /// Canonical, with a slash at its end.
-  std::string root_;
+  std::shared_ptr<const FolderTree> tree_;
 };
 
 }  // namespace testd

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
 
@@ -85,6 +87,29 @@ Discovery discoverSmoke(const Content& content) {
     }
   }
   noteUnsearched(listing, found);
+  return found;
+}
+
+Discovery discover(const Content& content, const RunSettings& settings) {
+  Discovery found = settings.smokeFrames > 0 ? discoverSmoke(content) : discoverTests(content);
+  const Selection& selection = settings.selection;
+  std::set<std::string> named;
+  for (const std::string& key : selection.exact) {
+    const auto file = std::find_if(found.files.begin(), found.files.end(), [&](const std::string& each) {
+      return key == each || key.starts_with(each + "::");
+    });
+    if (file == found.files.end() || key == *file + "::") {
+      throw InputError("--test \"" + key + "\" names no test file of this project",
+                       didYouMean(key.substr(0, key.find("::")), found.files,
+                                  "it takes a line of `orkige-testd list`, or its file"));
+    }
+    named.insert(*file);
+  }
+  // Only a filter could match in any other.
+  if (!named.empty() && selection.filters.empty()) {
+    std::erase_if(found.files, [&](const std::string& file) { return !named.contains(file); });
+    found.notes.clear();
+  }
   return found;
 }
 

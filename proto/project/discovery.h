@@ -24,4 +24,8 @@ Discovery discoverTests(const Content& content);
 /// run in the order of their paths.
 Discovery discoverSmoke(const Content& content);
 
+/// Whichever of the two the settings ask for; and where they select by exact names alone, only those files.
+/// Throws InputError for such a name in no file.
+Discovery discover(const Content& content, const RunSettings& settings);
+
 }  // namespace testd

@@ -110,12 +110,18 @@ Project openProject(const fs::path& path) {
 
   const fs::path folder = fs::canonical(isFolder ? path : fs::absolute(path).parent_path());
   const std::string manifest = isFolder ? findManifest(folder) : path.filename().string();
-  Project project{.location = folder, .content = std::make_shared<FolderContent>(folder)};
-  if (manifest.empty()) {
-    project.manifest.name = folder.filename();
+  Project project = openProject(std::make_shared<FolderContent>(folder), manifest, folder.filename());
+  project.location = manifest.empty() ? folder : folder / manifest;
+  return project;
+}
+
+Project openProject(std::shared_ptr<const Content> content, const std::string& manifestFile,
+                    const std::string& folderName) {
+  Project project{.content = std::move(content)};
+  if (manifestFile.empty()) {
+    project.manifest.name = folderName;
   } else {
-    project.location /= manifest;
-    project.manifest = readManifest(*project.content, manifest);
+    project.manifest = readManifest(*project.content, manifestFile);
     requireMainScene(project);
   }
   return project;

@@ -29,10 +29,19 @@ struct Project {
   std::filesystem::path location;
   Manifest manifest;
   std::shared_ptr<const Content> content;
+
+  [[nodiscard]] std::filesystem::path folder() const {
+    return manifest.file.empty() ? location : location.parent_path();
+  }
 };
 
 /// Takes a folder or a .orkproj file. A folder with tests/ needs no manifest. Throws InputError, also
 /// when the main scene is missing; what that scene holds is for a player to judge.
 Project openProject(const std::filesystem::path& path);
+
+/// The same for a project that has no folder here, so `location` stays empty. With no `manifestFile`, its
+/// name is `folderName`.
+Project openProject(std::shared_ptr<const Content> content, const std::string& manifestFile,
+                    const std::string& folderName);
 
 }  // namespace testd

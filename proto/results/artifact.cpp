@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 
 #include "proto/base/error.h"
+#include "proto/base/folders.h"
 #include "proto/results/jsonl.h"
 
 namespace testd {
@@ -21,11 +23,7 @@ Error cannotWrite(const std::string& path, int number) {
 
 fs::path reportFolder(const ArtifactPlace& place) {
   if (auto folder = environmentValue("ORKIGE_TEST_REPORT_DIR"); !folder.empty()) return folder;
-  if (!place.stateDir.empty()) return fs::path(place.stateDir) / "runs";
-  if (auto state = environmentValue("XDG_STATE_HOME"); !state.empty())
-    return fs::path(state) / "orkige-testd/runs";
-  if (auto home = environmentValue("HOME"); !home.empty())
-    return fs::path(home) / ".local/state/orkige-testd/runs";
+  if (const fs::path state = stateFolder(place.stateDir); !state.empty()) return state / "runs";
   throw Error("there is nowhere to write the report: HOME is not set",
               "name a place with --report FILE, --state-dir or ORKIGE_TEST_REPORT_DIR");
 }
@@ -54,12 +52,22 @@ Artifact::Artifact(const ArtifactPlace& place, std::time_t started) : path_(plac
   }
 }
 
+Artifact::Artifact(std::string path, uint64_t bytes)
+    : path_(std::move(path)), file_(create(path_, O_APPEND)), size_(bytes) {
+  if (::ftruncate(file_.get(), static_cast<off_t>(bytes)) != 0) throw cannotWrite(path_, errno);
+}
+
+void Artifact::appendLines(std::string_view lines) {
+  if (file_) pending_ += lines;
+}
+
 void Artifact::append(const Record& record) {
   if (file_) appendRecord(pending_, record);
 }
 
 void Artifact::flush() {
   const int problem = writeAll(file_.get(), pending_);
+  if (problem == 0) size_ += pending_.size();
   pending_.clear();
   if (problem == 0) return;
   file_ = Descriptor();

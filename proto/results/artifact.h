@@ -21,18 +21,25 @@ class Artifact {
   /// folder. Makes missing folders. Throws Error that names the path and the reason.
   Artifact(const ArtifactPlace& place, std::time_t started);
 
-  /// The record reaches the file at the next flush.
+  /// Goes on with a file that exists, after its first `bytes`. Throws Error.
+  Artifact(std::string path, uint64_t bytes);
+
+  /// Each reaches the file at the next flush.
   void append(const Record& record);
+  void appendLines(std::string_view lines);
 
   /// Throws Error that names the path and the reason. After that it drops what it is given.
   void flush();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// How much of the file is flushed. It ends with a whole line.
+  [[nodiscard]] uint64_t size() const { return size_; }
 
  private:
   std::string path_;
   Descriptor file_;
   std::string pending_;
+  uint64_t size_ = 0;
 };
 
 /// `time` in UTC, by a strftime pattern.

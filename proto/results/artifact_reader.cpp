@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <limits>
+#include <utility>
 
 #include "proto/base/error.h"
 #include "proto/base/file.h"
@@ -46,7 +48,11 @@ double decimal(const Json& object, const char* key, double fallback = 0) {
 template <class Whole>
 Whole whole(const Json& object, const char* key, Whole fallback = 0) {
   const auto found = object.find(key);
-  return found != object.end() && found->is_number_integer() ? found->get<Whole>() : fallback;
+  if (found == object.end() || !found->is_number_integer()) return fallback;
+  // One that is out of range must not wrap around to a zero, which may mean a pass.
+  const bool fits = found->is_number_unsigned() ? std::in_range<Whole>(found->get<uint64_t>())
+                                                : std::in_range<Whole>(found->get<int64_t>());
+  return fits ? found->get<Whole>() : std::numeric_limits<Whole>::max();
 }
 
 std::vector<std::string> texts(const Json& object, const char* key) {
@@ -59,6 +65,16 @@ std::vector<std::string> texts(const Json& object, const char* key) {
   return values;
 }
 
+StringMap pairs(const Json& object, const char* key) {
+  StringMap values;
+  const auto found = object.find(key);
+  if (found == object.end() || !found->is_object()) return values;
+  for (auto pair = found->begin(); pair != found->end(); ++pair) {
+    if (pair->is_string()) values[pair.key()] = pair->get<std::string>();
+  }
+  return values;
+}
+
 MetaRecord metaFrom(const Json& line) {
   MetaRecord meta{text(line, "project"), text(line, "utc"), whole<size_t>(line, "files"), text(line, "run")};
   RunSettings& settings = meta.settings;
@@ -66,15 +82,19 @@ MetaRecord metaFrom(const Json& line) {
   settings.timeoutSeconds = decimal(line, "timeout", settings.timeoutSeconds);
   settings.memoryLimitBytes = whole(line, "memoryLimit", settings.memoryLimitBytes);
   settings.smokeFrames = whole<uint32_t>(line, "smokeFrames");
-  settings.selection = {texts(line, "filters"), texts(line, "tags"), texts(line, "skipTags")};
+  settings.selection = {texts(line, "filters"), texts(line, "tags"), texts(line, "skipTags"),
+                        texts(line, "excludes"), texts(line, "tests")};
   if (settings.selection.filters.empty() && !text(line, "filter").empty()) {
     settings.selection.filters = {text(line, "filter")};
   }
-  if (const auto found = line.find("environment"); found != line.end() && found->is_object()) {
-    for (auto pair = found->begin(); pair != found->end(); ++pair) {
-      if (pair->is_string()) settings.environment[pair.key()] = pair->get<std::string>();
-    }
+  settings.environment = pairs(line, "environment");
+  settings.needs = pairs(line, "require");
+  for (const auto& [key, values] : pairs(line, "each")) {
+    for (const std::string_view value : split(values, ',')) settings.each[key].emplace_back(value);
   }
+  settings.repeat = whole<uint32_t>(line, "repeat", 1);
+  settings.retries = whole<uint32_t>(line, "retries");
+  settings.shard = {whole<uint32_t>(line, "shard"), whole<uint32_t>(line, "shards")};
   return meta;
 }
 
@@ -93,13 +113,20 @@ TestRecord testFrom(const Json& line, std::string_view kind) {
   for (uint8_t each = 0; each <= static_cast<uint8_t>(Cause::incomplete); ++each) {
     if (cause == nameOf(static_cast<Cause>(each))) verdict.cause = static_cast<Cause>(each);
   }
-  return {text(line, "file"),   text(line, "name"),  std::move(verdict),
-          text(line, "player"), text(line, "scene"), whole<uint32_t>(line, "attempts", 1),
-          kind == "attempt"};
+  return {text(line, "file"),  text(line, "name"),
+          std::move(verdict),  text(line, "player"),
+          text(line, "scene"), whole<uint32_t>(line, "attempts", 1),
+          kind == "attempt",   line.contains("flaky") && line["flaky"] == true};
 }
 
 SummaryRecord summaryFrom(const Json& line) {
   const auto count = [&](const char* key) { return whole<size_t>(line, key); };
+  std::optional<WholeSuite> suite;
+  if (line.contains("selectionDigest")) {
+    suite = {text(line, "projectDigest"), text(line, "selectionDigest"),
+             text(line, "timingsDigest"), count("selected"),
+             count("runnable"),           line.contains("byFile")};
+  }
   return {.files = count("files"),
           .passed = count("passed"),
           .failed = count("failed"),
@@ -110,7 +137,8 @@ SummaryRecord summaryFrom(const Json& line) {
           .skipped = count("skipped"),
           .flaky = count("flaky"),
           .notRun = count("notRun"),
-          .engine = text(line, "engine")};
+          .engine = text(line, "engine"),
+          .whole = std::move(suite)};
 }
 
 }  // namespace
@@ -182,7 +210,7 @@ void ArtifactReader::makeUnique(TestRecord& test) {
   names_[key(test.name)] = 1;
 }
 
-std::vector<Record> readArtifact(const std::string& path) {
+void readArtifact(const std::string& path, const std::function<void(Record&)>& take) {
   const char* hint = "name the .jsonl file that a run wrote; `orkige-testd run` prints its path last";
   const auto unreadable = [&](int number) {
     return InputError(fmt::format("cannot read {}: {}", path, errnoText(number)), hint);
@@ -191,7 +219,7 @@ std::vector<Record> readArtifact(const std::string& path) {
   if (!file) throw unreadable(errno);
 
   ArtifactReader reader(path);
-  std::vector<Record> records;
+  bool empty = true;
   std::array<char, 64 * limits::kib> buffer{};
   for (ssize_t got = -1; got != 0;) {
     got = ::read(file.get(), buffer.data(), buffer.size());
@@ -199,16 +227,16 @@ std::vector<Record> readArtifact(const std::string& path) {
     if (got < 0) throw unreadable(errno);
     for (Record& record :
          got > 0 ? reader.feed({buffer.data(), static_cast<size_t>(got)}) : reader.finish()) {
-      records.push_back(std::move(record));
+      empty = false;
+      take(record);
     }
   }
-  if (records.empty()) throw InputError(path + " is not an artifact: it holds no record in UTF-8 JSON", hint);
+  if (empty) throw InputError(path + " is not an artifact: it holds no record in UTF-8 JSON", hint);
   if (const auto line = reader.damagedLine()) {
     throw InputError(
         fmt::format("{}:{}: the line is not a JSON object", path, *line),
         "only the last line may be torn; a result may be lost here, so copy or make the file again");
   }
-  return records;
 }
 
 }  // namespace testd

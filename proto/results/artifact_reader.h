@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ class ArtifactReader {
   /// The first line that is no record and is not the last. A torn last line is no damage.
   [[nodiscard]] std::optional<size_t> damagedLine() const { return damaged_; }
 
+  /// The last line was a JSON object or blank, even if of no kind that this release knows.
+  [[nodiscard]] bool lastLineWasWhole() const { return torn_ != lines_; }
+
   /// The `meta` record states a format, as Orkige's own does not.
   [[nodiscard]] bool isOurs() const { return ours_; }
 
@@ -48,7 +52,7 @@ class ArtifactReader {
   std::unordered_map<std::string, uint32_t> names_;
 };
 
-/// Every record of a file. Throws InputError if it cannot be read, is damaged or holds no record.
-std::vector<Record> readArtifact(const std::string& path);
+/// Hands over every record of a file. Throws InputError if it cannot be read, is damaged or holds no record.
+void readArtifact(const std::string& path, const std::function<void(Record&)>& take);
 
 }  // namespace testd

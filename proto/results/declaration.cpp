@@ -19,21 +19,54 @@ std::string testKey(std::string_view file, std::string_view name) {
   return key;
 }
 
-bool Selection::selects(std::string_view file, const Declaration& test) const {
+namespace {
+
+/// A name that is not UTF-8 may be asked for as a report spells it.
+bool containsAny(const std::string& key, const std::vector<std::string>& parts) {
+  if (parts.empty()) return false;
+  const std::string spelled = validUtf8(key);
+  return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) {
+    return key.find(part) != std::string::npos || spelled.find(part) != std::string::npos;
+  });
+}
+
+bool isLeftOut(const Selection& selection, std::string_view file, const Declaration& test) {
   const auto hasAny = [&](const std::vector<std::string>& wanted) {
     return std::find_first_of(test.tags.begin(), test.tags.end(), wanted.begin(), wanted.end()) !=
            test.tags.end();
   };
-  if (hasAny(skipTags) || (!tags.empty() && !hasAny(tags))) return false;
-  if (filters.empty()) return true;
+  return hasAny(selection.skipTags) || (!selection.tags.empty() && !hasAny(selection.tags)) ||
+         (!selection.excludes.empty() && containsAny(testKey(file, test.name), selection.excludes));
+}
+
+}  // namespace
+
+bool Selection::selects(std::string_view file, const Declaration& test) const {
+  if (isLeftOut(*this, file, test)) return false;
+  if (filters.empty() && exact.empty()) return true;
   const std::string key = testKey(file, test.name);
-  return std::any_of(filters.begin(), filters.end(),
-                     [&](const std::string& filter) { return key.find(filter) != std::string::npos; });
+  const std::string spelled = exact.empty() ? "" : validUtf8(key);
+  return containsAny(key, filters) || std::any_of(exact.begin(), exact.end(), [&](const std::string& each) {
+           return each == file || each == key || each == spelled;
+         });
+}
+
+bool Selection::accompanies(std::string_view file, const Declaration& test) const {
+  return !exact.empty() && !isLeftOut(*this, file, test) && !namesIn(file).empty();
+}
+
+std::vector<std::string> Selection::namesIn(std::string_view file) const {
+  const std::string start = std::string(file) + "::";
+  std::vector<std::string> names;
+  for (const std::string& key : exact) {
+    if (key.starts_with(start) && key.size() > start.size()) names.push_back(key.substr(start.size()));
+  }
+  return names;
 }
 
 bool PlayOrder::operator<(const PlayOrder& other) const {
-  return std::tie(other.priority, scene, file, test) <
-         std::tie(priority, other.scene, other.file, other.test);
+  return std::tie(other.priority, other.expectedMs, variant, scene, file, test) <
+         std::tie(priority, expectedMs, other.variant, other.scene, other.file, other.test);
 }
 
 }  // namespace testd

@@ -35,8 +35,17 @@ void append(std::string& out, const MetaRecord& meta) {
   line.integer("memoryLimit", count(settings.memoryLimitBytes));
   if (selection.filters.size() > 1) line.textsIfAny("filters", selection.filters);
   line.textsIfAny("tags", selection.tags).textsIfAny("skipTags", selection.skipTags);
+  line.textsIfAny("excludes", selection.excludes).textsIfAny("tests", selection.exact);
   line.pairsIfAny("environment", settings.environment);
   if (settings.smokeFrames > 0) line.integer("smokeFrames", settings.smokeFrames);
+  line.pairsIfAny("require", settings.needs);
+  StringMap each;
+  for (const auto& [key, values] : settings.each) each[key] = join(values, ",");
+  line.pairsIfAny("each", each);
+  if (settings.repeat > 1) line.integer("repeat", settings.repeat);
+  if (settings.retries > 0) line.integer("retries", settings.retries);
+  if (settings.shard.count > 0)
+    line.integer("shard", settings.shard.index).integer("shards", settings.shard.count);
 }
 
 void append(std::string& out, const StartRecord& start) {
@@ -68,6 +77,7 @@ void append(std::string& out, const TestRecord& test) {
     line.text("player", test.player).textIfAny("scene", test.scene);
     if (!test.scene.empty()) line.integer("frames", verdict.frames);
     if (test.attempts > 1) line.integer("attempts", test.attempts);
+    if (test.flaky) line.raw("flaky", "true");
     line.textIfAny("cause", nameOf(verdict.cause)).textIfAny("output", verdict.output);
     line.textIfAny("stack", verdict.stack);
   }
@@ -85,6 +95,13 @@ void append(std::string& out, const SummaryRecord& summary) {
   line.decimal("ms", summary.ms).integer("exitCode", summary.exitCode);
   line.integer("skipped", count(summary.skipped)).integer("flaky", count(summary.flaky));
   line.integer("notRun", count(summary.notRun)).text("engine", summary.engine);
+  if (!summary.whole) return;
+  const WholeSuite& whole = *summary.whole;
+  line.text("projectDigest", whole.project)
+      .text("selectionDigest", whole.selection)
+      .text("timingsDigest", whole.timings);
+  line.integer("selected", count(whole.tests)).integer("runnable", count(whole.runnable));
+  if (whole.byFile) line.raw("byFile", "true");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -38,6 +39,8 @@ struct TestRecord {
   std::string scene;
   uint32_t attempts = 1;
   bool replaced = false;
+  /// It passed, after a try that failed through its own fault.
+  bool flaky = false;
   bool operator==(const TestRecord&) const = default;
 };
 
@@ -46,6 +49,20 @@ struct WarningRecord {
   std::string name;
   std::string message;
   bool operator==(const WarningRecord&) const = default;
+};
+
+/// What a shard knows of the suite that it is a share of. Every shard of one run says the same.
+struct WholeSuite {
+  /// Digests.
+  std::string project;
+  std::string selection;
+  std::string timings;
+  /// Those that are selected, and of them those that no option skips.
+  size_t tests = 0;
+  size_t runnable = 0;
+  /// Whole files were dealt out, so the selection and its counts are of files.
+  bool byFile = false;
+  bool operator==(const WholeSuite&) const = default;
 };
 
 struct SummaryRecord {
@@ -60,6 +77,7 @@ struct SummaryRecord {
   size_t flaky = 0;
   size_t notRun = 0;
   std::string engine;
+  std::optional<WholeSuite> whole;
 
   [[nodiscard]] size_t total() const { return passed + failed + errors; }
   bool operator==(const SummaryRecord&) const = default;

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "proto/results/declaration.h"
-#include "proto/results/record.h"
+#include "proto/results/news.h"
 
 namespace testd {
 
@@ -17,7 +13,10 @@ class Reporter {
   /// Every test of a file, selected or not.
   virtual void declared(const std::string& /*file*/, const std::vector<Declaration>& /*tests*/) {}
   virtual void record(const Record& record) = 0;
-  /// Nothing more is waiting for now.
+  virtual void settled(const Settled& /*unit*/) {}
+  virtual void chose(const KindChosen& /*choice*/) {}
+  virtual void notice(const std::string& /*text*/) {}
+  /// Nothing more is waiting for now, and the artifact has it all.
   virtual void flush() {}
 };
 

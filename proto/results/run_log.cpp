@@ -6,6 +6,7 @@
 #include <random>
 
 #include "proto/base/error.h"
+#include "proto/base/overloaded.h"
 #include "proto/project/discovery.h"
 #include "proto/project/project.h"
 
@@ -16,69 +17,66 @@ CutShort CutShort::bySignal(int signal) {
   return {exitSignalBase + signal, fmt::format("the run was interrupted by {}", name)};
 }
 
-void Tally::count(const Record& record) {
-  if (std::holds_alternative<WarningRecord>(record)) ++warnings_;
-  const auto* test = std::get_if<TestRecord>(&record);
-  if (test == nullptr) return;
-  warnings_ += test->verdict.warnings.size();
-  if (test->replaced) return;
-  switch (test->verdict.status) {
-    case Status::pass:
-      ++counts_.passed;
-      break;
-    case Status::fail:
-      ++counts_.failed;
-      break;
-    case Status::error:
-      ++counts_.errors;
-      break;
-    case Status::skip:
-      ++counts_.skipped;
-      break;
-  }
+CutShort CutShort::byTimeLimit(double seconds) {
+  return {exitNoVerdict, fmt::format("the run took more than {} s (--run-timeout)", seconds)};
 }
 
-void Tally::count(const std::vector<Declaration>& tests) {
-  for (const Declaration& test : tests) counts_.filtered += test.selected ? 0 : 1;
-}
-
-SummaryRecord Tally::summary(const ExitPolicy& policy, const std::optional<CutShort>& cut) const {
-  SummaryRecord summary = counts_;
-  if (cut) {
-    summary.exitCode = cut->exitCode;
-  } else if (counts_.failed + counts_.errors > 0 || (policy.strict && warnings_ > 0)) {
-    summary.exitCode = exitFailed;
-  } else if (counts_.total() == 0 && !policy.allowEmpty) {
-    summary.exitCode = exitNoTests;
-  }
-  return summary;
+std::string newRunName() {
+  std::random_device random;
+  return fmt::format("{}-{:08x}{:04x}", formatUtc(std::time(nullptr), "%Y%m%dT%H%M%SZ"), random(),
+                     random() & 0xFFFFU);
 }
 
 RunLog::RunLog(std::unique_ptr<Artifact> artifact, Reporter& reporter, ExitPolicy policy)
-    : artifact_(std::move(artifact)), reporter_(reporter), policy_(policy) {}
+    : artifact_(std::move(artifact)), reporters_{&reporter}, policy_(policy) {}
 
 void RunLog::begin(const Project& project, const Discovery& found, const RunSettings& settings,
-                   std::time_t started) {
-  files_ = found.files.size();
-  add(MetaRecord{
-      .project = project.manifest.name,
-      .utc = formatUtc(started, "%Y-%m-%dT%H:%M:%SZ"),
-      .files = files_,
-      .run = fmt::format("{}-{:08x}", formatUtc(started, "%Y%m%dT%H%M%SZ"), std::random_device()()),
-      .settings = settings});
-  for (const Record& note : found.notes) add(note);
+                   std::time_t started, const std::string& name) {
+  write(MetaRecord{.project = project.manifest.name,
+                   .utc = formatUtc(started, "%Y-%m-%dT%H:%M:%SZ"),
+                   .files = found.files.size(),
+                   .run = name,
+                   .settings = settings});
+  for (const Record& note : found.notes) write(note);
   flush();
 }
 
-void RunLog::declared(const std::string& file, const std::vector<Declaration>& tests) {
-  tally_.count(tests);
-  reporter_.declared(file, tests);
+void RunLog::add(const News& news) {
+  std::visit(Overloaded{[&](const Record& record) { write(record); },
+                        [&](const Announce& announce) {
+                          tally_.count(announce.tests);
+                          for (Reporter* each : reporters_) each->declared(announce.file, announce.tests);
+                        },
+                        [&](const Settled& unit) {
+                          for (Reporter* each : reporters_) each->settled(unit);
+                        },
+                        [&](const KindChosen& choice) {
+                          for (Reporter* each : reporters_) each->chose(choice);
+                        },
+                        [&](const Notice& notice) {
+                          for (Reporter* each : reporters_) each->notice(notice.text);
+                        }},
+             news);
 }
 
-void RunLog::add(const Record& record) {
-  tally_.count(record);
+void RunLog::write(const Record& record) {
   if (artifact_) artifact_->append(record);
-  reporter_.record(record);
+  recall(record);
+}
+
+void RunLog::recall(const Record& record) {
+  tally_.count(record);
+  for (Reporter* each : reporters_) each->record(record);
+}
+
+void RunLog::copy(std::string_view lines) {
+  artifact_->appendLines(lines);
+  flushArtifact();
+}
+
+void RunLog::carryOver(size_t filtered, double ms) {
+  tally_.countFiltered(filtered);
+  earlierMs_ += ms;
 }
 
 void RunLog::flushArtifact() {
@@ -91,34 +89,38 @@ void RunLog::flushArtifact() {
 
 void RunLog::flush() {
   flushArtifact();
-  reporter_.flush();
+  for (Reporter* each : reporters_) each->flush();
 }
 
-int RunLog::finish(std::optional<CutShort> cut, size_t notRun, const std::string& engine) {
+int RunLog::finish(Ending ending) {
   const auto sayCutShort = [&] {
-    add(TestRecord{.verdict = Verdict::error(Cause::incomplete, cut->reason)});
+    write(TestRecord{.verdict = Verdict::error(Cause::incomplete, ending.cut->reason)});
   };
   const auto summarise = [&] {
-    SummaryRecord summary = tally_.summary(policy_, cut);
-    summary.files = files_;
-    summary.ms = clock_.ms();
-    summary.notRun = notRun;
-    summary.engine = engine;
+    SummaryRecord summary = tally_.summary(policy_, ending.cut);
+    summary.ms = earlierMs_ + clock_.ms();
+    summary.notRun = ending.notRun;
+    summary.engine = ending.engine;
+    summary.whole = ending.whole;
+    // An empty shard is no empty suite.
+    if (summary.exitCode == exitNoTests && ending.whole && ending.whole->runnable > 0)
+      summary.exitCode = exitPassed;
+    if (ending.failed && !ending.cut) summary.exitCode = exitFailed;
     return summary;
   };
 
   // Orkige's editor ignores exitCode, so a run that is cut short also says so with an error.
-  if (cut) sayCutShort();
+  if (ending.cut) sayCutShort();
   SummaryRecord summary = summarise();
   if (artifact_) artifact_->append(summary);
   flushArtifact();
-  if (failure_ && !cut) {
-    cut = failure_;
+  if (failure_ && !ending.cut) {
+    ending.cut = failure_;
     sayCutShort();
     summary = summarise();
   }
-  reporter_.record(summary);
-  reporter_.flush();
+  recall(summary);
+  flush();
   return summary.exitCode;
 }
 

@@ -8,72 +8,58 @@
 #include "proto/base/stopwatch.h"
 #include "proto/results/artifact.h"
 #include "proto/results/reporter.h"
+#include "proto/results/tally.h"
 
 namespace testd {
 
 struct Discovery;
 struct Project;
 
-/// Why a run stopped before its end.
-struct CutShort {
-  /// 2, 3, 130 or 143.
-  int exitCode = 0;
-  std::string reason;
+/// A name for a run that starts now, unique on any machine: "20260102T030405Z-0a1b2c3d4e5f".
+std::string newRunName();
 
-  static CutShort bySignal(int signal);
-  bool operator==(const CutShort&) const = default;
-};
-
-struct ExitPolicy {
-  /// A run of no tests passes.
-  bool allowEmpty = false;
-  /// A warning fails the run.
-  bool strict = false;
-};
-
-/// Counts a run's records, and from them decides its exit code.
-class Tally {
- public:
-  void count(const Record& record);
-  void count(const std::vector<Declaration>& tests);
-
-  /// Sets the counts and the exit code.
-  [[nodiscard]] SummaryRecord summary(const ExitPolicy& policy, const std::optional<CutShort>& cut) const;
-
- private:
-  SummaryRecord counts_;
-  size_t warnings_ = 0;
-};
-
-/// Takes a run's results in order, and keeps its artifact, its reporter and its exit code in step. Use it
+/// Takes a run's results in order, and keeps its artifact, its reporters and its exit code in step. Use it
 /// from one thread at a time.
 class RunLog {
  public:
   /// `artifact` may be null, as when only listing.
   RunLog(std::unique_ptr<Artifact> artifact, Reporter& reporter, ExitPolicy policy);
 
+  /// One more reporter, which has to outlive the log's use.
+  void alsoTell(Reporter& reporter) { reporters_.push_back(&reporter); }
+
   /// Writes the `meta` record, and what discovery had to say.
-  void begin(const Project& project, const Discovery& found, const RunSettings& settings,
-             std::time_t started);
-  void declared(const std::string& file, const std::vector<Declaration>& tests);
-  void add(const Record& record);
+  void begin(const Project& project, const Discovery& found, const RunSettings& settings, std::time_t started,
+             const std::string& name = newRunName());
+  void add(const News& news);
   void flush();
+
+  /// For a run that is taken up again, or that another process writes: a record that the artifact has.
+  void recall(const Record& record);
+  /// Writes lines that another process made to the artifact, as they are.
+  void copy(std::string_view lines);
+  /// What the run did before this log that no record tells.
+  void carryOver(size_t filtered, double ms);
 
   /// Set once the artifact could not be written. The run should then end with it.
   [[nodiscard]] const std::optional<CutShort>& failure() const { return failure_; }
 
+  /// So far.
+  [[nodiscard]] SummaryRecord counts() const { return tally_.summary(policy_, std::nullopt); }
+
   /// Writes the summary, and returns the exit code.
-  int finish(std::optional<CutShort> cut, size_t notRun, const std::string& engine);
+  int finish(Ending ending);
 
  private:
+  void write(const Record& record);
   void flushArtifact();
 
   std::unique_ptr<Artifact> artifact_;
-  Reporter& reporter_;
+  std::vector<Reporter*> reporters_;
   ExitPolicy policy_;
   Tally tally_;
   Stopwatch clock_;
-  size_t files_ = 0;
+  double earlierMs_ = 0;
   std::optional<CutShort> failure_;
 };
 

@@ -3,29 +3,33 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <set>
+
 #include "proto/base/error.h"
 #include "proto/base/text.h"
+#include "proto/results/labels.h"
 
 namespace testd {
 namespace {
 
-uint64_t parseSeed(const std::string& value) {
-  const auto seed = parseInteger(value);
-  if (!seed || *seed < 0) throw InputError("it takes a whole number, 0 or more");
-  return static_cast<uint64_t>(*seed);
+constexpr uint32_t mostRetries = 100;
+
+bool isEngineVariable(std::string_view name) {
+  return name == "ORKIGE_CVARS" || name == "ORKIGE_LANGUAGE" || name == "ORKIGE_WINDOW_SIZE" ||
+         name.starts_with("ORKIGE_CVAR_");
 }
 
-uint64_t parseSize(const std::string& value) {
-  const size_t unitStart = std::min(value.find_first_not_of("0123456789."), value.size());
-  const auto number = parseNumber(value.substr(0, unitStart));
-  const std::string unit = lowercase(trim(std::string_view(value).substr(unitStart)));
-  double scale = 0;
-  if (unit.empty() || unit == "m" || unit == "mb" || unit == "mib") scale = limits::mib;
-  if (unit == "g" || unit == "gb" || unit == "gib") scale = limits::mib * limits::kib;
-  const double bytes = number.value_or(0) * scale;
-  if (bytes < limits::mib || bytes > 1e15)
-    throw InputError("it takes a size of at least 1 MiB, such as 256M or 2G");
-  return static_cast<uint64_t>(bytes);
+void addEach(RunSettings& settings, const std::string& given) {
+  StringMap pair;
+  parsePair(given, pair);
+  const auto& [key, list] = *pair.begin();
+  checkLabel(key);
+  std::vector<std::string>& values = settings.each[key];
+  for (const std::string_view value : split(list, ',')) {
+    checkLabel(value);
+    if (std::find(values.begin(), values.end(), value) == values.end()) values.emplace_back(value);
+  }
 }
 
 void addCvar(RunSettings& settings, const std::string& value) {
@@ -43,44 +47,74 @@ RunSettings settingsFromEnvironment() {
   RunSettings settings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    for (const char* start : {"ORKIGE_CVARS=", "ORKIGE_CVAR_", "ORKIGE_LANGUAGE=", "ORKIGE_WINDOW_SIZE="}) {
-      if (text.starts_with(start)) parsePair(*entry, settings.environment);
-    }
+    if (const size_t equals = text.find('=');
+        equals != std::string_view::npos && isEngineVariable(text.substr(0, equals)))
+      parsePair(*entry, settings.environment);
   }
   return settings;
 }
 
-const std::vector<SettingOption>& settingOptions() {
+Flags settingFlags(RunSettings& settings) {
   using Value = const std::string&;
-  static const std::vector<SettingOption> options{
-      {"--test-filter", "TEXT", "Take only the tests whose \"<file>::<name>\" contains TEXT",
-       [](RunSettings& s, Value value) { s.selection.filters.push_back(value); }},
-      {"--tag", "TAG", "Take only the tests that have TAG; repeat it for any of several",
-       [](RunSettings& s, Value value) { s.selection.tags.push_back(value); }},
-      {"--skip-tag", "TAG", "Leave out the tests that have TAG",
-       [](RunSettings& s, Value value) { s.selection.skipTags.push_back(value); }},
-      {"--seed", "N", "Seed for math.random (default 0)",
-       [](RunSettings& s, Value value) { s.seed = parseSeed(value); }},
-      {"--timeout", "SECONDS", "Real time for one frame or one frameless test (default 60)",
-       [](RunSettings& s, Value value) { s.timeoutSeconds = parseSeconds(value); }},
-      {"--timeout-grace", "SECONDS",
-       "Further time before a test that will not stop costs its player (default 5)",
-       [](RunSettings& s, Value value) { s.graceSeconds = parseSeconds(value); }},
-      {"--memory-limit", "SIZE", "The most that one Lua state may hold, as 256M or 2G (default 512M)",
-       [](RunSettings& s, Value value) { s.memoryLimitBytes = parseSize(value); }},
-      {"--cvar", "NAME=VALUE", "Set a cvar, over the manifest and ORKIGE_CVARS", addCvar},
+  Selection& selection = settings.selection;
+  return {
+      flag::texts("--test-filter", "TEXT", selection.filters,
+                  "Take only the tests whose \"<file>::<name>\" contains TEXT"),
+      flag::texts("--test", "FILE[::NAME]", selection.exact,
+                  "Take the test of exactly this name, or this whole file"),
+      flag::texts("--exclude", "TEXT", selection.excludes,
+                  "Leave out the tests whose \"<file>::<name>\" contains TEXT"),
+      flag::texts("--tag", "TAG", selection.tags,
+                  "Take only the tests that have TAG; repeat it for any of several"),
+      flag::texts("--skip-tag", "TAG", selection.skipTags, "Leave out the tests that have TAG"),
+      flag::labels("--require", settings.needs, "Use only players that have this label"),
+      {"--each", "KEY=A,B", "Run the suite once for each value of a label",
+       [&](Value value) { addEach(settings, value); }},
+      flag::count("--repeat", settings.repeat, 1, limits::passesPerRun, "Run the suite this many times"),
+      flag::count("--retries", settings.retries, 0, mostRetries,
+                  "Give a test that fails this many more tries"),
+      {"--fail-fast", "[=N]", "Stop at the first failure, or at the Nth",
+       [&](Value value) {
+         settings.failFast = value == "false"  ? 0
+                             : value == "true" ? 1
+                                               : static_cast<uint32_t>(flag::parseCount(value, 1, INT32_MAX));
+       }},
+      flag::seconds("--run-timeout", settings.runSeconds,
+                    "Real time for the whole run, past which it exits 3"),
+      flag::count("--seed", settings.seed, 0, INT64_MAX, "Seed for math.random (default 0)"),
+      flag::seconds("--timeout", settings.timeoutSeconds,
+                    "Real time for one frame or one frameless test (default 60)"),
+      flag::seconds("--timeout-grace", settings.graceSeconds,
+                    "Further time before a test that will not stop costs its player (default 5)"),
+      flag::size("--memory-limit", settings.memoryLimitBytes,
+                 "The most that one Lua state may hold, as 256M or 2G (default 512M)"),
+      {"--cvar", "NAME=VALUE", "Set a cvar, over the manifest and ORKIGE_CVARS",
+       [&](Value value) { addCvar(settings, value); }},
       {"--language", "TAG", "The language that loc() starts in, over ORKIGE_LANGUAGE",
-       [](RunSettings& s, Value value) { s.environment["ORKIGE_LANGUAGE"] = value; }},
+       [&](Value value) { settings.environment["ORKIGE_LANGUAGE"] = value; }},
   };
-  return options;
 }
 
-void applyOption(const SettingOption& option, const std::string& value, RunSettings& settings) {
-  try {
-    option.apply(settings, value);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{} cannot be \"{}\"", option.flag, value), error.what());
+void checkSettings(const RunSettings& settings) {
+  // A stock player gets these as its environment, where LD_PRELOAD would choose a program to run.
+  for (const auto& [name, value] : settings.environment) {
+    if (!isEngineVariable(name) || name.find('=') != std::string::npos)
+      throw InputError("a run cannot set the variable " + name,
+                       "it can set only those of Orkige's that affect verdicts");
   }
+  if (!(settings.timeoutSeconds > 0 && settings.graceSeconds > 0 && settings.memoryLimitBytes >= limits::mib))
+    throw InputError("a run needs a timeout and a grace above zero, and a memory limit of at least 1 MiB");
+  for (const auto& [key, values] : settings.each) {
+    checkLabel(key);
+    for (const std::string& value : values) checkLabel(value);
+    if (std::set(values.begin(), values.end()).size() < values.size())
+      throw InputError("--each names a value of " + key + " twice");
+  }
+  if (settings.retries > mostRetries)
+    throw InputError(fmt::format("a run takes {} retries at most", mostRetries));
+  if (!(settings.runSeconds >= 0 && settings.runSeconds <= 1e6))
+    throw InputError("the run's time limit is out of range");
+  variantsOf(settings);
 }
 
 std::string commandWithSettings(const std::string& program, const RunSettings& settings) {
@@ -97,22 +131,9 @@ std::string commandWithSettings(const std::string& program, const RunSettings& s
     command +=
         fmt::format(" --memory-limit {}M", static_cast<double>(settings.memoryLimitBytes) / limits::mib);
   }
+  for (const auto& label : settings.needs) command += " --require " + shellQuote(labelText({label}));
   if (settings.smokeFrames > 0) command += fmt::format(" --smoke --smoke-frames {}", settings.smokeFrames);
   return command;
-}
-
-double parseSeconds(const std::string& value) {
-  const auto seconds = parseNumber(value.ends_with('s') ? value.substr(0, value.size() - 1) : value);
-  if (!seconds || *seconds <= 0 || *seconds > 1e6) {
-    throw InputError("it takes a number of seconds above zero, such as 30 or 0.5");
-  }
-  return *seconds;
-}
-
-void parsePair(const std::string& text, StringMap& map) {
-  const size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string::npos) throw InputError("it takes the form name=value");
-  map[text.substr(0, equals)] = text.substr(equals + 1);
 }
 
 }  // namespace testd

@@ -4,10 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "proto/base/flag.h"
 #include "proto/base/limits.h"
 #include "proto/results/declaration.h"
 
 namespace testd {
+
+/// The Kth of N shares of a suite, from 1. With a count of zero, a run is no shard.
+struct Shard {
+  uint32_t index = 0;
+  uint32_t count = 0;
+  bool operator==(const Shard&) const = default;
+};
 
 /// Everything that can change a verdict. It travels with the run; agent.proto describes each field.
 struct RunSettings {
@@ -18,6 +26,18 @@ struct RunSettings {
   Selection selection;
   StringMap environment;
   uint32_t smokeFrames = 0;
+  /// Labels that every player of the run must have.
+  StringMap needs;
+  /// For each of these labels, the values to run the suite once for.
+  NameMap<std::vector<std::string>> each;
+  uint32_t repeat = 1;
+  uint32_t retries = 0;
+  /// Stop at this many failures. Zero: never.
+  uint32_t failFast = 0;
+  /// For the whole run. Zero: no limit.
+  double runSeconds = 0;
+  /// Does not travel: a server takes no shard.
+  Shard shard;
 
   bool operator==(const RunSettings&) const = default;
 };
@@ -25,27 +45,13 @@ struct RunSettings {
 /// The defaults, with those of Orkige's variables in this process's environment that affect verdicts.
 RunSettings settingsFromEnvironment();
 
-/// One flag that both programs take. Each takes a value.
-struct SettingOption {
-  const char* flag;
-  const char* valueName;
-  const char* help;
-  /// Throws InputError that says what the value should be.
-  void (*apply)(RunSettings& settings, const std::string& value);
-};
+/// The flags that both programs take.
+Flags settingFlags(RunSettings& settings);
 
-const std::vector<SettingOption>& settingOptions();
+/// Throws InputError for settings that no flags could have made, as may come from a client.
+void checkSettings(const RunSettings& settings);
 
-/// Throws InputError that names the flag and the value.
-void applyOption(const SettingOption& option, const std::string& value, RunSettings& settings);
-
-/// A shell command that gives `program` these settings, less the selection.
+/// A shell command that gives `program` these settings, less the selection, --each and --repeat.
 std::string commandWithSettings(const std::string& program, const RunSettings& settings);
-
-/// Reads a flag's value as a time above zero. Throws InputError.
-double parseSeconds(const std::string& value);
-
-/// Reads "key=value" into `map`. Throws InputError.
-void parsePair(const std::string& text, StringMap& map);
 
 }  // namespace testd

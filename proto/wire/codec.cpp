@@ -1,6 +1,7 @@
 #include "proto/wire/codec.h"
 
 #include "orkige/test/v1/agent.pb.h"
+#include "proto/base/error.h"
 #include "proto/base/overloaded.h"
 #include "proto/base/text.h"
 
@@ -33,28 +34,6 @@ StringMap take(const Pairs& pairs) {
   return map;
 }
 
-void put(const RunSettings& settings, pb::Settings* out) {
-  out->set_seed(settings.seed);
-  out->set_timeout_seconds(settings.timeoutSeconds);
-  out->set_grace_seconds(settings.graceSeconds);
-  out->set_memory_limit_bytes(settings.memoryLimitBytes);
-  put(settings.selection.filters, out->mutable_filters());
-  put(settings.selection.tags, out->mutable_tags());
-  put(settings.selection.skipTags, out->mutable_skip_tags());
-  put(settings.environment, out->mutable_environment());
-  out->set_smoke_frames(settings.smokeFrames);
-}
-
-RunSettings take(const pb::Settings& settings) {
-  return {.seed = settings.seed(),
-          .timeoutSeconds = settings.timeout_seconds(),
-          .graceSeconds = settings.grace_seconds(),
-          .memoryLimitBytes = settings.memory_limit_bytes(),
-          .selection = {take(settings.filters()), take(settings.tags()), take(settings.skip_tags())},
-          .environment = take(settings.environment()),
-          .smokeFrames = settings.smoke_frames()};
-}
-
 void put(const Lease& lease, pb::Lease* out) {
   out->set_id(lease.id);
   out->set_run(lease.run);
@@ -63,6 +42,9 @@ void put(const Lease& lease, pb::Lease* out) {
   out->set_test(lease.test);
   if (lease.namesDigest) out->set_names_digest(*lease.namesDigest);
   put(lease.without, out->mutable_without());
+  put(lease.needs, out->mutable_needs());
+  out->set_confirm_starts(lease.confirmStarts);
+  out->set_portability(lease.portability);
 }
 
 Lease take(const pb::Lease& lease) {
@@ -72,7 +54,10 @@ Lease take(const pb::Lease& lease) {
           .file = lease.file(),
           .test = lease.test(),
           .namesDigest = lease.has_names_digest() ? std::optional(lease.names_digest()) : std::nullopt,
-          .without = take(lease.without())};
+          .without = take(lease.without()),
+          .needs = take(lease.needs()),
+          .confirmStarts = lease.confirm_starts(),
+          .portability = lease.portability()};
 }
 
 void put(Declaration& test, pb::Test* out) {
@@ -84,6 +69,7 @@ void put(Declaration& test, pb::Test* out) {
   put(test.tags, out->mutable_tags());
   put(test.unportable, out->mutable_unportable());
   put(test.needs, out->mutable_needs());
+  out->set_skipped(test.skipped);
 }
 
 Declared take(pb::Declared& declared) {
@@ -91,7 +77,8 @@ Declared take(pb::Declared& declared) {
   out.tests.reserve(static_cast<size_t>(declared.tests_size()));
   for (pb::Test& test : *declared.mutable_tests()) {
     out.tests.push_back({std::move(*test.mutable_name()), test.scene(), test.selected(), test.line(),
-                         test.priority(), take(test.tags()), take(test.unportable()), take(test.needs())});
+                         test.priority(), take(test.tags()), take(test.unportable()), take(test.needs()),
+                         test.skipped()});
   }
   return out;
 }
@@ -192,18 +179,104 @@ void encode(const Hello& hello, pb::Hello& out) {
   out.set_engine_version(hello.engineVersion);
   out.set_architecture(hello.architecture);
   put(hello.labels, out.mutable_labels());
+  out.set_instance(hello.instance);
+  out.set_supervised(hello.supervised);
 }
 
 Hello decode(const pb::Hello& hello) {
-  return {hello.protocol(),       hello.name(),         hello.engine(),
-          hello.engine_version(), hello.architecture(), take(hello.labels())};
+  return {hello.protocol(),     hello.name(),         hello.engine(),   hello.engine_version(),
+          hello.architecture(), take(hello.labels()), hello.instance(), hello.supervised()};
+}
+
+void encode(const Blob& blob, pb::Blob& out) {
+  out.set_sha256(blob.digest.raw());
+  out.set_size(blob.size);
+}
+
+Blob decode(const pb::Blob& blob) {
+  const auto digest = Digest::fromRaw(blob.sha256());
+  if (!digest)
+    throw InputError("a SHA-256 has 32 bytes, and this one has " + std::to_string(blob.sha256().size()));
+  return {*digest, blob.size()};
+}
+
+void encode(const SnapshotName& snapshot, pb::Snapshot& out) {
+  encode(snapshot.index, *out.mutable_index());
+  out.set_manifest(snapshot.manifest);
+  out.set_folder(snapshot.folder);
+}
+
+SnapshotName decode(const pb::Snapshot& snapshot) {
+  return {decode(snapshot.index()), snapshot.manifest(), snapshot.folder()};
+}
+
+void encode(const RunSettings& settings, pb::Settings& out) {
+  out.set_seed(settings.seed);
+  out.set_timeout_seconds(settings.timeoutSeconds);
+  out.set_grace_seconds(settings.graceSeconds);
+  out.set_memory_limit_bytes(settings.memoryLimitBytes);
+  put(settings.selection.filters, out.mutable_filters());
+  put(settings.selection.tags, out.mutable_tags());
+  put(settings.selection.skipTags, out.mutable_skip_tags());
+  put(settings.selection.excludes, out.mutable_excludes());
+  put(settings.selection.exact, out.mutable_exact());
+  put(settings.environment, out.mutable_environment());
+  out.set_smoke_frames(settings.smokeFrames);
+  put(settings.needs, out.mutable_needs());
+  for (const auto& [key, values] : settings.each) {
+    for (const std::string& value : values) put(StringMap{{key, value}}, out.mutable_each());
+  }
+  out.set_repeat(settings.repeat);
+  out.set_retries(settings.retries);
+  out.set_fail_fast(settings.failFast);
+  out.set_run_seconds(settings.runSeconds);
+}
+
+RunSettings decode(const pb::Settings& settings) {
+  RunSettings out{.seed = settings.seed(),
+                  .timeoutSeconds = settings.timeout_seconds(),
+                  .graceSeconds = settings.grace_seconds(),
+                  .memoryLimitBytes = settings.memory_limit_bytes(),
+                  .selection = {take(settings.filters()), take(settings.tags()), take(settings.skip_tags()),
+                                take(settings.excludes()), take(settings.exact())},
+                  .environment = take(settings.environment()),
+                  .smokeFrames = settings.smoke_frames(),
+                  .needs = take(settings.needs()),
+                  .repeat = std::max(settings.repeat(), 1U),
+                  .retries = settings.retries(),
+                  .failFast = settings.fail_fast(),
+                  .runSeconds = settings.run_seconds()};
+  for (const pb::Pair& pair : settings.each()) out.each[pair.key()].push_back(pair.value());
+  return out;
+}
+
+void encode(const DeathReport& report, pb::Death& out) {
+  const Death& death = report.death;
+  out.set_instance(report.instance);
+  out.set_name(report.name);
+  out.set_crashed(death.crashed);
+  out.set_how(death.how);
+  out.set_last_words(death.lastWords);
+  if (!death.live) return;
+  out.set_lease(death.live->lease);
+  out.set_test(death.live->name);
+}
+
+DeathReport decode(const pb::Death& report) {
+  return {report.instance(),
+          report.name(),
+          {report.crashed(), clip(report.how(), warningBytes),
+           clip(report.last_words(), limits::messageBytes / 2),
+           report.has_lease() ? std::optional(LiveTest{report.lease(), report.test()}) : std::nullopt}};
 }
 
 void encode(const Command& command, pb::Command& out) {
   std::visit(Overloaded{[&](const OpenRun& open) {
                           out.mutable_open_run()->set_run(open.run);
                           out.mutable_open_run()->set_project(open.project);
-                          put(open.settings, out.mutable_open_run()->mutable_settings());
+                          encode(open.settings, *out.mutable_open_run()->mutable_settings());
+                          if (open.snapshot)
+                            encode(*open.snapshot, *out.mutable_open_run()->mutable_snapshot());
                         },
                         [&](const Lease& lease) { put(lease, out.mutable_lease()); },
                         [&](const Recall& recall) {
@@ -216,9 +289,11 @@ void encode(const Command& command, pb::Command& out) {
 
 std::optional<Command> decode(const pb::Command& command) {
   switch (command.kind_case()) {
-    case pb::Command::kOpenRun:
-      return OpenRun{command.open_run().run(), command.open_run().project(),
-                     take(command.open_run().settings())};
+    case pb::Command::kOpenRun: {
+      const pb::OpenRun& open = command.open_run();
+      return OpenRun{open.run(), open.project(), decode(open.settings()),
+                     open.has_snapshot() ? std::optional(decode(open.snapshot())) : std::nullopt};
+    }
     case pb::Command::kLease:
       return take(command.lease());
     case pb::Command::kRecall:

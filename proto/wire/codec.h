@@ -6,9 +6,13 @@
 #include "proto/wire/messages.h"
 
 namespace orkige::test::v1 {
+class Blob;
 class Command;
+class Death;
 class FromPlayer;
 class Hello;
+class Settings;
+class Snapshot;
 }  // namespace orkige::test::v1
 
 /// Between the plain values of messages.h and their Protobuf form.
@@ -22,8 +26,22 @@ inline constexpr size_t messageLimit = limits::mib;
 void encode(const Hello& hello, pb::Hello& out);
 Hello decode(const pb::Hello& hello);
 
+void encode(const Blob& blob, pb::Blob& out);
+/// Throws InputError for a digest of the wrong length.
+Blob decode(const pb::Blob& blob);
+
+void encode(const SnapshotName& snapshot, pb::Snapshot& out);
+/// Throws InputError.
+SnapshotName decode(const pb::Snapshot& snapshot);
+
+void encode(const RunSettings& settings, pb::Settings& out);
+RunSettings decode(const pb::Settings& settings);
+
+void encode(const DeathReport& report, pb::Death& out);
+DeathReport decode(const pb::Death& report);
+
 void encode(const Command& command, pb::Command& out);
-/// Nothing for a kind of command that this release does not know.
+/// Nothing for a kind of command that this release does not know. Throws InputError.
 std::optional<Command> decode(const pb::Command& command);
 
 /// As many messages as it takes to keep each under the limit. With no events, one empty message.

@@ -21,7 +21,7 @@ std::vector<LeaseEvent> overTheWire(const std::vector<LeaseEvent>& events) {
 
 TEST(Codec, EveryEventArrivesAsItWasSent) {
   const std::vector<LeaseEvent> events{
-      {1, Declared{{{"\xff not UTF-8", "scene", false, 3, -2, {"tag"}, {"why"}, {{"gpu", "yes"}}}}}},
+      {1, Declared{{{"\xff not UTF-8", "scene", false, 3, -2, {"tag"}, {"why"}, {{"gpu", "yes"}}, true}}}},
       {1, Started{"a"}},
       {1, Finished{"a",
                    {Status::error,
@@ -41,9 +41,23 @@ TEST(Codec, EveryEventArrivesAsItWasSent) {
 }
 
 TEST(Codec, EveryCommandArrivesAsItWasSent) {
-  const RunSettings settings{4, 1.5, 2.5, 99, {{"f"}, {"t"}, {"s"}}, {{"K", "v"}}, 6};
+  const RunSettings settings{4,
+                             1.5,
+                             2.5,
+                             99,
+                             {{"f"}, {"t"}, {"s"}, {"x"}, {"e"}},
+                             {{"K", "v"}},
+                             6,
+                             {{"gpu", "yes"}},
+                             {{"device", {"b", "a"}}},
+                             7,
+                             8,
+                             9,
+                             10};
   for (const Command& command :
-       {Command(OpenRun{1, "/p", settings}), Command(Lease{2, 1, Lease::Kind::play, "f", "t", 0, {"x"}}),
+       {Command(OpenRun{1, "/p", settings}),
+        Command(OpenRun{1, "", {}, SnapshotName{{Digest::of("x"), 1}, "m", "f"}}),
+        Command(Lease{2, 1, Lease::Kind::play, "f", "t", 0, {"x"}, {{"k", "v"}}, true, true}),
         Command(Lease{3, 1}), Command(Recall{{2, 3}}), Command(CloseRun{1})}) {
     pb::Command encoded;
     encode(command, encoded);

@@ -1,246 +1,186 @@
+#include <fmt/core.h>
 #include <grpcpp/grpcpp.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <atomic>
-#include <condition_variable>
-#include <deque>
-#include <map>
-#include <mutex>
+#include <future>
+#include <list>
 #include <thread>
 
 #include "orkige/test/v1/agent.grpc.pb.h"
 #include "proto/base/error.h"
-#include "proto/base/file.h"
 #include "proto/base/overloaded.h"
+#include "proto/base/stopwatch.h"
 #include "proto/base/text.h"
 #include "proto/wire/codec.h"
-#include "proto/wire/link.h"
+#include "proto/wire/fetcher.h"
+#include "proto/wire/live_slot.h"
+#include "proto/wire/mailbox.h"
 
 namespace testd {
 namespace {
 
 namespace pb = orkige::test::v1;
-using namespace std::chrono_literals;
 
-constexpr auto batchDelay = 2ms;
-constexpr uint64_t mostUnacknowledged = 8 * limits::mib;
+void say(const std::string& text) { writeAll(STDERR_FILENO, printableLines(text) + "\n"); }
 
-/// Roughly what an event will take on the wire.
-size_t weigh(const LeaseEvent& event) {
-  const auto* finished = std::get_if<Finished>(&event.what);
-  if (finished == nullptr) return 0;
-  return finished->name.size() + finished->verdict.message.size() + finished->verdict.output.size();
-}
-
-/// One thread reads commands and one writes batches of events, so neither waits for a test.
-class GrpcLink final : public Link {
+/// One thread reads commands and one writes batches of events, so neither waits for a test. Each run's
+/// content is fetched by a thread of its own.
+class GrpcLink final : public Mailbox {
  public:
-  GrpcLink(std::string address, Hello hello) : address_(std::move(address)), hello_(std::move(hello)) {
-    reader_ = std::thread([this] { converse(); });
+  GrpcLink(const DialOptions& options, Hello hello)
+      : dialler_(options.endpoint), cache_(options.cache), hello_(std::move(hello)) {
+    hello_.instance = environmentValue(DialOptions::instanceVariable);
+    hello_.supervised = !hello_.instance.empty();
+    if (!hello_.supervised) hello_.instance = newSecret();
+    const bool childOfOrchestrator = !hello_.supervised && !environmentValue(LiveSlot::variable).empty();
+    reconnectSeconds_ = options.reconnectSeconds.value_or(childOfOrchestrator ? 0 : HUGE_VAL);
+    reader_ = std::thread([this] { end(keepLinked()); });
   }
   GrpcLink(const GrpcLink&) = delete;
   GrpcLink& operator=(const GrpcLink&) = delete;
   ~GrpcLink() override {
-    leaving_ = true;
-    context_.TryCancel();
-    reader_.join();
-  }
-
-  std::optional<Work> take() override {
-    const std::lock_guard lock(mutex_);
-    // With the last lease going, the orchestrator needs to hear of the finished ones at once.
-    if (inbox_.size() <= 1) hurry();
-    if (inbox_.empty()) return std::nullopt;
-    Work work = std::move(inbox_.front());
-    inbox_.pop_front();
-    return work;
-  }
-
-  void send(LeaseEvent event) override {
-    const std::lock_guard lock(mutex_);
-    if (std::holds_alternative<Finished>(event.what) && !outbox_.empty() &&
-        std::holds_alternative<Started>(outbox_.back().what)) {
-      outbox_.pop_back();
-    } else if (outbox_.empty()) {
-      toWriter_.notify_one();
+    {
+      const std::lock_guard lock(callMutex_);
+      leaving_ = true;
+      if (call_) call_->TryCancel();
     }
-    produced_ += weigh(event);
-    outbox_.push_back(std::move(event));
-  }
-
-  [[nodiscard]] bool congested() const override { return produced_ > acknowledged_ + mostUnacknowledged; }
-
-  void wait(bool forLease) override {
-    std::unique_lock lock(mutex_);
-    toAgent_.wait(lock, [&] { return ended() || (!congested() && (!forLease || !inbox_.empty())); });
-  }
-
-  [[nodiscard]] std::optional<int> ended() const override {
-    const int code = exitCode_;
-    return code < 0 ? std::nullopt : std::optional(code);
-  }
-
-  int abandon() override {
-    // Only the orchestrator ending the stream proves that it has read everything.
-    std::unique_lock lock(mutex_);
-    if (const auto code = ended()) return *code;
-    closing_ = true;
-    toWriter_.notify_one();
-    toAgent_.wait_for(lock, 5s, [&] { return ended().has_value(); });
-    return exitNoVerdict;
+    wake_.notify_one();
+    reader_.join();
   }
 
  private:
   using Stream = grpc::ClientReaderWriter<pb::FromPlayer, pb::ToPlayer>;
 
-  /// Call with the lock held.
-  void hurry() {
-    if (outbox_.empty()) return;
-    urgent_ = true;
-    toWriter_.notify_one();
+  /// Returns the exit code.
+  int keepLinked() {
+    Backoff backoff;
+    for (Stopwatch unlinked;;) {
+      welcomed_ = false;
+      const grpc::Status status = attach();
+      if (welcomed_) {
+        unlinked = {};
+        backoff = {};
+      }
+      std::unique_lock lock(callMutex_);
+      if (status.ok()) return exitPassed;
+      if (leaving_ || abandoned()) return exitNoVerdict;
+      const double leftMs = reconnectSeconds_ * 1000 - unlinked.ms();
+      if (Dialler::isRefusal(status) || leftMs <= 0) {
+        say("error: " + dialler_.explain(status));
+        return exitNoVerdict;
+      }
+      if (!std::exchange(complained_, true))
+        say("warning: " + dialler_.explain(status) + "\n  dialling again");
+      const double waitMs = std::min(static_cast<double>(backoff.next().count()), leftMs);
+      wake_.wait_for(lock, std::chrono::duration<double, std::milli>(waitMs), [&] { return leaving_; });
+    }
   }
 
-  void converse() {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-    const auto stub = pb::Players::NewStub(
-        grpc::CreateCustomChannel(address_, grpc::InsecureChannelCredentials(), arguments));
-    const std::unique_ptr<Stream> stream = stub->Attach(&context_);
-
+  grpc::Status attach() {
+    channel_ = dialler_.dial();
+    {
+      const std::lock_guard lock(callMutex_);
+      if (leaving_) return grpc::Status::CANCELLED;
+      call_ = dialler_.call();
+    }
+    const auto stub = pb::Players::NewStub(channel_);
+    const std::unique_ptr<Stream> stream = stub->Attach(call_.get());
     pb::FromPlayer first;
     codec::encode(hello_, *first.mutable_hello());
-    produced_ += first.ByteSizeLong();
+    connected(first.ByteSizeLong());
     stream->Write(first);
+
     std::thread writer([&] { write(*stream); });
-    for (pb::ToPlayer message; stream->Read(&message);) receive(message);
-    {
-      const std::lock_guard lock(mutex_);
-      streamOver_ = true;
-      toWriter_.notify_one();
+    std::optional<grpc::Status> misunderstood;
+    try {
+      for (pb::ToPlayer message; stream->Read(&message);) read(message);
+    } catch (const Error& error) {
+      misunderstood.emplace(grpc::StatusCode::INVALID_ARGUMENT, error.what());
+      call_->TryCancel();
     }
+    disconnected();
+    for (const auto& [run, fetcher] : std::exchange(fetchers_, {})) fetcher->cancel();
     writer.join();
-
-    const grpc::Status status = stream->Finish();
-    if (!status.ok() && !leaving_) {
-      writeAll(STDERR_FILENO, printable("error: no link to the orchestrator at " + address_ + ": " +
-                                        status.error_message()) +
-                                  "\n");
-    }
-    const std::lock_guard lock(mutex_);
-    exitCode_ = status.ok() ? exitPassed : exitNoVerdict;
-    toAgent_.notify_all();
+    return misunderstood.value_or(stream->Finish());
   }
 
-  void receive(const pb::ToPlayer& message) {
-    const std::lock_guard lock(mutex_);
-    if (message.heartbeat_ms() > 0) {
-      heartbeat_ = std::chrono::milliseconds(message.heartbeat_ms());
-      urgent_ = true;
-      toWriter_.notify_one();
-    }
-    if (message.acknowledged_bytes() > 0) acknowledged_ = message.acknowledged_bytes();
+  void read(const pb::ToPlayer& message) {
+    if (!std::exchange(welcomed_, true) && std::exchange(complained_, false))
+      say("joined " + dialler_.address());
     for (const pb::Command& encoded : message.commands()) {
-      if (auto command = codec::decode(encoded)) std::visit([this](auto& each) { obey(each); }, *command);
+      std::optional<Command> command = codec::decode(encoded);
+      if (!command) continue;
+      std::visit(Overloaded{[&](OpenRun& open) { fetch(obey(std::move(open))); },
+                            [&](CloseRun& close) {
+                              obey(close);
+                              if (auto fetcher = fetchers_.extract(close.run)) fetcher.mapped()->cancel();
+                            },
+                            [&](auto& other) { obey(std::move(other)); }},
+                 *command);
     }
-    toAgent_.notify_all();
+    receive(std::chrono::milliseconds(message.heartbeat_ms()), message.acknowledged_bytes());
   }
 
-  void obey(OpenRun& open) {
-    const RunId run = open.run;
-    runs_[run] = std::make_shared<const OpenRun>(std::move(open));
-  }
-  void obey(Lease& lease) {
-    const auto run = runs_.find(lease.run);
-    if (run != runs_.end()) inbox_.push_back({std::move(lease), run->second});
-  }
-  void obey(const Recall& recall) {
-    for (const LeaseId id : recall.leases) {
-      if (std::erase_if(inbox_, [&](const Work& work) { return work.lease.id == id; }) > 0) {
-        outbox_.push_back({id, Returned{}});
+  void fetch(const std::shared_ptr<const OpenRun>& run) {
+    if (!run->snapshot) return;
+    fetching_.remove_if(
+        [](const auto& task) { return task.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+    auto fetcher = fetchers_[run->run] = std::make_shared<Fetcher>(dialler_, channel_, cache_);
+    // The task holds no share in the run, whose last owner has to be the agent.
+    fetching_.push_back(std::async(std::launch::async, [this, run = run, fetcher]() mutable {
+      const auto open = std::move(run);
+      try {
+        provide(open, fetcher->open(open->snapshot->index), "");
+        fetcher->tidy();
+      } catch (const std::exception& error) {
+        provide(open, nullptr,
+                fmt::format("player {} cannot get the project: {}", hello_.name, error.what()));
       }
-    }
-    hurry();
-  }
-  void obey(const CloseRun& close) {
-    runs_.erase(close.run);
-    for (const Work& work : inbox_) {
-      if (work.lease.run == close.run) outbox_.push_back({work.lease.id, Returned{}});
-    }
-    std::erase_if(inbox_, [&](const Work& work) { return work.lease.run == close.run; });
-    hurry();
+    }));
   }
 
   void write(Stream& stream) {
-    std::unique_lock lock(mutex_);
-    const auto pressed = [&] { return urgent_ || closing_ || streamOver_; };
-    while (!streamOver_) {
-      // Waking with nothing to say makes a heartbeat.
-      if (toWriter_.wait_for(lock, heartbeat_, [&] { return !outbox_.empty() || pressed(); })) {
-        toWriter_.wait_for(lock, batchDelay, pressed);
-      }
-      urgent_ = false;
-      const bool last = closing_;
-      std::vector<LeaseEvent> events = std::exchange(outbox_, {});
-      lock.unlock();
-
-      size_t estimated = 0;
-      for (const LeaseEvent& event : events) estimated += weigh(event);
-      for (const pb::FromPlayer& message : codec::encode(std::move(events))) {
-        produced_ += message.ByteSizeLong();
+    while (std::optional<Batch> batch = nextBatch()) {
+      std::vector<pb::FromPlayer> messages = codec::encode(std::move(batch->events));
+      messages.front().set_echo(batch->echo);
+      messages.back().set_acknowledge(batch->acknowledge);
+      messages.back().set_leaving(batch->leaving);
+      uint64_t bytes = 0;
+      for (const pb::FromPlayer& message : messages) bytes += message.ByteSizeLong();
+      encoded(bytes);
+      for (const pb::FromPlayer& message : messages) {
         if (!stream.Write(message)) return;
       }
-      produced_ -= estimated;
-      if (last) {
+      if (batch->last) {
         stream.WritesDone();
         return;
       }
-      lock.lock();
-      if (estimated > 0) toAgent_.notify_all();
     }
   }
 
-  const std::string address_;
-  const Hello hello_;
-  grpc::ClientContext context_;
-  std::atomic<bool> leaving_ = false;
-  std::atomic<int> exitCode_ = -1;
-  /// Bytes written so far, and an estimate of those still waiting.
-  std::atomic<uint64_t> produced_ = 0;
-  std::atomic<uint64_t> acknowledged_ = 0;
+  const Dialler dialler_;
+  const CacheOptions cache_;
+  Hello hello_;
+  double reconnectSeconds_ = 0;
 
-  std::mutex mutex_;
-  std::condition_variable toAgent_;
-  std::condition_variable toWriter_;
-  std::map<RunId, std::shared_ptr<const OpenRun>> runs_;
-  std::deque<Work> inbox_;
-  std::vector<LeaseEvent> outbox_;
-  std::chrono::milliseconds heartbeat_ = 1s;
-  bool urgent_ = false;
-  bool closing_ = false;
-  bool streamOver_ = false;
+  // The reader's own.
+  std::shared_ptr<grpc::Channel> channel_;
+  std::map<RunId, std::shared_ptr<Fetcher>> fetchers_;
+  std::list<std::future<void>> fetching_;
+  bool welcomed_ = false;
+  bool complained_ = false;
 
+  std::mutex callMutex_;
+  std::condition_variable wake_;
+  std::unique_ptr<grpc::ClientContext> call_;
+  bool leaving_ = false;
   std::thread reader_;
 };
 
-bool isLocal(const std::string& address) {
-  if (address.starts_with("unix:")) return address.size() > 5;
-  const size_t colon = address.rfind(':');
-  if (colon == std::string::npos || !parseInteger(address.substr(colon + 1))) return false;
-  const std::string host = address.substr(0, colon);
-  return host == "localhost" || host == "[::1]" ||
-         (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
-}
-
 }  // namespace
 
-std::unique_ptr<Link> dialOrchestrator(const std::string& address, Hello hello) {
-  if (!isLocal(address)) {
-    throw InputError("cannot dial \"" + address + "\"",
-                     "the address is unix:PATH, or HOST:PORT on loopback: the link is not encrypted");
-  }
-  return std::make_unique<GrpcLink>(address, std::move(hello));
+std::unique_ptr<Link> dialOrchestrator(const DialOptions& options, Hello hello) {
+  return std::make_unique<GrpcLink>(options, std::move(hello));
 }
 
 }  // namespace testd

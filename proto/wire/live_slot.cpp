@@ -24,6 +24,8 @@ struct LiveSlot::Page {
   };
   std::atomic<uint64_t> writes;
   std::array<Entry, 2> entries;
+  std::atomic<uint64_t> pulses;
+  std::atomic<bool> retire;
 };
 
 LiveSlot::LiveSlot(Descriptor fd) : fd_(std::move(fd)) {
@@ -44,6 +46,12 @@ LiveSlot LiveSlot::create() {
     throw Error("cannot share memory with a player: " + errnoText(errno));
   }
   ::fcntl(fd.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW);
+  // No child inherits this lock, and it ends with this process.
+  struct flock held {
+    .l_type = F_WRLCK
+  };
+  if (::fcntl(fd.get(), F_SETLK, &held) != 0)
+    throw Error("cannot lock a player's shared memory: " + errnoText(errno));
   return LiveSlot(std::move(fd));
 }
 
@@ -71,6 +79,27 @@ std::optional<LiveTest> LiveSlot::read() const {
   const Page::Entry& entry = page_->entries[writes % 2];
   return LiveTest{entry.lease,
                   std::string(entry.name.data(), std::min<size_t>(entry.length, entry.name.size()))};
+}
+
+void LiveSlot::pulse() {
+  if (page_ != nullptr) page_->pulses.fetch_add(1, std::memory_order_relaxed);
+}
+
+uint64_t LiveSlot::pulses() const {
+  return page_ != nullptr ? page_->pulses.load(std::memory_order_relaxed) : 0;
+}
+
+void LiveSlot::askToRetire() {
+  if (page_ != nullptr) page_->retire = true;
+}
+
+bool LiveSlot::askedToRetire() const {
+  if (page_ == nullptr) return false;
+  // A supervisor that was killed takes only its own children with it, and a wrapper script may stand between.
+  struct flock held {
+    .l_type = F_WRLCK
+  };
+  return page_->retire || (::fcntl(fd_.get(), F_GETLK, &held) == 0 && held.l_type == F_UNLCK);
 }
 
 }  // namespace testd

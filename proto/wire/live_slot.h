@@ -9,14 +9,6 @@
 
 namespace testd {
 
-/// What a player was doing.
-struct LiveTest {
-  LeaseId lease = 0;
-  /// Empty while the lease's file was being declared or put away.
-  std::string name;
-  bool operator==(const LiveTest&) const = default;
-};
-
 /// A page of memory that a player shares with its supervisor. The agent writes there before each body,
 /// and the supervisor reads it after a death, so the batching of records never decides who is blamed.
 class LiveSlot {
@@ -42,6 +34,15 @@ class LiveSlot {
 
   /// Nothing if the player never wrote here. Meaningful once the player has died.
   [[nodiscard]] std::optional<LiveTest> read() const;
+
+  /// A player calls this many times a second, from a thread that no test can hold up.
+  void pulse();
+  /// How often it has. A count that stands still gives away a frozen player.
+  [[nodiscard]] uint64_t pulses() const;
+
+  /// The supervisor asks the player to finish the work in hand and go.
+  void askToRetire();
+  [[nodiscard]] bool askedToRetire() const;
 
  private:
   struct Page;

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "proto/content/digest.h"
 #include "proto/results/declaration.h"
 #include "proto/results/settings.h"
 #include "proto/results/verdict.h"
@@ -19,6 +20,9 @@ inline constexpr uint32_t protocolVersion = 1;
 using RunId = uint64_t;
 using LeaseId = uint64_t;
 
+/// The `engine` of a bridge to Orkige's own player.
+inline constexpr const char* stockEngine = "stock";
+
 struct Hello {
   uint32_t protocol = protocolVersion;
   std::string name;
@@ -26,16 +30,32 @@ struct Hello {
   std::string engineVersion;
   std::string architecture;
   StringMap labels;
+  std::string instance;
+  bool supervised = false;
 
+  /// Its own, and the two that every player has.
+  [[nodiscard]] StringMap allLabels() const {
+    StringMap all{{"engine", engine}, {"arch", architecture}};
+    all.insert(labels.begin(), labels.end());
+    return all;
+  }
   /// As the summary shows it: "headless 1.0.0 x86_64".
   [[nodiscard]] std::string kind() const { return engine + " " + engineVersion + " " + architecture; }
   bool operator==(const Hello&) const = default;
+};
+
+struct SnapshotName {
+  Blob index;
+  std::string manifest;
+  std::string folder;
+  bool operator==(const SnapshotName&) const = default;
 };
 
 struct OpenRun {
   RunId run = 0;
   std::string project;
   RunSettings settings;
+  std::optional<SnapshotName> snapshot;
   bool operator==(const OpenRun&) const = default;
 };
 
@@ -55,6 +75,9 @@ struct Lease {
   std::string test;
   std::optional<uint64_t> namesDigest;
   std::vector<std::string> without;
+  StringMap needs;
+  bool confirmStarts = false;
+  bool portability = false;
   bool operator==(const Lease&) const = default;
 };
 
@@ -107,6 +130,37 @@ struct LeaseEvent {
   LeaseId lease = 0;
   std::variant<Declared, Started, Finished, Warned, Done, Returned, Refused> what;
   bool operator==(const LeaseEvent&) const = default;
+};
+
+/// What a player was doing.
+struct LiveTest {
+  /// Zero: nothing.
+  LeaseId lease = 0;
+  /// Empty while the lease's file was being declared or put away.
+  std::string name;
+  bool operator==(const LiveTest&) const = default;
+};
+
+/// How a player was lost.
+struct Death {
+  /// It crashed or exited by itself, which is its live test's fault. Otherwise it was killed from
+  /// outside, or fell silent, which is not.
+  bool crashed = false;
+  /// Completes "the player ...": "was killed by SIGKILL".
+  std::string how;
+  /// The end of what it wrote to stderr.
+  std::string lastWords;
+  /// What its supervisor knows.
+  std::optional<LiveTest> live;
+  bool operator==(const Death&) const = default;
+};
+
+/// What a supervisor on another machine says of its player.
+struct DeathReport {
+  std::string instance;
+  std::string name;
+  Death death;
+  bool operator==(const DeathReport&) const = default;
 };
 
 }  // namespace testd

@@ -16,7 +16,7 @@ namespace {
 std::vector<float> numbersAfterKey(const std::vector<std::string_view>& parts) {
   std::vector<float> numbers;
   for (size_t i = 1; i < parts.size(); ++i) {
-    const auto number = parseNumber(parts[i]);
+    const auto number = parseFloat(parts[i]);
     if (!number) break;
     numbers.push_back(static_cast<float>(*number));
   }

@@ -15,14 +15,14 @@ std::optional<bool> LayoutSection::flag(std::string_view key) const {
   return std::nullopt;
 }
 
-std::optional<double> LayoutSection::number(std::string_view key) const { return parseNumber(text(key)); }
+std::optional<double> LayoutSection::number(std::string_view key) const { return parseFloat(text(key)); }
 
 std::optional<Vec2> LayoutSection::pair(std::string_view key) const {
   const std::string value = text(key);
   const auto parts = words(value, " \t,");
   if (parts.size() != 2) return std::nullopt;
-  const auto x = parseNumber(parts[0]);
-  const auto y = parseNumber(parts[1]);
+  const auto x = parseFloat(parts[0]);
+  const auto y = parseFloat(parts[1]);
   return x && y ? std::optional(Vec2(*x, *y)) : std::nullopt;
 }
 

@@ -82,7 +82,7 @@ struct Transition {
     Clause clause;
     std::vector<double> numbers;
     for (size_t i = 1; i < parts.size(); ++i) {
-      if (const auto number = parseNumber(parts[i])) {
+      if (const auto number = parseFloat(parts[i])) {
         numbers.push_back(*number);
       } else {
         clause.ease = parts[i];

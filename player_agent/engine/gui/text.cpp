@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "player_agent/engine/formats/value.h"
 #include "proto/base/text.h"
 
 namespace testd::engine::gui {
@@ -45,6 +46,11 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
     at = text.find_first_not_of(separators, end);
   }
   return found;
+}
+
+std::optional<double> parseFloat(std::string_view text) {
+  const auto value = tryParse(Kind::number, text);
+  return value ? std::optional(std::get<double>(*value)) : std::nullopt;
 }
 
 std::vector<std::string> itemsOf(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ char32_t codeOf(std::string_view character);
 
 /// The parts between any of `separators`, less the empty ones.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t\r");
+
+/// Nothing for what is no number, or would be infinite as a float.
+std::optional<double> parseFloat(std::string_view text);
 
 /// The trimmed items of "a | b", less the empty ones.
 std::vector<std::string> itemsOf(std::string_view text);

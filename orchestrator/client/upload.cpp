@@ -1,0 +1,45 @@
+#include "orchestrator/client/upload.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "proto/base/file.h"
+
+namespace testd {
+
+Upload::Upload(const Project& project, const std::filesystem::path& stateFolder, const SnapshotLimits& limits)
+    : folder_(project.folder()) {
+  const auto memo =
+      stateFolder.empty() ? stateFolder : stateFolder / "digests" / Digest::of(folder_.native()).hex();
+  const Snapshot snapshot = Snapshot::take(folder_, memo, limits);
+  index_ = snapshot.encode();
+  files_ = snapshot.distinctFiles();
+  name_ = {{Digest::of(index_), index_.size()}, project.manifest.file, folder_.filename()};
+}
+
+void Upload::supply(const Blob& blob, size_t partBytes, const ServiceClient::Part& part) const {
+  if (blob == name_.index) {
+    for (size_t at = 0; at < index_.size(); at += partBytes)
+      part(std::string_view(index_).substr(at, partBytes));
+    return;
+  }
+  // A server gets nothing that the snapshot does not name.
+  const auto file =
+      std::lower_bound(files_.begin(), files_.end(), blob,
+                       [](const Snapshot::File& each, const Blob& wanted) { return each.blob < wanted; });
+  if (file == files_.end() || file->blob != blob)
+    throw Error("the server asked for content that is not the project's");
+
+  const Descriptor fd(::open((folder_ / file->path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string buffer(std::min<uint64_t>(partBytes, blob.size), '\0');
+  for (uint64_t left = blob.size; left > 0;) {
+    const ssize_t got = ::read(fd.get(), buffer.data(), std::min<uint64_t>(left, buffer.size()));
+    if (got <= 0) throw CallError(CallError::Kind::damaged, file->path + " changed while it was being sent");
+    part({buffer.data(), static_cast<size_t>(got)});
+    left -= static_cast<uint64_t>(got);
+  }
+}
+
+}  // namespace testd

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "orchestrator/transport/service_client.h"
+#include "proto/project/project.h"
+
+namespace testd {
+
+/// A project on this machine, as a snapshot that a server can ask for parts of.
+class Upload {
+ public:
+  /// Takes the snapshot. Digests are remembered under `stateFolder`, unless that is empty. Throws Error.
+  Upload(const Project& project, const std::filesystem::path& stateFolder, const SnapshotLimits& limits);
+
+  [[nodiscard]] const SnapshotName& name() const { return name_; }
+
+  /// See ServiceClient::Supply. Throws CallError, as damaged, if the file is no longer what it was.
+  void supply(const Blob& blob, size_t partBytes, const ServiceClient::Part& part) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::string index_;
+  std::vector<Snapshot::File> files_;
+  SnapshotName name_;
+};
+
+}  // namespace testd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <chrono>
+#include <cmath>
+
+namespace testd {
+
+/// Deadlines are counted in ticks of a timer, so that none passes while this process stands still.
+inline constexpr auto tickPeriod = std::chrono::milliseconds(50);
+
+inline size_t ticksIn(double seconds) {
+  return static_cast<size_t>(std::ceil(seconds * 1000 / tickPeriod.count()));
+}
+
+}  // namespace testd

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "proto/base/string_map.h"
+
+namespace testd {
+
+/// What a worker on another machine needs in order to join.
+struct Invitation {
+  uint16_t port = 0;
+  /// The files of a `--credentials` folder, by name. They are good for this process only.
+  StringMap credentials;
+};
+
+/// All the players that one `--launcher` provides: child processes, or workers that a cluster starts.
+class Fleet {
+ public:
+  /// What a fleet may ask of its orchestrator.
+  struct Orchestrator {
+    /// Listens for workers at HOST:PORT. Call it inside `start` only. Throws Error.
+    std::function<Invitation(const std::string& address)> invite;
+    /// No player is left, and none will come. Safe on any thread.
+    std::function<void(std::string reason)> gaveUp;
+  };
+
+  /// Takes away all that it has started.
+  virtual ~Fleet() = default;
+
+  /// Does not wait for the players. Throws Error.
+  virtual void start(Orchestrator orchestrator) = 0;
+};
+
+}  // namespace testd

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "proto/wire/address.h"
+
+namespace testd {
+
+/// This machine's address on its route to `peer`, as the HOST of HOST:PORT. Sends nothing to the peer.
+/// Empty if there is no route.
+std::string hostFacing(const Address& peer);
+
+}  // namespace testd

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "orchestrator/service/journal.h"
+#include "orchestrator/service/run_feed.h"
+#include "orchestrator/service/server_folder.h"
+#include "proto/console/empty_run.h"
+#include "proto/plan/plan.h"
+#include "proto/project/project.h"
+#include "proto/results/run_log.h"
+
+namespace testd {
+
+/// One open run of a server: its log, and all that listens to that. Destroying it stores its history and lets
+/// go of its content.
+class HostedRun final : private Reporter {
+ public:
+  /// Begins the run in `folder`, or goes on from what that holds. Throws Error.
+  HostedRun(RunFolder folder, Submission submission, Project project, const History& history);
+
+  /// What is left to do; nothing if the artifact is whole already. Can be taken once.
+  std::optional<Job> takeJob() { return std::exchange(job_, std::nullopt); }
+
+  [[nodiscard]] const std::string& name() const { return submission_.run; }
+  [[nodiscard]] const RunFolder& folder() const { return folder_; }
+  [[nodiscard]] const std::shared_ptr<RunFeed>& feed() const { return feed_; }
+  RunLog& log() { return *log_; }
+
+ private:
+  void openLog(uint64_t bytes);
+  void resume();
+
+  void declared(const std::string& file, const std::vector<Declaration>& tests) override;
+  void record(const Record& record) override;
+  void notice(const std::string& text) override;
+  void flush() override;
+
+  const RunFolder folder_;
+  const Submission submission_;
+  /// Its content keeps the snapshot in the store.
+  const Project project_;
+  std::optional<Job> job_;
+  RunFeed::State state_;
+  std::shared_ptr<RunFeed> feed_;
+  EmptyRunExplainer emptyRun_;
+  std::unique_ptr<Reporter> history_;
+  std::optional<Journal> journal_;
+  const Artifact* artifact_ = nullptr;
+  std::optional<RunLog> log_;
+};
+
+}  // namespace testd

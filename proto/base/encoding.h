@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace testd {
+
+/// The text of a file that a person saved, less any UTF-8 byte order mark. Throws InputError, naming the file
+/// as `name`, if it is UTF-16 or UTF-32.
+std::string_view utf8Text(std::string_view bytes, const std::string& name);
+
+}  // namespace testd

@@ -1,0 +1,107 @@
+#include "proto/cli/config.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "proto/base/error.h"
+#include "proto/base/limits.h"
+#include "proto/base/text.h"
+#include "proto/cli/config_file.h"
+#include "proto/project/content.h"
+
+namespace testd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* projectConfig = "orkige-test.toml";
+
+bool isOneOf(std::string_view key, std::initializer_list<std::string_view> keys) {
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+/// A project may be a stranger's, so it has no say in what is started, who is dialled or what is overwritten.
+std::string objection(const ConfigEntry& entry) {
+  if (isOneOf(entry.key, {"player", "stock-player", "launcher"}))
+    return "a project cannot choose a program to run";
+  if (isOneOf(entry.key, {"workers", "player-wait"}) || entry.key.starts_with("worker-") ||
+      entry.key.starts_with("nomad-"))
+    return "a project cannot choose what a cluster runs";
+  if (isOneOf(entry.key, {"server", "credentials", "agent"})) return "a project cannot choose whom to dial";
+  if (isOneOf(entry.key, {"project", "state-dir", "report", "junit"}))
+    return "a project cannot choose where to read or write";
+  if (isOneOf(entry.key, {"shard", "timings"})) return "it differs from one job to the next";
+  return "";
+}
+
+bool isOnlyForRun(const std::string& key) {
+  return isOneOf(key, {"jobs", "heartbeat-timeout", "connect-timeout", "log-level", "link-timeout",
+                       "server-timeout", "max-project-size", "max-project-files", "smoke", "smoke-frames",
+                       "color", "quiet", "verbose", "slow-after", "github", "junit-files"});
+}
+
+void applyEntry(const ConfigEntry& entry, const Flags& flags, const Given& given, bool lenient) {
+  const auto flag = std::find_if(flags.begin(), flags.end(),
+                                 [&](const Flag& each) { return each.name() == "--" + entry.key; });
+  if (flag == flags.end()) {
+    if (lenient) return;
+    std::vector<std::string> keys;
+    for (const Flag& each : flags) keys.push_back(each.name().substr(2));
+    throw InputError(entry.where + ": unknown key \"" + entry.key + "\"",
+                     didYouMean(entry.key, keys, "a key is the long name of a flag, without its dashes"));
+  }
+  // These two add up, so either on the command line has to replace both.
+  const bool selects = isOneOf(entry.key, {"test", "test-filter"});
+  if (given.contains(flag->name()) ||
+      (selects && (given.contains("--test") || given.contains("--test-filter"))))
+    return;
+  for (const std::string& value : entry.values) {
+    try {
+      flag->set(value);
+    } catch (const InputError& error) {
+      throw InputError(entry.where + ": " + entry.key + " cannot be \"" + value + "\"", error.what());
+    }
+  }
+}
+
+InputError cannotSet(const ConfigEntry& entry, const std::string& why) {
+  return InputError(entry.where + ": " + entry.key + " cannot be set here: " + why,
+                    "give --" + entry.key + " on the command line");
+}
+
+}  // namespace
+
+void addConfigFlag(CommandSpec& command) {
+  command.flags.insert(
+      command.flags.begin(),
+      {"--config", "FILE", "A TOML file with any of these options; flags win", [](const std::string&) {}});
+  command.configure = [](const Flags& flags, const Given& given) {
+    const std::string* file = findIn(given, "--config");
+    if (file == nullptr) return;
+    const FileRead read = readFile(*file, limits::mib);
+    if (!read) throw InputError("--config: " + *file + " " + read.problem);
+    for (const ConfigEntry& entry : parseConfig(read.bytes, *file)) {
+      if (entry.key == "config") throw cannotSet(entry, "one file cannot name another");
+      applyEntry(entry, flags, given, false);
+    }
+  };
+}
+
+void addProjectConfig(CommandSpec& command, const std::string& fallback) {
+  command.configure = [fallback](const Flags& flags, const Given& given) {
+    std::error_code problem;
+    fs::path folder = lookup(given, "--project", fallback);
+    if (fs::is_regular_file(folder, problem)) folder = folder.has_parent_path() ? folder.parent_path() : ".";
+    // Opening the project will say what is wrong with it.
+    if (!fs::exists(fs::symlink_status(folder / projectConfig, problem)) || folder.empty()) return;
+    const std::string name = (folder / projectConfig).lexically_normal();
+    const FileRead read = FolderContent(folder).readText(projectConfig, limits::mib);
+    if (!read) throw InputError(name + " " + read.problem);
+    for (const ConfigEntry& entry : parseConfig(read.bytes, name)) {
+      if (const std::string why = objection(entry); !why.empty()) throw cannotSet(entry, why);
+      applyEntry(entry, flags, given, isOnlyForRun(entry.key));
+    }
+  };
+}
+
+}  // namespace testd

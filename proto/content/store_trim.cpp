@@ -1,0 +1,232 @@
+#include "proto/content/store_trim.h"
+
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "proto/content/disk.h"
+#include "proto/content/entry_table.h"
+#include "proto/content/store_folder.h"
+
+namespace testd {
+namespace {
+
+/// How many entries go under one hold of the lock that a new pin waits for.
+constexpr size_t batchSize = 64;
+
+/// Throws unless the folder is listed in full or missing: an overlooked pin would lose its entries.
+std::vector<std::string> namesIn(const std::string& folder) {
+  std::vector<std::string> names;
+  if (!std::filesystem::is_directory(folder)) return names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder))
+    names.push_back(entry.path().filename());
+  return names;
+}
+
+/// Marking takes no lock. Entries go in batches under the sweep lock, each after a look for new pins. So
+/// a pin is either seen before a batch, or made after it and finds those entries missing.
+class Trim {
+ public:
+  Trim(const ContentStore& store, const StoreFolder& folder) : store_(store), folder_(folder) {}
+
+  void run(const Bounds& bounds) {
+    dropDeadIntakes();
+    listObjects();
+    const FileLock alone = folder_.lock(folder_.trimLock(), LOCK_EX);
+    if (mark(bounds)) sweep();
+  }
+
+  [[nodiscard]] uint64_t bytesLeft() const { return bytesLeft_; }
+
+ private:
+  struct Object {
+    Blob blob;
+    bool isKept = false;
+  };
+
+  struct Use {
+    Digest snapshot;
+    int64_t time = 0;
+    bool isPinned = false;
+  };
+
+  void dropDeadIntakes() const {
+    for (const std::string& name : namesIn(folder_.incoming())) {
+      if (!name.starts_with(StoreFolder::incomingPrefix)) continue;
+      const std::string path = folder_.incoming() + name;
+      const Descriptor fd = openToRead(path);
+      if (fd && lockFile(fd.get(), LOCK_SH | LOCK_NB)) ::unlink(path.c_str());
+    }
+  }
+
+  [[nodiscard]] std::optional<Blob> stored(const Digest& digest) const {
+    struct stat status {};
+    if (::lstat(folder_.entry(digest).c_str(), &status) != 0) return std::nullopt;
+    return Blob{digest, static_cast<uint64_t>(status.st_size)};
+  }
+
+  void listObjects() {
+    for (const std::string& group : namesIn(folder_.objects())) {
+      if (group.size() != 2) continue;
+      for (const std::string& name : namesIn(folder_.objects() + group)) {
+        const auto digest = Digest::fromHex(group + name);
+        const auto blob = digest ? stored(*digest) : std::nullopt;
+        if (!blob) continue;
+        objects_.push_back({*blob});
+        bytesLeft_ += blob->size;
+      }
+    }
+    std::sort(objects_.begin(), objects_.end(),
+              [](const Object& a, const Object& b) { return a.blob < b.blob; });
+  }
+
+  /// Of the snapshots that are not kept so far: the pinned first, then the most recently used.
+  [[nodiscard]] std::vector<Use> undecidedUses() const {
+    std::vector<Use> uses;
+    for (const std::string& name : namesIn(folder_.pins())) {
+      const auto digest = Digest::fromHex(name);
+      if (!digest || kept_.contains(*digest)) continue;
+      Descriptor fd = openToRead(folder_.pins() + name);
+      struct stat status {};
+      if (!fd || ::fstat(fd.get(), &status) != 0) throw folder_.failure(errno);
+      const bool isPinned = !lockFile(fd.get(), LOCK_EX | LOCK_NB);
+      const FileLock probe(std::move(fd));
+      uses.push_back({*digest, nanosecondsOf(status.st_mtim), isPinned});
+    }
+    std::sort(uses.begin(), uses.end(), [](const Use& a, const Use& b) {
+      return std::tie(a.isPinned, a.time, a.snapshot) > std::tie(b.isPinned, b.time, b.snapshot);
+    });
+    return uses;
+  }
+
+  /// Nothing if it has not arrived, or cannot be understood.
+  [[nodiscard]] std::optional<Snapshot> load(const Digest& digest) const {
+    const auto blob = stored(digest);
+    const auto encoded = blob && blob->size <= mostSnapshotBytes ? store_.read(*blob) : std::nullopt;
+    if (!encoded) return std::nullopt;
+    try {
+      return Snapshot::decode(*encoded, {.bytes = UINT64_MAX, .files = UINT64_MAX});
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  }
+
+  /// Keeps a snapshot and all that it names, unless more than `mostBytes` would then be kept.
+  bool keep(const Digest& digest, const Snapshot& snapshot, uint64_t mostBytes = UINT64_MAX) {
+    std::vector<Object*> added;
+    uint64_t bytes = bytesKept_;
+    const auto add = [&](const Digest& wanted) {
+      const auto object = std::partition_point(objects_.begin(), objects_.end(),
+                                               [&](const Object& each) { return each.blob.digest < wanted; });
+      if (object == objects_.end() || object->blob.digest != wanted || object->isKept) return;
+      object->isKept = true;
+      bytes += object->blob.size;
+      added.push_back(&*object);
+    };
+    add(digest);
+    for (const Entry& entry : snapshot.entries().all()) {
+      if (entry.hasBlob()) add(entry.blob.digest);
+    }
+    if (bytes > mostBytes) {
+      for (Object* object : added) object->isKept = false;
+      return false;
+    }
+    bytesKept_ = bytes;
+    kept_.insert(digest);
+    return true;
+  }
+
+  /// Keeps it whatever the bounds. False if it is pinned and there is no telling what it names.
+  bool keepInUse(const Use& use) {
+    if (const auto snapshot = load(use.snapshot)) return keep(use.snapshot, *snapshot);
+    rejected_[use.snapshot] = use.time;
+    return !use.isPinned;
+  }
+
+  bool mark(const Bounds& bounds) {
+    const auto uses = undecidedUses();
+    const auto now = static_cast<double>(nanosecondsNow());
+    bool hasRoom = true;
+    for (const Use& use : uses) {
+      if (use.isPinned) {
+        if (!keepInUse(use)) return false;
+        continue;
+      }
+      hasRoom = hasRoom && (now - static_cast<double>(use.time)) / 1e9 < bounds.seconds;
+      const auto snapshot = hasRoom ? load(use.snapshot) : std::nullopt;
+      if (snapshot) hasRoom = keep(use.snapshot, *snapshot, bounds.bytes);
+      if (!snapshot || !hasRoom) rejected_[use.snapshot] = use.time;
+    }
+    return true;
+  }
+
+  /// Forgets the rejected snapshots, and returns those used since the mark. Needs the sweep lock.
+  [[nodiscard]] std::vector<Use> newUses() const {
+    std::vector<Use> uses = undecidedUses();
+    std::erase_if(uses, [&](const Use& use) {
+      const auto seen = rejected_.find(use.snapshot);
+      if (use.isPinned || seen == rejected_.end() || seen->second != use.time) return false;
+      ::unlink((folder_.pins() + use.snapshot.hex()).c_str());
+      return true;
+    });
+    return uses;
+  }
+
+  void dropBatch() {
+    for (size_t dropped = 0; next_ < objects_.size() && dropped < batchSize; ++next_) {
+      const Object& object = objects_[next_];
+      if (object.isKept) continue;
+      std::error_code problem;
+      std::filesystem::remove_all(folder_.entry(object.blob.digest), problem);
+      if (!problem) bytesLeft_ -= object.blob.size;
+      ++dropped;
+    }
+  }
+
+  void sweep() {
+    std::vector<Use> uses;
+    do {
+      {
+        const FileLock noNewPins = folder_.lock(folder_.sweepLock(), LOCK_EX);
+        uses = newUses();
+        if (uses.empty()) dropBatch();
+      }
+      for (const Use& use : uses) {
+        if (!keepInUse(use)) return;
+      }
+      // flock is not fair: this gives a waiting pin its turn.
+      std::this_thread::yield();
+    } while (next_ < objects_.size());
+  }
+
+  const ContentStore& store_;
+  const StoreFolder& folder_;
+  /// Sorted by digest. Those before `next_` are swept.
+  std::vector<Object> objects_;
+  size_t next_ = 0;
+  std::set<Digest> kept_;
+  /// With the time of the use that was judged.
+  std::map<Digest, int64_t> rejected_;
+  uint64_t bytesKept_ = 0;
+  uint64_t bytesLeft_ = 0;
+};
+
+}  // namespace
+
+uint64_t trimStore(const ContentStore& store, const StoreFolder& folder, const Bounds& bounds) {
+  Trim trim(store, folder);
+  try {
+    trim.run(bounds);
+  } catch (const std::exception&) {
+    // Stopping at any point leaves the store sound, and the next trim carries on.
+  }
+  return trim.bytesLeft();
+}
+
+}  // namespace testd

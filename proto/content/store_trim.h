@@ -1,0 +1,10 @@
+#pragma once
+
+#include "proto/content/store.h"
+
+namespace testd {
+
+/// The work of ContentStore::trim: a mark and sweep, with snapshots as the roots.
+uint64_t trimStore(const ContentStore& store, const StoreFolder& folder, const Bounds& bounds);
+
+}  // namespace testd

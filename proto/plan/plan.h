@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "proto/plan/run_queue.h"
+#include "proto/plan/shard.h"
+
+namespace testd {
+
+/// What a run is to do.
+struct Job {
+  OpenRun open;
+  /// In the order in which they should run.
+  std::vector<std::string> files;
+  /// Only learn what the files declare.
+  bool declareOnly = false;
+  Durations durations;
+  /// Let the durations decide the order. With one player there is nothing to gain by it.
+  bool longestFirst = false;
+  Earlier earlier;
+  /// If the settings make it a shard.
+  ShardInput shard;
+};
+
+/// One run's work, from its files to its last result, whoever does it: which units are left, and what their
+/// players' reports amount to. It has no I/O and no clock.
+class Plan {
+ public:
+  explicit Plan(Job job);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  [[nodiscard]] const OpenRun& open() const { return open_; }
+  [[nodiscard]] const RunQueue& queue() const { return queue_; }
+  void chooseKinds(const RunQueue::Chooser& choose);
+
+  /// Takes a unit that the queue's `peek` gave. It has to come back by `release` or `abandon`.
+  std::unique_ptr<Unit> take(const Unit& unit);
+  /// Takes any event but Done and Returned.
+  void hear(Unit& unit, LeaseEvent& event, const std::string& player);
+  /// Unless it is `finished`, the unit goes back into the queue.
+  void release(std::unique_ptr<Unit> unit, bool finished, const std::string& player);
+  /// The run is ending while a player holds this unit.
+  void abandon(std::unique_ptr<Unit> unit) { abandoned_ += unit->outstanding(); }
+
+  /// How long a unit is likely to take, if there is anything to go by.
+  [[nodiscard]] std::optional<double> estimate(const Unit& unit) const;
+  void measured(const Unit& unit, double ms);
+
+  void warn(std::string message) { ledger_.add(WarningRecord{"", "", std::move(message)}); }
+  /// The first reason stands.
+  void cut(CutShort why);
+
+  /// Files that are still out may declare tests that belong ahead of those in the queue.
+  [[nodiscard]] bool declaring() const { return filesLeft_ > 0; }
+  [[nodiscard]] size_t leased() const { return leased_; }
+  [[nodiscard]] bool over() const { return cut_ || (leased_ == 0 && queue_.empty()); }
+
+  std::vector<News> takeNews() { return ledger_.take(); }
+  [[nodiscard]] Ending ending() const;
+
+ private:
+  void enqueue(std::unique_ptr<Unit> unit);
+  [[nodiscard]] std::set<std::string> kinds() const;
+  void checkFailures();
+  void spawnFrom(Unit& file);
+  /// Keeps this shard's share of `undealt_`.
+  void dealOut();
+
+  const OpenRun open_;
+  const bool declareOnly_;
+  const Durations durations_;
+  const bool longestFirst_;
+  const Durations timings_;
+  Ledger ledger_;
+  std::deque<Pass> passes_;
+  RunQueue queue_;
+  /// Those about the project, which each player repeats.
+  std::set<std::string> warnings_;
+  /// Moving averages, of files and of play-mode tests.
+  std::array<std::optional<double>, 2> usualMs_;
+  /// In a shard, all units wait here until every file is declared.
+  std::vector<std::unique_ptr<Unit>> undealt_;
+  std::optional<WholeSuite> whole_;
+  KeyDigest selected_;
+  std::optional<CutShort> cut_;
+  size_t leased_ = 0;
+  size_t filesLeft_ = 0;
+  size_t testsDeclared_ = 0;
+  size_t abandoned_ = 0;
+};
+
+}  // namespace testd

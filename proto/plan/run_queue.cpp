@@ -1,0 +1,89 @@
+#include "proto/plan/run_queue.h"
+
+#include <algorithm>
+
+#include "proto/base/text.h"
+
+namespace testd {
+
+bool RunQueue::RunsEarlier::operator()(const Unit* a, const Unit* b) const {
+  return a->plays() != b->plays() ? b->plays() : a->order < b->order;
+}
+
+void RunQueue::push(std::unique_ptr<Unit> unit) {
+  const Unit* key = unit.get();
+  queues_[key->needs()].emplace(key, std::move(unit));
+}
+
+void RunQueue::chooseKinds(const Chooser& choose) {
+  for (const auto& [needs, queue] : queues_) {
+    if (kinds_.contains(needs)) continue;
+    if (std::string kind = choose(needs, inUse_); !kind.empty())
+      inUse_.insert(kinds_[needs] = std::move(kind));
+  }
+}
+
+bool RunQueue::admits(const StringMap& needs, const std::string& kind, const StringMap& labels) const {
+  const auto chosen = kinds_.find(needs);
+  return chosen != kinds_.end() && chosen->second == kind && satisfies(labels, needs);
+}
+
+const Unit* RunQueue::peek(const std::string& kind, const StringMap& labels) const {
+  const Unit* first = nullptr;
+  for (const auto& [needs, queue] : queues_) {
+    const Unit* head = queue.begin()->first;
+    if (admits(needs, kind, labels) && (first == nullptr || RunsEarlier()(head, first))) first = head;
+  }
+  return first;
+}
+
+std::unique_ptr<Unit> RunQueue::take(const Unit& unit) {
+  const auto queue = queues_.find(unit.needs());
+  std::unique_ptr<Unit> taken = std::move(queue->second.extract(queue->second.begin()).mapped());
+  if (queue->second.empty()) queues_.erase(queue);
+  return taken;
+}
+
+std::vector<RunQueue::Want> RunQueue::wants() const {
+  std::vector<Want> wants;
+  for (const auto& [needs, queue] : queues_)
+    wants.push_back({needs, kinds_.contains(needs) ? kinds_.at(needs) : ""});
+  return wants;
+}
+
+size_t RunQueue::size() const {
+  size_t count = 0;
+  for (const auto& [needs, queue] : queues_) count += queue.size();
+  return count;
+}
+
+size_t RunQueue::outstanding() const {
+  size_t count = 0;
+  for (const auto& [needs, queue] : queues_) {
+    for (const auto& entry : queue) count += entry.first->outstanding();
+  }
+  return count;
+}
+
+std::string explainUnfit(const std::vector<RunQueue::Want>& wants, const std::vector<StringMap>& players) {
+  const auto anyHas = [&](const StringMap& needs) {
+    return std::any_of(players.begin(), players.end(),
+                       [&](const auto& has) { return satisfies(has, needs); });
+  };
+  std::set<std::string> reasons;
+  for (const RunQueue::Want& want : wants) {
+    bool named = false;
+    for (const auto& label : want.needs) {
+      if (anyHas({label})) continue;
+      reasons.insert("no player has the label " + labelText({label}));
+      named = true;
+    }
+    if (named) continue;
+    reasons.insert(players.empty()      ? "no player is connected"
+                   : anyHas(want.needs) ? "no player is left of the kind that the run began on, " + want.kind
+                                        : "no player has all of the labels " + labelText(want.needs));
+  }
+  return join({reasons.begin(), reasons.end()}, "; ");
+}
+
+}  // namespace testd

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace testd {
+
+struct TestRecord;
+
+/// A place in the repository. The file is empty, or the line zero, if that is not known.
+struct SourcePlace {
+  std::string file;
+  uint32_t line = 0;
+};
+
+/// Turns a project's paths into those that a CI server knows, which start at the repository's root.
+class Checkout {
+ public:
+  /// `project` is its folder or its manifest. Either argument is the current folder if empty.
+  Checkout(const std::string& project, const std::string& root);
+
+  /// Empty if the file lies outside the repository.
+  [[nodiscard]] std::string pathOf(std::string_view file) const;
+
+  /// Where a test went wrong: the line that its message or its stack names, else its own file.
+  [[nodiscard]] SourcePlace placeOf(const TestRecord& test) const;
+
+ private:
+  [[nodiscard]] SourcePlace firstPlaceIn(std::string_view line, std::string_view testFile) const;
+
+  std::filesystem::path project_;
+  std::filesystem::path root_;
+};
+
+}  // namespace testd

@@ -1,0 +1,127 @@
+#include "proto/reports/ci_reports.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "proto/base/error.h"
+#include "proto/reports/annotations.h"
+#include "proto/reports/highlights.h"
+#include "proto/reports/junit.h"
+#include "proto/reports/report_file.h"
+#include "proto/reports/step_summary.h"
+
+namespace testd {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool areOneFile(const std::string& a, const std::string& b) {
+  std::error_code absent;
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, absent), absent);
+  };
+  return fs::equivalent(a, b, absent) || (!resolved(a).empty() && resolved(a) == resolved(b));
+}
+
+std::string repositoryRoot() {
+  const std::string gitlab = environmentValue("CI_PROJECT_DIR");
+  return gitlab.empty() ? environmentValue("GITHUB_WORKSPACE") : gitlab;
+}
+
+std::string cannotWriteJUnit(const std::string& path, const Error& why) {
+  return fmt::format("cannot write the JUnit report {}: {}", printable(path), why.what());
+}
+
+void writeJUnit(JUnit& junit, const Conclusion& run, const std::string& path) {
+  ReportFile file(path, ReportFile::Mode::replace);
+  junit.write(run, [&](std::string_view text) { file.write(text); });
+  file.close();
+}
+
+void writeUnfinished(const std::string& path) {
+  JUnit empty;
+  if (!ReportFile::isStream(path)) writeJUnit(empty, Concluder().conclude(), path);
+}
+
+}  // namespace
+
+CiReports::CiReports(ReportOptions options, const std::string& project,
+                     const std::vector<std::string>& artifacts)
+    : options_(std::move(options)) {
+  if (options_.github == "always" ||
+      (options_.github == "auto" && environmentValue("GITHUB_ACTIONS") == "true"))
+    highlights_ = std::make_unique<Highlights>(Checkout(project, environmentValue("GITHUB_WORKSPACE")));
+  if (const std::string& path = options_.junit; !path.empty()) {
+    for (const std::string& artifact : artifacts) {
+      if (!artifact.empty() && !ReportFile::isStream(path) && areOneFile(path, artifact))
+        throw InputError("--junit names " + artifact + ", which is an artifact",
+                         "give the JUnit report a file of its own");
+    }
+    try {
+      writeUnfinished(path);
+    } catch (const Error& error) {
+      throw Error(cannotWriteJUnit(path, error), "name another place with --junit FILE");
+    }
+    junit_ = options_.junitFiles ? std::make_unique<JUnit>(Checkout(project, repositoryRoot()))
+                                 : std::make_unique<JUnit>();
+  }
+  if (junit_ || highlights_) concluder_ = std::make_unique<Concluder>();
+}
+
+CiReports::~CiReports() = default;
+
+void CiReports::record(const Record& record) {
+  if (!concluder_) return;
+  concluder_->record(record);
+  summarised_ = summarised_ || std::holds_alternative<SummaryRecord>(record);
+  const auto* test = std::get_if<TestRecord>(&record);
+  if (test == nullptr) return;
+  if (highlights_) highlights_->add(*test);
+  try {
+    if (junit_) junit_->add(*test);
+  } catch (const Error& error) {
+    junit_.reset();
+    complain(cannotWriteJUnit(options_.junit, error));
+  }
+}
+
+void CiReports::flush() {
+  if (summarised_) write();
+}
+
+int CiReports::finish(int exitCode) {
+  write();
+  return failed_ && exitCode != exitBadInput && exitCode < exitSignalBase ? exitNoVerdict : exitCode;
+}
+
+void CiReports::complain(const std::string& problem) {
+  failed_ = true;
+  writeAll(STDERR_FILENO, "error: " + problem + "\n");
+}
+
+void CiReports::write() {
+  if (!concluder_) return;
+  Conclusion run = std::exchange(concluder_, nullptr)->conclude();
+  try {
+    if (junit_) writeJUnit(*junit_, run, options_.junit);
+  } catch (const Error& error) {
+    complain(cannotWriteJUnit(options_.junit, error));
+  }
+  if (!highlights_) return;
+
+  if (failed_) run.problems.push_back({"a report was not written", "cannot write " + options_.junit});
+  writeAll(STDOUT_FILENO, annotations(run, *highlights_));
+  const std::string path = environmentValue("GITHUB_STEP_SUMMARY");
+  if (path.empty()) return;
+  try {
+    ReportFile file(path, ReportFile::Mode::append);
+    file.write(stepSummary(run, *highlights_, file.initialSize()));
+    file.close();
+  } catch (const Error& error) {
+    complain(Error(fmt::format("cannot write the step summary {}: {}", printable(path), error.what()),
+                   "GITHUB_STEP_SUMMARY names it; --github never does without")
+                 .what());
+  }
+}
+
+}  // namespace testd

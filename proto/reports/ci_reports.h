@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "proto/reports/options.h"
+#include "proto/results/reporter.h"
+
+namespace testd {
+
+class Concluder;
+class Highlights;
+class JUnit;
+
+/// Makes the reports that the options ask for: JUnit, and GitHub's annotations and step summary. They are
+/// written at the flush that follows a summary, or by finish().
+class CiReports final : public Reporter {
+ public:
+  /// At once replaces any JUnit file with one that says that the run did not finish, so make this before
+  /// whatever may fail. Throws Error if it cannot, and InputError if that file is one of `artifacts`.
+  CiReports(ReportOptions options, const std::string& project, const std::vector<std::string>& artifacts);
+  ~CiReports() override;
+
+  void record(const Record& record) override;
+  void flush() override;
+
+  /// Writes the reports unless that is done; with no summary, as those of a run that died. Returns the
+  /// process's exit code: `exitCode`, or 3 if a report could not be written, which stderr has been told.
+  [[nodiscard]] int finish(int exitCode);
+
+ private:
+  void write();
+  void complain(const std::string& problem);
+
+  ReportOptions options_;
+  /// Each is null if no report needs it, or needs it any longer.
+  std::unique_ptr<Concluder> concluder_;
+  std::unique_ptr<JUnit> junit_;
+  std::unique_ptr<Highlights> highlights_;
+  bool summarised_ = false;
+  bool failed_ = false;
+};
+
+}  // namespace testd

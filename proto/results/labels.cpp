@@ -1,0 +1,86 @@
+#include "proto/results/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "proto/base/error.h"
+#include "proto/base/text.h"
+#include "proto/results/settings.h"
+
+namespace testd {
+namespace {
+
+std::string suffixFor(std::string_view key, std::string_view value) {
+  return fmt::format(" [{}={}]", key, value);
+}
+
+}  // namespace
+
+bool satisfies(const StringMap& labels, const StringMap& needs) {
+  return std::includes(labels.begin(), labels.end(), needs.begin(), needs.end());
+}
+
+std::string labelText(const StringMap& labels) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, value] : labels) pairs.push_back(fmt::format("{}={}", key, value));
+  return join(pairs, ", ");
+}
+
+std::string Variant::nameOf(std::string name) const {
+  if (suffix.empty()) return name;
+  return name.empty() ? suffix.substr(1) : name + suffix;
+}
+
+std::vector<Variant> variantsOf(const RunSettings& settings) {
+  double count = settings.repeat;
+  for (const auto& [key, values] : settings.each) count *= static_cast<double>(values.size());
+  if (count < 1 || count > limits::passesPerRun) {
+    throw InputError(fmt::format("--each and --repeat ask for {} passes over the suite", count),
+                     fmt::format("a run takes 1 to {}", limits::passesPerRun));
+  }
+
+  std::vector<Variant> variants{{"", settings.needs}};
+  for (const auto& [key, values] : settings.each) {
+    if (settings.needs.contains(key)) {
+      throw InputError(fmt::format("--require and --each both name the label \"{}\"", key), "leave one out");
+    }
+    for (const Variant& outer : std::exchange(variants, {})) {
+      for (const std::string& value : values) {
+        variants.push_back({outer.suffix + suffixFor(key, value), outer.needs});
+        variants.back().needs[key] = value;
+      }
+    }
+  }
+  if (settings.repeat == 1) return variants;
+  std::vector<Variant> repeated;
+  for (uint32_t round = 1; round <= settings.repeat; ++round) {
+    for (const Variant& each : variants)
+      repeated.push_back({each.suffix + suffixFor("repeat", std::to_string(round)), each.needs});
+  }
+  return repeated;
+}
+
+VariantName splitVariant(std::string_view name, const RunSettings& settings) {
+  // With a space in front, a name that is nothing but suffixes ends like any other.
+  std::string rest = " " + std::string(name);
+  VariantName parts;
+  if (const size_t at = rest.rfind(" [repeat="); settings.repeat > 1 && at != std::string::npos) {
+    parts.repeat = rest.substr(at);
+    rest.erase(at);
+  }
+  for (auto each = settings.each.rbegin(); each != settings.each.rend(); ++each) {
+    for (const std::string& value : each->second) {
+      const std::string suffix = suffixFor(each->first, value);
+      if (!rest.ends_with(suffix)) continue;
+      rest.erase(rest.size() - suffix.size());
+      parts.values[each->first] = value;
+      break;
+    }
+  }
+  parts.name = rest.empty() ? "" : rest.substr(1);
+  return parts;
+}
+
+}  // namespace testd
