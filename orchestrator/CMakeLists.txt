@@ -20,7 +20,7 @@ orkige_library(testd_operator
   TEST_WITH testd_grpc)
 
 orkige_library(testd_orchestrator
-  FOLDERS bridge client commands core launch merge service transport worker
+  FOLDERS bridge client commands core launch merge replay service transport worker
   PUBLIC testd_cli testd_history testd_operator testd_reports testd_scheduler testd_wire
   PRIVATE testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 

@@ -15,7 +15,7 @@ int orchestrate(int argc, char** argv) {
           "  orkige-testd run my-game --test-filter jump   those with \"jump\" in their file or name\n"
           "  orkige-testd run --help                       all the flags of a command"};
   return runCommandLine(program, version(),
-                        {runCommand(argv[0]), listCommand(), mergeCommand(), reportCommand(),
+                        {runCommand(argv[0]), listCommand(), mergeCommand(), reportCommand(), replayCommand(),
                          historyCommand(), exportCommand(), serveCommand(), workerCommand(), statusCommand(),
                          playersCommand(), cancelCommand(), credentialsCommand(), bridgeCommand()},
                         argc, argv);

@@ -265,6 +265,9 @@ std::pair<const char*, const char*> stockObjection(const RunSettings& settings, 
        "Orkige's player cannot stop a test, so it is killed at --timeout"},
       {"--smoke", settings.smokeFrames > 0,
        "Orkige's player runs only test files, and ignores script errors"},
+      {"--trace", settings.trace == Tracing::all, "Orkige's player cannot record its frames"},
+      {"--check-determinism", settings.checkDeterminism, "Orkige's player cannot record its frames"},
+      {"--coverage", settings.coverage, "Orkige's player counts no lines"},
       {"--tag", !settings.selection.tags.empty(), "Orkige's player knows no tags"},
       {"--skip-tag", !settings.selection.skipTags.empty(), "Orkige's player knows no tags"}};
   for (const auto& [flag, set, reason] : objections) {

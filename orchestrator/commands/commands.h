@@ -12,6 +12,7 @@ CommandSpec runCommand(const std::string& program);
 CommandSpec listCommand();
 CommandSpec mergeCommand();
 CommandSpec reportCommand();
+CommandSpec replayCommand();
 CommandSpec historyCommand();
 CommandSpec exportCommand();
 

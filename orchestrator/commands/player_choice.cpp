@@ -78,6 +78,10 @@ ChildSpec playerCommand(const PlayerOptions& players, const std::filesystem::pat
 
 size_t playerCount(const PlayerOptions& players) { return players.count ? *players.count : usableCpus(); }
 
+void provideForDeterminismCheck(PlayerOptions& players, const RunSettings& settings) {
+  if (settings.checkDeterminism) players.count = std::max<size_t>(playerCount(players), 2);
+}
+
 std::unique_ptr<LocalLauncher> launcherFor(EventLoop& loop, const PlayerOptions& players, DialOptions dial,
                                            const std::filesystem::path& scratch) {
   ChildSpec command = playerCommand(players, scratch);

@@ -11,6 +11,9 @@ namespace testd {
 
 size_t playerCount(const PlayerOptions& players);
 
+/// Raises their count to the two processes that --check-determinism takes.
+void provideForDeterminismCheck(PlayerOptions& players, const RunSettings& settings);
+
 /// Starts programs that host the agent, or bridges to a stock player, which keep their files in `scratch`.
 /// Each dials as `dial` says, with the labels of both. Throws Error.
 std::unique_ptr<LocalLauncher> launcherFor(EventLoop& loop, const PlayerOptions& players, DialOptions dial,

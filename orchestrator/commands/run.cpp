@@ -78,7 +78,8 @@ ConsoleOptions consoleFor(const RunOptions& options, const std::string& report) 
           .project = options.suite.project,
           .command = command,
           .report = report,
-          .runner = runnerOf(options)};
+          .runner = runnerOf(options),
+          .page = options.reports.html};
 }
 
 int runHere(const RunOptions& options, const Project& project, Discovery found, ShardInput shard, RunLog& log,
@@ -164,6 +165,9 @@ CommandSpec runCommand(const std::string& program) {
   const auto options = std::make_shared<RunOptions>(RunOptions{program});
   Flags flags = suiteFlags(options->suite);
   flags.push_back(stockPlayerFlag(options->suite.players));
+  addGroup(flags, "Verdict",
+           {flag::toggle("--check-determinism", options->suite.settings.checkDeterminism,
+                         "Run each play-mode test in two processes, and fail it if a frame differs")});
   addLaunchFlags(flags, options->launch);
   addGroup(flags, clusterGroup,
            {flag::seconds("--player-wait", options->playerWaitSeconds,
@@ -191,6 +195,8 @@ CommandSpec runCommand(const std::string& program) {
   CommandSpec command{"run", "Run the tests and write the artifact", flags, exitCodesHelp,
                       [options, flags](const Given& given) {
                         if (options->smoke) options->suite.settings.smokeFrames = options->smokeFrames;
+                        options->suite.settings.coverage = !options->reports.coverage.empty();
+                        provideForDeterminismCheck(options->suite.players, options->suite.settings);
                         std::string& address = options->remote.server.address;
                         if (address == defaultServer)
                           address = defaultServerAddress(options->output.artifact.stateDir);

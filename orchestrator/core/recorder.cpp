@@ -1,5 +1,7 @@
 #include "orchestrator/core/recorder.h"
 
+#include "proto/results/trace.h"
+
 namespace testd {
 namespace {
 
@@ -7,11 +9,12 @@ constexpr size_t mostWaitingBytes = 16 * limits::mib;
 /// Keeps a terminal's line of progress moving while a long test runs.
 constexpr auto idleFlush = std::chrono::milliseconds(100);
 
-size_t weigh(const Tell& tell) {
+size_t bytesOf(const Tell& tell) {
   size_t bytes = tell.news.size() * sizeof(News);
   for (const News& news : tell.news) {
-    const auto* test = std::get_if<TestRecord>(std::get_if<Record>(&news));
-    if (test != nullptr)
+    const auto* record = std::get_if<Record>(&news);
+    if (const auto* traced = std::get_if<TraceRecord>(record)) bytes += weigh(*traced->trace);
+    if (const auto* test = std::get_if<TestRecord>(record))
       bytes += test->name.size() + test->verdict.message.size() + test->verdict.output.size();
   }
   return bytes;
@@ -32,7 +35,7 @@ Recorder::~Recorder() {
 }
 
 void Recorder::push(Tell tell) {
-  const size_t bytes = weigh(tell);
+  const size_t bytes = bytesOf(tell);
   {
     const std::lock_guard lock(mutex_);
     bytes_ += bytes;
@@ -55,7 +58,7 @@ void Recorder::drain() {
     lock.unlock();
 
     for (Tell& tell : batches) {
-      for (const News& news : tell.news) log_.add(news);
+      for (News& news : tell.news) log_.add(std::move(news));
       if (tell.ending) return handlers_.finished(log_.finish(std::move(*tell.ending)));
     }
     batches.clear();

@@ -84,6 +84,7 @@ void Scheduler::on(Joined& joined) {
   Pool& pool = pools_.try_emplace({hello.kind(), hello.allLabels()}, Pool{hello.kind(), hello.allLabels()})
                    .first->second;
   ++pool.players;
+  pool.names.insert(hello.name);
   rank(players_[joined.player] = {joined.player, hello.name, &pool}, true);
 }
 
@@ -132,8 +133,13 @@ std::pair<size_t, size_t> Scheduler::fitting(const Run& run, const RunQueue::Wan
   };
   size_t players = 0;
   size_t barred = 0;
-  for (const auto& [key, pool] : pools_) players += fits(pool) ? pool.players : 0;
-  for (const PlayerId id : run.barred) barred += fits(*players_.at(id).pool) ? 1 : 0;
+  for (const auto& [key, pool] : pools_) {
+    if (fits(pool)) players += pool.players - (want.avoids.empty() ? 0 : pool.names.count(want.avoids));
+  }
+  for (const PlayerId id : run.barred) {
+    const Player& player = players_.at(id);
+    barred += fits(*player.pool) && (want.avoids.empty() || player.name != want.avoids) ? 1 : 0;
+  }
   return {players - barred, barred};
 }
 
@@ -159,6 +165,7 @@ void Scheduler::on(const Lost& lost) {
   Player& player = node.mapped();
   const Death& death = lost.death;
   rank(player, false);
+  player.pool->names.erase(player.pool->names.find(player.name));
   if (--player.pool->players == 0) pools_.erase({player.pool->kind, player.pool->labels});
 
   // With no supervisor to say, it is the one last heard of, or else the next.
@@ -230,8 +237,12 @@ std::string Scheduler::kindFor(const StringMap& needs, const std::set<std::strin
 
 void Scheduler::dispatch() {
   if (held_ || runs_.empty()) return;
+  // Under a determinism check, as when it is barred, a player may be refused what others of its pool can
+  // take.
+  bool picky = false;
   for (auto& [id, run] : runs_) {
     run.plan.chooseKinds([this](const auto& needs, const auto& inUse) { return kindFor(needs, inUse); });
+    picky = picky || run.plan.open().settings.checkDeterminism;
   }
   // The player with the fewest leases goes first, whatever its pool.
   Ranking firsts;
@@ -244,7 +255,7 @@ void Scheduler::dispatch() {
     auto next = hungry.end();
     if (assignTo(player)) {
       next = hungry.begin();
-    } else if (player.suspect) {
+    } else if (picky || player.suspect) {
       next = hungry.upper_bound({player.leases.size(), player.id});
     }
     if (next != hungry.end()) firsts.insert(*next);
@@ -253,7 +264,7 @@ void Scheduler::dispatch() {
   for (const auto& [key, pool] : pools_) {
     for (auto next = pool.hungry.begin(); next != pool.hungry.end() && next->first == 0; ++next) {
       idle.push_back(next->second);
-      if (!players_.at(next->second).suspect) break;
+      if (!picky && !players_.at(next->second).suspect) break;
     }
   }
   for (const PlayerId id : idle) recallFor(players_.at(id));
@@ -263,7 +274,7 @@ bool Scheduler::assignTo(Player& player) {
   Run* chosen = nullptr;
   const Unit* next = nullptr;
   for (auto& [id, run] : runs_) {
-    const Unit* unit = run.plan.queue().peek(player.pool->kind, player.pool->labels);
+    const Unit* unit = run.plan.queue().peek(player.taker());
     if (unit == nullptr || run.barred.contains(player.id)) continue;
     // Files still out may declare tests that belong ahead of this one, so it is not queued behind another of
     // its run.
@@ -311,8 +322,7 @@ bool Scheduler::recall(Player& player, size_t most, const std::function<bool(con
 void Scheduler::recallFor(const Player& idle) {
   const auto fits = [&](const Unit& unit) {
     const Run& run = runOf(unit);
-    return !run.barred.contains(idle.id) &&
-           run.plan.queue().admits(unit.needs(), idle.pool->kind, idle.pool->labels);
+    return !run.barred.contains(idle.id) && run.plan.queue().admits(unit, idle.taker());
   };
   for (auto fullest = loaded_.rbegin(); fullest != loaded_.rend(); ++fullest) {
     if (recall(players_.at(fullest->second), (fullest->first + 1) / 2, fits)) return;
@@ -327,8 +337,7 @@ void Scheduler::makeRoomFor(const Run& newcomer) {
   for (const auto& [count, id] : Ranking(loaded_)) {
     if (wanted == 0) return;
     Player& player = players_.at(id);
-    if (queue.peek(player.pool->kind, player.pool->labels) != nullptr && recall(player, count, ofAnotherRun))
-      --wanted;
+    if (queue.peek(player.taker()) != nullptr && recall(player, count, ofAnotherRun)) --wanted;
   }
 }
 

@@ -61,6 +61,7 @@ class Scheduler {
     std::string kind;
     StringMap labels;
     size_t players = 0;
+    std::multiset<std::string> names;
     /// Those with room in their window, by the leases that they hold.
     Ranking hungry;
   };
@@ -77,6 +78,7 @@ class Scheduler {
     /// Some run has barred it, so what it cannot take, others of its pool may.
     bool suspect = false;
 
+    [[nodiscard]] Taker taker() const { return {pool->kind, pool->labels, name}; }
     [[nodiscard]] bool hasRoom() const;
     [[nodiscard]] size_t recallable() const;
   };

@@ -60,12 +60,16 @@ class Agent::Worker {
     spdlog::debug("lease {}: {}", lease.id, testKey(lease.file, lease.test));
     try {
       const UnitContext context{open(*work), link_, watchdog_};
+      coverage_ = context.run.settings.coverage ? &context.run.coverage : nullptr;
       if (lease.kind == Lease::Kind::file || lease.kind == Lease::Kind::declare) {
         unit_ = makeFileRun(context, std::move(lease));
       } else if (lease.kind == Lease::Kind::play && frames_ == Frames::played) {
         unit_ = makePlayRun(context, std::move(lease));
       } else if (lease.kind == Lease::Kind::play) {
         refuseToPlay(lease);
+      } else if (lease.kind == Lease::Kind::probe && coverage_ != nullptr) {
+        watchdog_.rest();
+        send(coverage_->survey());
       }
     } catch (const std::exception& error) {
       refuse(error);
@@ -113,9 +117,14 @@ class Agent::Worker {
     link_.send({lease_, Refused{error.what(), exitCodeFor(error) == exitBadInput}});
   }
 
+  void send(std::vector<CoverageRecord> scripts) {
+    for (CoverageRecord& script : scripts) link_.send({lease_, std::move(script)});
+  }
+
   void endLease() {
     unit_.reset();
     playing_ = false;
+    if (coverage_ != nullptr) send(std::exchange(coverage_, nullptr)->take());
     link_.send({lease_, Done{leaseClock_.ms()}});
   }
 
@@ -125,6 +134,8 @@ class Agent::Worker {
   Watchdog watchdog_;
   std::vector<std::unique_ptr<OpenedRun>> runs_;
   std::unique_ptr<UnitRun> unit_;
+  /// That of the lease at hand, if its run counts lines.
+  Coverage* coverage_ = nullptr;
   LeaseId lease_ = 0;
   Stopwatch leaseClock_;
   bool playing_ = false;

@@ -26,6 +26,32 @@ struct Preset {
   [[nodiscard]] bool empty() const { return save.empty() && cvars.empty() && !level; }
 };
 
+struct TraceFrame;
+
+/// A hash of the state that costs little.
+struct Glance {
+  /// The same in every process for the same state.
+  uint64_t hash = 0;
+  /// How many objects and values went into it. The more, the less often the agent asks.
+  size_t cost = 0;
+};
+
+/// Lets the agent see into a scene that is playing, between its frames. No call may change the game.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+
+  /// Asked of every play-mode test, so it may overlook what is dear to reach.
+  virtual Glance glance() = 0;
+
+  /// The keys that are held, and any axis that is not at rest. Asked after every frame.
+  virtual const std::vector<std::string>& input() = 0;
+
+  /// Asked after every frame of a test that is traced, and once before the first. Sets all `objects` and
+  /// `values`, the `actions`, and the `contacts` and `events` since the last call.
+  virtual void describe(TraceFrame& frame) = 0;
+};
+
 enum class ScopeKind { describe, test };
 
 /// The agent's side of a stage. No call throws, but for `handMoved`.
@@ -82,6 +108,9 @@ class Stage {
 
   /// May set more verbs for `t` in the table on top of the stack. Game scripts never see them.
   virtual void addVerbs() {}
+
+  /// Asked once `play` has returned. With null, tests have no traces and cannot be checked for determinism.
+  virtual Inspector* inspector() { return nullptr; }
 };
 
 /// One project, open for one run. A place to keep what every stage can share, such as parsed scenes.

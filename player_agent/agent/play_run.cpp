@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "player_agent/agent/frame_watcher.h"
 #include "player_agent/agent/test_run.h"
 #include "player_agent/agent/unit_run.h"
 #include "player_agent/agent/watchdog.h"
@@ -12,6 +13,8 @@ namespace {
 ///
 /// The test answers for the game until that has shut down: for the rest of its last frame, and for each
 /// `shutdown`. So its stubs and its expectations last for as long.
+///
+/// A test that fails with no trace is played a second time in order to make one. Its verdict is sent first.
 class PlayRun final : public UnitRun {
  public:
   using UnitRun::UnitRun;
@@ -25,12 +28,19 @@ class PlayRun final : public UnitRun {
           {"the host polled without playing a frame, or its frame did not call scriptPhase"});
       return end();
     }
-    return stopped() || steps_->finished() ? end() : Next::frame;
+    if (!stopped()) look();
+    return stopped() || steps_->finished() || reachedTheFatalFrame() ? end() : Next::frame;
   }
 
  private:
+  /// The try that a rerun is to explain.
+  struct Failure {
+    Verdict verdict;
+    FrameWatcher frames;
+  };
+
   Next begin() {
-    announce(lease_.test);
+    if (!failure_) announce(lease_.test);
     std::optional<Verdict> verdict = declare(lease_.test);
     if (!verdict) {
       test_ = session_->suite().find(lease_.test);
@@ -38,16 +48,17 @@ class PlayRun final : public UnitRun {
                                  : Verdict::error(Cause::load, "its file does not declare this test");
     }
     if (verdict) {
-      report(lease_.test, std::move(*verdict));
+      if (!failure_) report(lease_.test, std::move(*verdict));
       session_.reset();
       return Next::done;
     }
 
     watch(lease_.test, test_);
     session_->judge().begin(*test_->options);
+    prepareToWatch();
     session_->prepare(*test_);
     if (!session_->judge().decided()) loadScene();
-    if (session_->judge().decided()) return end();
+    if (session_->judge().decided() || reachedTheFatalFrame()) return end();
 
     leaving_ = test_->group;
     steps_.emplace(TestRun::of(*session_, *test_));
@@ -60,6 +71,19 @@ class PlayRun final : public UnitRun {
     return Next::frame;
   }
 
+  void prepareToWatch() {
+    const RunSettings& settings = context_.run.settings;
+    // Two orders that Lua might choose by itself, and that differ wherever there is a choice.
+    if (settings.checkDeterminism) {
+      session_->sandbox().stringKeys =
+          lease_.secondOpinion ? Sandbox::KeyOrder::descending : Sandbox::KeyOrder::ascending;
+    }
+    const bool traces = failure_ || settings.checkDeterminism || settings.trace == Tracing::all;
+    if (!traces && settings.trace == Tracing::off) return;
+    watcher_ = std::make_unique<FrameWatcher>(lease_.file, test_->line, traces);
+    if (traces) session_->onPrint = std::bind_front(&FrameWatcher::print, watcher_.get());
+  }
+
   void loadScene() {
     const std::string& scene = test_->options->scene;
     try {
@@ -68,7 +92,23 @@ class PlayRun final : public UnitRun {
       session_->judge().error(Cause::load,
                               {fmt::format("{}the scene '{}' could not be loaded: {}",
                                            session_->placeOf(test_->line), scene, error.what())});
+      return;
     }
+    if (watcher_ && !stopped()) inspector_ = session_->stage().inspector();
+    look();
+  }
+
+  void look() {
+    if (inspector_ == nullptr) return;
+    watcher_->look(*inspector_,
+                   steps_ && watcher_->traces() ? static_cast<uint32_t>(steps_->waitingLine()) : 0);
+    context_.watchdog.progress();
+  }
+
+  /// A rerun stops short of the frame that ran out of time or memory.
+  [[nodiscard]] bool reachedTheFatalFrame() const {
+    return failure_ && failure_->verdict.spoilsGroup() && inspector_ != nullptr &&
+           watcher_->frames() >= failure_->frames.frames();
   }
 
   /// False when none is left.
@@ -87,16 +127,42 @@ class PlayRun final : public UnitRun {
 
   /// Nothing is reported before the state is gone, so a death in the teardown is still this test's.
   Next end() {
+    if (inspector_ != nullptr && !stopped() && !reachedTheFatalFrame()) watcher_->close(*inspector_);
     session_->judge().enter(Judge::Phase::tearDown);
-    session_->stage().stop();
-    session_->endAllScopes();
+    if (!reachedTheFatalFrame()) {
+      session_->stage().stop();
+      session_->endAllScopes();
+    }
     Verdict verdict = conclude(*test_);
-    verdict.frames = frames_;
+    verdict.frames = std::exchange(frames_, 0);
     steps_.reset();
     session_.reset();
     verdict.ms = clock_.ms();
-    report(lease_.test, std::move(verdict));
-    for (Finished& hook : hooks_) reportHook(hook.name, std::move(hook.verdict));
+    if (std::exchange(inspector_, nullptr) == nullptr) watcher_.reset();
+    return failure_ ? explainFailure(verdict) : deliver(std::move(verdict));
+  }
+
+  Next deliver(Verdict verdict) {
+    if (watcher_) verdict.state = watcher_->fingerprint().digest();
+    const bool traced = watcher_ && watcher_->traces();
+    const bool again = watcher_ && !traced && verdict.isFailure();
+    if (again) failure_ = std::make_unique<Failure>(Failure{verdict, std::move(*watcher_)});
+    auto trace = traced ? std::make_shared<const Trace>(watcher_->takeTrace(verdict)) : nullptr;
+    report(lease_.test, std::move(verdict), traced || again);
+    if (traced) context_.link.send({lease_.id, Traced{std::move(trace)}});
+    for (Finished& hook : std::exchange(hooks_, {})) {
+      if (hook.verdict.isFailure() || !lease_.secondOpinion) reportHook(hook.name, std::move(hook.verdict));
+    }
+    countsLines_ = false;
+    return again ? Next::step : Next::done;
+  }
+
+  Next explainFailure(const Verdict& again) {
+    if (watcher_) {
+      Trace trace = watcher_->takeTrace(failure_->verdict.spoilsGroup() ? failure_->verdict : again);
+      compareRerun(trace, failure_->verdict, failure_->frames.fingerprint(), again, watcher_->fingerprint());
+      context_.link.send({lease_.id, Traced{std::make_shared<const Trace>(std::move(trace))}});
+    }
     return Next::done;
   }
 
@@ -104,6 +170,10 @@ class PlayRun final : public UnitRun {
   std::optional<TestRun> steps_;
   Group* leaving_ = nullptr;
   std::vector<Finished> hooks_;
+  std::unique_ptr<FrameWatcher> watcher_;
+  /// Set while a scene is playing that is watched.
+  Inspector* inspector_ = nullptr;
+  std::unique_ptr<Failure> failure_;
   Stopwatch clock_;
   uint32_t frames_ = 0;
   bool sawScriptPhase_ = false;

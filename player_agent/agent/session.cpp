@@ -31,7 +31,10 @@ Session::Session(OpenedRun& run, std::string file, Watchdog& watchdog)
       fileSeed_(stableHash(file_, run.settings.seed)),
       watchdog_(watchdog),
       sandbox_(std::bind_front(&Host::newState, &run.host), run.chunks, run.settings.memoryLimitBytes) {
-  sandbox_.onPrint = [this](std::string_view text) { judge_.print(text); };
+  sandbox_.onPrint = [this](std::string_view text) {
+    judge_.print(text);
+    if (onPrint) onPrint(text);
+  };
   judge_.begin(noOptions_);
   stage_ = run.game->makeStage(sandbox_, *this);
   watchdog_.guard(&sandbox_);

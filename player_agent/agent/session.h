@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "player_agent/agent/coverage.h"
 #include "player_agent/agent/host.h"
 #include "player_agent/agent/judge.h"
 #include "player_agent/agent/suite.h"
@@ -26,6 +27,7 @@ struct OpenedRun {
   const RunSettings& settings = open->settings;
   Project project;
   ChunkCache chunks;
+  Coverage coverage{*project.content, chunks};
   std::unique_ptr<Game> game;
 };
 
@@ -75,6 +77,8 @@ class Session final : private StageObserver {
 
   /// Gets the script phase of each frame.
   std::function<void(float)> onScriptPhase;
+  /// Gets what is printed, as the judge does.
+  std::function<void(std::string_view)> onPrint;
 
  private:
   struct Scope {

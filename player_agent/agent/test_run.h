@@ -24,6 +24,8 @@ class TestRun {
   void playFrame(float dt);
 
   [[nodiscard]] bool finished() const { return next_ == steps_.size(); }
+  /// The line of the test's file at which it waits, or zero.
+  [[nodiscard]] int waitingLine() const { return task_ ? task_->lineIn(session_.file()) : 0; }
 
  private:
   struct Step {

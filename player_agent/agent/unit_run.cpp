@@ -16,6 +16,7 @@ std::optional<Verdict> UnitRun::declare(std::string_view blamed) {
   watch(blamed);
   session_.reset();
   session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
+  if (countsLines_) session_->sandbox().countLines(context_.run.coverage.counter());
   if (auto failure = session_->declare()) return failure;
   declared_ = session_->suite().declarations(lease_.file, context_.run.settings.selection);
   if (lease_.namesDigest.value_or(namesDigest(declared_)) == namesDigest(declared_)) return std::nullopt;

@@ -42,8 +42,8 @@ class UnitRun {
   /// Says that this test is live; with no name, that the file is being declared.
   void announce(const std::string& name);
   void watch(std::string_view name, const Test* test = nullptr);
-  void report(std::string name, Verdict verdict) {
-    context_.link.send({lease_.id, Finished{std::move(name), std::move(verdict)}});
+  void report(std::string name, Verdict verdict, bool traceFollows = false) {
+    context_.link.send({lease_.id, Finished{std::move(name), std::move(verdict), traceFollows}});
   }
   /// An afterAll has a result only if it fails.
   void reportHook(std::string name, Verdict verdict);
@@ -55,6 +55,8 @@ class UnitRun {
   Lease lease_;
   std::unique_ptr<Session> session_;
   std::vector<Declaration> declared_;
+  /// Whether the lines that the next session runs are counted. A test that is run twice counts once.
+  bool countsLines_ = context_.run.settings.coverage && !lease_.secondOpinion;
 };
 
 /// For Lease::Kind::file and Lease::Kind::declare.

@@ -2,6 +2,7 @@
 
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/inspection/world_inspector.h"
 #include "player_agent/engine/testing/test_worlds.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/input_targets.h"
@@ -42,8 +43,11 @@ class HeadlessStage final : public Stage {
     for (const char* section : {"t", "vocabulary"}) addFunctions(runtime_.lua(), *luaApi().find(section));
   }
 
+  Inspector* inspector() override { return &inspector_; }
+
  private:
   Runtime runtime_;
+  WorldInspector inspector_{runtime_.mainWorld()};
   std::weak_ptr<World>& playing_;
 };
 

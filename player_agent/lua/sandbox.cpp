@@ -3,6 +3,7 @@
 #include <lua.hpp>
 
 #include "player_agent/lua/chunk_cache.h"
+#include "player_agent/lua/line_counter.h"
 #include "player_agent/lua/stack.h"
 #include "player_agent/lua/standard_library.h"
 #include "proto/base/limits.h"
@@ -89,11 +90,29 @@ void Sandbox::interrupt() {
 // A count hook slows Lua by half, so it is set only once there is something to stop.
 void Sandbox::armHook() { lua_sethook(lua(), onHook, LUA_MASKCOUNT, 1); }
 
+void Sandbox::disarmHook(lua_State* lua) const {
+  lua_sethook(lua, onLine, counter_ != nullptr ? LUA_MASKLINE : 0, 0);
+}
+
+// A coroutine inherits the hook of the thread that makes it.
+void Sandbox::countLines(LineCounter& counter) {
+  counter_ = &counter;
+  disarmHook(main_);
+}
+
+void Sandbox::onLine(lua_State* lua, lua_Debug* event) {
+  // The vocabulary has no lines.
+  if (event->currentline <= 0) return;
+  lua_getinfo(lua, "S", event);
+  if (event->source[0] == '@')
+    of(lua).counter_->hit({event->source + 1, event->srclen - 1}, event->currentline);
+}
+
 void Sandbox::onHook(lua_State* lua, lua_Debug* /*event*/) {
   Sandbox& sandbox = of(lua);
   if (sandbox.stopped() == Cause::none) {
     // A collection made room after all. Look again afterwards, in case a signal came in between.
-    lua_sethook(lua, nullptr, 0, 0);
+    sandbox.disarmHook(lua);
     if (sandbox.stopped() == Cause::none) return;
     sandbox.armHook();
   }

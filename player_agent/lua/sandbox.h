@@ -17,6 +17,7 @@ struct lua_Debug;
 namespace testd {
 
 class ChunkCache;
+class LineCounter;
 
 /// A Lua error that C++ caught.
 struct Raised {
@@ -85,6 +86,13 @@ class Sandbox {
   /// While set, `pairs` visits booleans, numbers and strings in sorted order, ahead of other keys.
   bool sortPairs = false;
 
+  /// How `pairs` otherwise visits string keys. In Lua's own order they differ from one state to the next.
+  enum class KeyOrder : uint8_t { own, ascending, descending };
+  KeyOrder stringKeys = KeyOrder::own;
+
+  /// Tells `counter`, which outlives this, of each line that runs. Call it before any has.
+  void countLines(LineCounter& counter);
+
   /// Gets what `print` writes.
   std::function<void(std::string_view)> onPrint;
 
@@ -105,7 +113,9 @@ class Sandbox {
   static void* allocate(void* self, void* block, size_t oldSize, size_t newSize);
   static void onHook(lua_State* lua, lua_Debug* event);
   static int onError(lua_State* lua);
+  static void onLine(lua_State* lua, lua_Debug* event);
   void armHook();
+  void disarmHook(lua_State* lua) const;
   Raised describeError(lua_State* thread);
 
   lua_State* main_ = nullptr;
@@ -114,6 +124,7 @@ class Sandbox {
   ChunkCache& chunks_;
   std::vector<std::string> longPaths_;
   int seeder_ = 0;
+  LineCounter* counter_ = nullptr;
 
   Heap heap_;
   size_t heapLimit_;

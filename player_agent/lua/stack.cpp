@@ -93,6 +93,15 @@ SourceLine currentLine(lua_State* thread) {
   return found;
 }
 
+SourceLine currentLineIn(lua_State* thread, std::string_view file) {
+  SourceLine found;
+  forEachProjectFrame(thread, [&](const SourceLine& at) {
+    if (at.file == file) found = at;
+    return found.line == 0;
+  });
+  return found;
+}
+
 std::string callStack(lua_State* thread) {
   std::vector<std::string> calls;
   forEachProjectFrame(thread, [&](const SourceLine& at) {

@@ -43,6 +43,8 @@ struct SourceLine {
 /// The innermost line of the project's own code that `thread` is in. Frames of C and of the vocabulary do
 /// not count.
 SourceLine currentLine(lua_State* thread);
+/// The innermost of them that is in `file`.
+SourceLine currentLineIn(lua_State* thread, std::string_view file);
 
 /// The same for each call, innermost first, a "file:line" on each line. Empty if there is only one.
 std::string callStack(lua_State* thread);

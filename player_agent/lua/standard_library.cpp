@@ -30,6 +30,13 @@ int print(lua_State* lua) {
   return 0;
 }
 
+/// Whether the key at -2 comes before the one at -1, if only strings are to move: they go last.
+bool stringComesFirst(lua_State* lua, Sandbox::KeyOrder order) {
+  const auto first = stringAt(lua, -2);
+  const auto second = stringAt(lua, -1);
+  return first && second && order == Sandbox::KeyOrder::descending ? second < first : first < second;
+}
+
 /// Whether the key at -2 comes before the one at -1.
 bool comesFirst(lua_State* lua) {
   const auto rank = [&](int index) {
@@ -53,10 +60,11 @@ int sortedKeys(lua_State* lua) {
   }
   std::vector<int> order(static_cast<size_t>(count));
   std::iota(order.begin(), order.end(), 1);
+  const Sandbox& sandbox = Sandbox::of(lua);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
     lua_rawgeti(lua, 2, a);
     lua_rawgeti(lua, 2, b);
-    const bool first = comesFirst(lua);
+    const bool first = sandbox.sortPairs ? comesFirst(lua) : stringComesFirst(lua, sandbox.stringKeys);
     lua_pop(lua, 2);
     return first;
   });
@@ -87,8 +95,9 @@ int nextSorted(lua_State* lua) {
 
 /// Upvalue: Lua's own `pairs`, which has no upvalues and so can run in this frame.
 int pairs(lua_State* lua) {
-  if (!Sandbox::of(lua).sortPairs || !lua_istable(lua, 1) ||
-      luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
+  const Sandbox& sandbox = Sandbox::of(lua);
+  const bool sorts = sandbox.sortPairs || sandbox.stringKeys != Sandbox::KeyOrder::own;
+  if (!sorts || !lua_istable(lua, 1) || luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
   }
   Sandbox::native(lua, sortedKeys);

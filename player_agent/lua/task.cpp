@@ -108,6 +108,8 @@ Task::State Task::resume() {
   return State::waiting;
 }
 
+int Task::lineIn(std::string_view file) const { return currentLineIn(thread_, file).line; }
+
 Raised Task::errorAtWait(const std::string& text) const {
   return {currentLine(thread_).prefix() + (note_.empty() ? "" : note_ + ": ") + text, callStack(thread_)};
 }

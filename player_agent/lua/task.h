@@ -34,6 +34,9 @@ class Task {
   /// `text` as an error at the line where it waits.
   [[nodiscard]] Raised errorAtWait(const std::string& text) const;
 
+  /// The line of `file` at which it waits; zero if that is in none of its calls.
+  [[nodiscard]] int lineIn(std::string_view file) const;
+
   /// Sets `wait`, `waitFrames` and `waitUntil` in the table on top of the stack.
   static void addWaits(lua_State* lua);
 

@@ -16,7 +16,7 @@ std::optional<Work> LocalLink::take() {
   const std::lock_guard lock(mutex_);
   plan_.chooseKinds(
       [&](const StringMap& needs, const auto& /*inUse*/) { return satisfies(labels_, needs) ? kind_ : ""; });
-  const Unit* next = plan_.queue().peek(kind_, labels_);
+  const Unit* next = plan_.queue().peek({kind_, labels_, name_});
   if (next == nullptr && !plan_.over()) {
     plan_.cut({exitNoVerdict, Error(explainUnfit(plan_.queue().wants(), {labels_}),
                                     "if this machine is fit for those tests, say so with --label KEY=VALUE")
@@ -45,7 +45,7 @@ void LocalLink::send(LeaseEvent event) {
 
 void LocalLink::tell(bool flush) {
   if (ended()) return;
-  for (const News& news : plan_.takeNews()) log_.add(news);
+  for (News& news : plan_.takeNews()) log_.add(std::move(news));
   if (flush) log_.flush();
   if (log_.failure()) plan_.cut(*log_.failure());
   if (!plan_.over()) return;

@@ -26,10 +26,14 @@ struct Collector final : Reporter {
 
 int runStandalone(Host& host, const StandaloneOptions& options, const std::function<void(Agent&)>& loop) {
   const std::time_t started = std::time(nullptr);
-  checkSettings(options.settings);
+  RunSettings settings = options.settings;
+  settings.coverage = !options.reports.coverage.empty();
+  checkSettings(settings);
+  if (settings.checkDeterminism)
+    throw InputError("one process cannot check determinism", "use `orkige-testd run --check-determinism`");
   CiReports reports(options.reports, options.project, {options.output.artifact.report});
   const Project project = openProject(options.project);
-  Discovery found = discover(*project.content, options.settings);
+  Discovery found = discover(*project.content, settings);
   auto artifact = std::make_unique<Artifact>(options.output.artifact, started);
   Console console({.terminal = Terminal::detect(STDOUT_FILENO, options.output.colour),
                    .quiet = options.output.quiet,
@@ -38,18 +42,19 @@ int runStandalone(Host& host, const StandaloneOptions& options, const std::funct
                    .project = options.project,
                    .command = options.command + " --project " + shellQuote(options.project),
                    .report = artifact->path(),
-                   .runner = "this process"},
+                   .runner = "this process",
+                   .page = options.reports.html},
                   project.content);
   RunLog log(std::move(artifact), console, options.exitPolicy);
   log.alsoTell(reports);
-  log.begin(project, found, options.settings, started);
+  log.begin(project, found, settings, started);
 
-  LocalLink link({{1, project.location, options.settings}, std::move(found.files)}, log,
+  LocalLink link({{1, project.location, settings}, std::move(found.files)}, log,
                  helloFrom(host, playerName, options.labels));
   double seconds = 0;
   const SignalThread signals([&](int signal) {
     seconds += SignalThread::tickSeconds;
-    if (const double limit = options.settings.runSeconds; limit > 0 && seconds > limit)
+    if (const double limit = settings.runSeconds; limit > 0 && seconds > limit)
       ::_exit(reports.finish(link.cutShort(CutShort::byTimeLimit(limit))));
     if (signal > 0) ::_exit(reports.finish(link.cutShort(CutShort::bySignal(signal))));
     link.refresh();

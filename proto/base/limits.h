@@ -15,6 +15,7 @@ inline constexpr size_t defaultHeapBytes = 512 * mib;
 inline constexpr size_t nameBytes = 4 * kib;
 inline constexpr size_t messageBytes = 64 * kib;
 inline constexpr size_t outputBytes = mib;
+inline constexpr size_t traceBytesPerRun = 512 * mib;
 inline constexpr size_t testsPerRun = 2'000'000;
 /// The values of --each, times --repeat.
 inline constexpr size_t passesPerRun = 100'000;

@@ -204,6 +204,12 @@ std::optional<double> parseNumber(std::string_view text) {
 
 std::optional<int64_t> parseInteger(std::string_view text) { return parseWhole<int64_t>(text); }
 
+std::optional<uint64_t> parseHex(std::string_view text) {
+  uint64_t value = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), value, 16);
+  return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
 uint64_t stableHash(std::string_view bytes, uint64_t seed) {
   // FNV-1a between two rounds of mixing, so that near seeds and near names end far apart.
   const auto mix = [](uint64_t x) {

@@ -55,6 +55,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// The whole of `text`, less surrounding space, as a finite number. The locale has no say.
 std::optional<double> parseNumber(std::string_view text);
 std::optional<int64_t> parseInteger(std::string_view text);
+std::optional<uint64_t> parseHex(std::string_view text);
 
 /// A hash that is the same in every process and on every machine.
 uint64_t stableHash(std::string_view bytes, uint64_t seed = 0);

@@ -28,16 +28,17 @@ std::string objection(const ConfigEntry& entry) {
       entry.key.starts_with("nomad-"))
     return "a project cannot choose what a cluster runs";
   if (isOneOf(entry.key, {"server", "credentials", "agent"})) return "a project cannot choose whom to dial";
-  if (isOneOf(entry.key, {"project", "state-dir", "report", "junit"}))
+  if (isOneOf(entry.key, {"project", "state-dir", "report", "junit", "html", "coverage"}))
     return "a project cannot choose where to read or write";
   if (isOneOf(entry.key, {"shard", "timings"})) return "it differs from one job to the next";
   return "";
 }
 
 bool isOnlyForRun(const std::string& key) {
-  return isOneOf(key, {"jobs", "heartbeat-timeout", "connect-timeout", "log-level", "link-timeout",
-                       "server-timeout", "max-project-size", "max-project-files", "smoke", "smoke-frames",
-                       "color", "quiet", "verbose", "slow-after", "github", "junit-files"});
+  return isOneOf(
+      key, {"jobs", "heartbeat-timeout", "connect-timeout", "log-level", "link-timeout", "server-timeout",
+            "max-project-size", "max-project-files", "smoke", "smoke-frames", "color", "quiet", "verbose",
+            "slow-after", "github", "junit-files", "check-determinism"});
 }
 
 void applyEntry(const ConfigEntry& entry, const Flags& flags, const Given& given, bool lenient) {

@@ -11,6 +11,7 @@
 #include "proto/console/failure.h"
 #include "proto/console/log_commands.h"
 #include "proto/results/labels.h"
+#include "proto/results/trace.h"
 
 namespace testd {
 namespace {
@@ -125,6 +126,13 @@ void Console::show(const WarningRecord& warning) {
   out_ += options_.terminal.paint(Terminal::yellow, "warning: ") + printable(about + warning.message) + "\n";
 }
 
+void Console::show(const TraceRecord& traced) {
+  ++traces_;
+  // The note of a determinism check is its test's message.
+  if (!traced.trace->note.empty() && !settings_.checkDeterminism)
+    notice(testKey(traced.file, traced.name) + ": " + traced.trace->note);
+}
+
 std::string Console::counts(const SummaryRecord& summary) const {
   std::vector<std::string> parts{fmt::format("{} passed", summary.passed),
                                  fmt::format("{} failed", summary.failed)};
@@ -165,6 +173,14 @@ void Console::show(const SummaryRecord& summary) {
             : warnings_ == 0
                 ? "error: under --fail-on-flaky a flaky test fails the run\n"
                 : "error: a flaky test (--fail-on-flaky) or a warning (--strict) fails the run\n";
+  }
+  if (traces_ > 0 && options_.page.empty()) {
+    out_ +=
+        options_.terminal.paint(
+            Terminal::dim, fmt::format("To watch {}: orkige-testd report {} --project {} --html report.html",
+                                       counted(traces_, "trace"), printable(shellQuote(options_.report)),
+                                       printable(shellQuote(options_.project)))) +
+        "\n";
   }
   out_ += fmt::format("{} in {}\nreport: {}\n", counts(summary), formatDuration(summary.ms),
                       printable(options_.report));

@@ -33,6 +33,8 @@ struct ConsoleOptions {
   std::string report;
   /// Who runs the tests, such as "2 players".
   std::string runner;
+  /// The HTML report's path, if one was asked for.
+  std::string page;
 };
 
 /// Shows a run as it goes: one redrawn line of progress on a terminal, a plain line for each test
@@ -61,6 +63,8 @@ class Console final : public Reporter {
   void show(const StartRecord& start);
   void show(const TestRecord& test);
   void show(const WarningRecord& warning);
+  void show(const TraceRecord& traced);
+  void show(const CoverageRecord& /*coverage*/) {}
   void show(const SummaryRecord& summary);
   [[nodiscard]] std::string heading(const TestRecord& test) const;
   [[nodiscard]] std::string explain(const TestRecord& test) const;
@@ -87,6 +91,7 @@ class Console final : public Reporter {
   size_t done_ = 0;
   size_t failures_ = 0;
   size_t warnings_ = 0;
+  size_t traces_ = 0;
   std::vector<std::string> recap_;
   std::vector<std::string> flaky_;
   std::set<std::string> filesBegun_;

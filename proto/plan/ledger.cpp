@@ -1,6 +1,11 @@
 #include "proto/plan/ledger.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "proto/base/text.h"
+#include "proto/results/trace.h"
 
 namespace testd {
 namespace {
@@ -16,6 +21,7 @@ std::string keyOf(const WarningRecord& warning) {
 
 void Earlier::add(const Record& record) {
   if (const auto* warning = std::get_if<WarningRecord>(&record)) warnings.insert(keyOf(*warning));
+  if (const auto* traced = std::get_if<TraceRecord>(&record)) traceBytes += weigh(*traced->trace);
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr) return;
   if (test->replaced) {
@@ -47,6 +53,42 @@ void Ledger::add(StartRecord start) {
 
 void Ledger::add(WarningRecord warning) {
   if (!earlier_.warnings.contains(keyOf(warning))) news_.emplace_back(std::move(warning));
+}
+
+void Ledger::add(TraceRecord trace) {
+  if (hasResult(trace.file, trace.name) || traceBytes_ > limits::traceBytesPerRun) return;
+  traceBytes_ += weigh(*trace.trace);
+  news_.emplace_back(std::move(trace));
+  if (traceBytes_ <= limits::traceBytesPerRun) return;
+  news_.emplace_back(Notice{fmt::format("this run's traces have reached {} MiB, so later tests get none",
+                                        limits::traceBytesPerRun / limits::mib)});
+}
+
+void Ledger::add(const CoverageRecord& coverage) {
+  bool news = !coverage_.contains(coverage.file);
+  Script& script = coverage_[coverage.file];
+  for (const CoverageRecord::Line& line : coverage.lines) {
+    Hits& hits = script[line.number];
+    news = news || !hits.listed || (line.hits > 0 && !hits.ran);
+    hits.untold += line.hits;
+  }
+  if (news) tell(coverage.file, script);
+}
+
+void Ledger::flushCoverage() {
+  for (auto& [file, script] : coverage_) {
+    if (std::any_of(script.begin(), script.end(), [](const auto& line) { return line.second.untold > 0; }))
+      tell(file, script);
+  }
+}
+
+void Ledger::tell(const std::string& file, Script& script) {
+  CoverageRecord record{file};
+  for (auto& [number, hits] : script) {
+    if (hits.untold > 0 || !hits.listed) record.lines.push_back({number, hits.untold});
+    hits = {0, true, hits.ran || hits.untold > 0};
+  }
+  news_.emplace_back(std::move(record));
 }
 
 const Tries* Ledger::triesEarlier(const std::string& file, const Variant& variant,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -30,16 +31,23 @@ struct Earlier {
   std::unordered_map<std::string, Tries> tries;
   StringMap kinds;
   size_t failures = 0;
+  size_t traceBytes = 0;
 };
 
 /// Gathers a run's news, less what its artifact already has.
 class Ledger {
  public:
-  explicit Ledger(Earlier earlier) : earlier_(std::move(earlier)), failures_(earlier_.failures) {}
+  explicit Ledger(Earlier earlier)
+      : earlier_(std::move(earlier)), failures_(earlier_.failures), traceBytes_(earlier_.traceBytes) {}
 
   void add(TestRecord test);
   void add(StartRecord start);
   void add(WarningRecord warning);
+  /// Once the run's traces have reached their limit, it is dropped with a notice.
+  void add(TraceRecord trace);
+  /// Counts are passed on when they show a line to have run, and otherwise by `flushCoverage`.
+  void add(const CoverageRecord& coverage);
+  void flushCoverage();
   void add(Announce announce) { news_.emplace_back(std::move(announce)); }
   void add(Settled unit) { news_.emplace_back(std::move(unit)); }
   void add(KindChosen choice) { news_.emplace_back(std::move(choice)); }
@@ -58,8 +66,19 @@ class Ledger {
   std::vector<News> take() { return std::exchange(news_, {}); }
 
  private:
+  struct Hits {
+    uint64_t untold = 0;
+    bool listed = false;
+    bool ran = false;
+  };
+  using Script = std::map<uint32_t, Hits>;
+
+  void tell(const std::string& file, Script& script);
+
   const Earlier earlier_;
   size_t failures_;
+  size_t traceBytes_;
+  NameMap<Script> coverage_;
   std::vector<News> news_;
 };
 

@@ -30,6 +30,7 @@ Plan::Plan(Job job)
       durations_(std::move(job.durations)),
       longestFirst_(job.longestFirst),
       timings_(std::move(job.shard.timings)),
+      urgent_(std::move(job.urgent)),
       ledger_(std::move(job.earlier)) {
   if (open_.settings.shard.count > 0)
     whole_ = {job.shard.projectDigest, "", digestOf(timings_), 0, 0, job.shard.byFile};
@@ -69,6 +70,14 @@ Plan::Plan(Job job)
     }
   }
   if (byFile) dealOut();
+  if (open_.settings.coverage && kind != Lease::Kind::probe) surveyScripts();
+}
+
+void Plan::surveyScripts() {
+  Pass& pass = passes_.front();
+  auto unit = std::make_unique<Unit>(
+      pass, Lease{.run = open_.run, .kind = Lease::Kind::probe, .needs = pass.variant.needs}, PlayOrder());
+  if (ledger_.settledEarlier(unit->key()) == nullptr) enqueue(std::move(unit));
 }
 
 void Plan::spawnFrom(Unit& file) {
@@ -105,6 +114,7 @@ void Plan::dealOut() {
 
 void Plan::enqueue(std::unique_ptr<Unit> unit) {
   if (!unit->spawned) ++filesLeft_;
+  if (!urgent_.empty()) unit->order.urgent = urgent_.contains(timedAs(*unit));
   if (!durations_.empty()) {
     const auto known = durations_.find(timedAs(*unit));
     if (known != durations_.end()) unit->expectedMs = known->second;
@@ -119,8 +129,8 @@ std::set<std::string> Plan::kinds() const {
   return kinds;
 }
 
-void Plan::chooseKinds(const RunQueue::Chooser& choose) {
-  queue_.chooseKinds([&](const StringMap& needs, const auto& /*inUse*/) {
+void Plan::chooseKinds(const Chooser& choose) {
+  queue_.chooseKinds([&](const StringMap& needs) {
     if (const std::string* earlier = findIn(ledger_.kindsEarlier(), validUtf8(labelText(needs))))
       return *earlier;
     std::string kind = choose(needs, kinds());
@@ -144,6 +154,8 @@ void Plan::hear(Unit& unit, LeaseEvent& event, const std::string& player) {
                  },
                  [&](Started& started) { unit.start(started, player); },
                  [&](Finished& finished) { unit.finish(std::move(finished), player); },
+                 [&](Traced& traced) { unit.trace(std::move(traced)); },
+                 [&](CoverageRecord& coverage) { ledger_.add(coverage); },
                  [&](Warned& warned) {
                    if (!warned.name.empty() || warnings_.insert(warned.message).second)
                      unit.warn(std::move(warned));
@@ -194,6 +206,11 @@ void Plan::measured(const Unit& unit, double ms) {
 
 void Plan::cut(CutShort why) {
   if (!cut_) cut_ = std::move(why);
+}
+
+std::vector<News> Plan::takeNews() {
+  if (over()) ledger_.flushCoverage();
+  return ledger_.take();
 }
 
 Ending Plan::ending() const {

@@ -26,6 +26,9 @@ struct Job {
   Earlier earlier;
   /// If the settings make it a shard.
   ShardInput shard;
+  /// Files, and the keys of play-mode tests, to run ahead of the rest; as an artifact spells them. A test
+  /// gets its turn only once its file has had one.
+  std::set<std::string> urgent;
 };
 
 /// One run's work, from its files to its last result, whoever does it: which units are left, and what their
@@ -38,7 +41,9 @@ class Plan {
 
   [[nodiscard]] const OpenRun& open() const { return open_; }
   [[nodiscard]] const RunQueue& queue() const { return queue_; }
-  void chooseKinds(const RunQueue::Chooser& choose);
+  /// Given what a queue needs and the kinds in use, names a kind of player for it; or none, for now.
+  using Chooser = std::function<std::string(const StringMap& needs, const std::set<std::string>& inUse)>;
+  void chooseKinds(const Chooser& choose);
 
   /// Takes a unit that the queue's `peek` gave. It has to come back by `release` or `abandon`.
   std::unique_ptr<Unit> take(const Unit& unit);
@@ -62,13 +67,15 @@ class Plan {
   [[nodiscard]] size_t leased() const { return leased_; }
   [[nodiscard]] bool over() const { return cut_ || (leased_ == 0 && queue_.empty()); }
 
-  std::vector<News> takeNews() { return ledger_.take(); }
+  std::vector<News> takeNews();
   [[nodiscard]] Ending ending() const;
 
  private:
   void enqueue(std::unique_ptr<Unit> unit);
   [[nodiscard]] std::set<std::string> kinds() const;
   void checkFailures();
+  /// Has a player list the lines of every script, for those that no test loads.
+  void surveyScripts();
   void spawnFrom(Unit& file);
   /// Keeps this shard's share of `undealt_`.
   void dealOut();
@@ -78,6 +85,7 @@ class Plan {
   const Durations durations_;
   const bool longestFirst_;
   const Durations timings_;
+  const std::set<std::string> urgent_;
   Ledger ledger_;
   std::deque<Pass> passes_;
   RunQueue queue_;

@@ -7,38 +7,46 @@
 namespace testd {
 
 bool RunQueue::RunsEarlier::operator()(const Unit* a, const Unit* b) const {
+  if (a->order.urgent != b->order.urgent) return a->order.urgent;
   return a->plays() != b->plays() ? b->plays() : a->order < b->order;
 }
 
 void RunQueue::push(std::unique_ptr<Unit> unit) {
   const Unit* key = unit.get();
-  queues_[key->needs()].emplace(key, std::move(unit));
+  queues_[{key->needs(), key->avoids()}].emplace(key, std::move(unit));
 }
 
-void RunQueue::chooseKinds(const Chooser& choose) {
-  for (const auto& [needs, queue] : queues_) {
+void RunQueue::chooseKinds(const std::function<std::string(const StringMap&)>& choose) {
+  for (const auto& [key, queue] : queues_) {
+    const auto& needs = std::get<StringMap>(key);
     if (kinds_.contains(needs)) continue;
-    if (std::string kind = choose(needs, inUse_); !kind.empty())
-      inUse_.insert(kinds_[needs] = std::move(kind));
+    if (std::string kind = choose(needs); !kind.empty()) kinds_[needs] = std::move(kind);
   }
 }
 
-bool RunQueue::admits(const StringMap& needs, const std::string& kind, const StringMap& labels) const {
-  const auto chosen = kinds_.find(needs);
-  return chosen != kinds_.end() && chosen->second == kind && satisfies(labels, needs);
+std::set<std::string> RunQueue::kinds() const {
+  std::set<std::string> inUse;
+  for (const auto& [needs, kind] : kinds_) inUse.insert(kind);
+  return inUse;
 }
 
-const Unit* RunQueue::peek(const std::string& kind, const StringMap& labels) const {
+bool RunQueue::admits(const Unit& unit, const Taker& player) const {
+  const auto chosen = kinds_.find(unit.needs());
+  return chosen != kinds_.end() && chosen->second == player.kind && satisfies(player.labels, unit.needs()) &&
+         (unit.avoids().empty() || unit.avoids() != player.name);
+}
+
+const Unit* RunQueue::peek(const Taker& player) const {
   const Unit* first = nullptr;
-  for (const auto& [needs, queue] : queues_) {
+  for (const auto& [key, queue] : queues_) {
     const Unit* head = queue.begin()->first;
-    if (admits(needs, kind, labels) && (first == nullptr || RunsEarlier()(head, first))) first = head;
+    if ((first == nullptr || RunsEarlier()(head, first)) && admits(*head, player)) first = head;
   }
   return first;
 }
 
 std::unique_ptr<Unit> RunQueue::take(const Unit& unit) {
-  const auto queue = queues_.find(unit.needs());
+  const auto queue = queues_.find(std::tie(unit.needs(), unit.avoids()));
   std::unique_ptr<Unit> taken = std::move(queue->second.extract(queue->second.begin()).mapped());
   if (queue->second.empty()) queues_.erase(queue);
   return taken;
@@ -46,8 +54,10 @@ std::unique_ptr<Unit> RunQueue::take(const Unit& unit) {
 
 std::vector<RunQueue::Want> RunQueue::wants() const {
   std::vector<Want> wants;
-  for (const auto& [needs, queue] : queues_)
-    wants.push_back({needs, kinds_.contains(needs) ? kinds_.at(needs) : ""});
+  for (const auto& [key, queue] : queues_) {
+    const auto& [needs, avoids] = key;
+    wants.push_back({needs, kinds_.contains(needs) ? kinds_.at(needs) : "", avoids});
+  }
   return wants;
 }
 
@@ -79,6 +89,11 @@ std::string explainUnfit(const std::vector<RunQueue::Want>& wants, const std::ve
       named = true;
     }
     if (named) continue;
+    if (!want.avoids.empty() && anyHas(want.needs)) {
+      reasons.insert("--check-determinism needs a second player like " + want.avoids +
+                     ", under another name");
+      continue;
+    }
     reasons.insert(players.empty()      ? "no player is connected"
                    : anyHas(want.needs) ? "no player is left of the kind that the run began on, " + want.kind
                                         : "no player has all of the labels " + labelText(want.needs));

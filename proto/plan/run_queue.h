@@ -4,10 +4,18 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <tuple>
 
 #include "proto/plan/unit.h"
 
 namespace testd {
+
+/// A player, as far as it decides what work it can take.
+struct Taker {
+  const std::string& kind;
+  const StringMap& labels;
+  const std::string& name;
+};
 
 /// The units of one run that no player holds, in a queue for each set of labels that they need.
 ///
@@ -17,24 +25,24 @@ class RunQueue {
   /// A unit that comes back takes its old place.
   void push(std::unique_ptr<Unit> unit);
 
-  /// Given what a queue needs and the kinds in use, names a kind of player for it; or none, for now.
-  using Chooser = std::function<std::string(const StringMap& needs, const std::set<std::string>& inUse)>;
-  void chooseKinds(const Chooser& choose);
-  [[nodiscard]] const std::set<std::string>& kinds() const { return inUse_; }
+  /// `choose` names a kind of player for what a queue needs; or none, for now.
+  void chooseKinds(const std::function<std::string(const StringMap& needs)>& choose);
+  [[nodiscard]] std::set<std::string> kinds() const;
 
-  /// The first unit that such a player can run, or null. Files come before play-mode tests.
-  [[nodiscard]] const Unit* peek(const std::string& kind, const StringMap& labels) const;
+  /// The first unit that this player can run, or null. Files come before play-mode tests.
+  [[nodiscard]] const Unit* peek(const Taker& player) const;
 
   /// Takes out a unit that `peek` gave.
   std::unique_ptr<Unit> take(const Unit& unit);
 
-  /// Whether such a player may run a unit that needs `needs`.
-  [[nodiscard]] bool admits(const StringMap& needs, const std::string& kind, const StringMap& labels) const;
+  [[nodiscard]] bool admits(const Unit& unit, const Taker& player) const;
 
   struct Want {
     StringMap needs;
     /// Empty while any would do.
     std::string kind;
+    /// The name of a player that will not do.
+    std::string avoids;
   };
   /// What each queue is waiting for.
   [[nodiscard]] std::vector<Want> wants() const;
@@ -49,10 +57,9 @@ class RunQueue {
   };
   using Queue = std::map<const Unit*, std::unique_ptr<Unit>, RunsEarlier>;
 
-  /// None is empty.
-  std::map<StringMap, Queue> queues_;
+  /// By what their units need and whom they avoid. None is empty.
+  std::map<std::tuple<StringMap, std::string>, Queue, std::less<>> queues_;
   std::map<StringMap, std::string> kinds_;
-  std::set<std::string> inUse_;
 };
 
 /// Says what a run is waiting for in vain, given the labels of each player there is.

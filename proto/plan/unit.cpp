@@ -35,7 +35,13 @@ Lease Unit::nextLease(LeaseId id) {
   live_.clear();
   begun_ = false;
   lease_.id = id;
+  lease_.secondOpinion = firstOpinion_ != nullptr;
   return lease_;
+}
+
+const std::string& Unit::avoids() const {
+  static const std::string nobody;
+  return firstOpinion_ ? firstOpinion_->player : nobody;
 }
 
 bool Unit::runsHere(const Declaration& test) const {
@@ -77,12 +83,14 @@ void Unit::recallTries(const std::string& name) {
     tries_.emplace(name, *earlier);
 }
 
-void Unit::record(std::string name, Verdict verdict, const std::string& player, bool replaced) {
+uint32_t Unit::record(std::string name, Verdict verdict, const std::string& player, bool replaced) {
   const auto found = tries_.find(name);
   const Tries earlier = found != tries_.end() ? found->second : Tries{};
   const bool flaky = verdict.status == Status::pass && earlier.failed > 0;
+  const uint32_t attempt = earlier.lost + earlier.failed + 1;
   pass_.ledger.add(TestRecord{lease_.file, pass_.variant.nameOf(std::move(name)), std::move(verdict), player,
-                              order.scene, earlier.lost + earlier.failed + 1, replaced, flaky});
+                              order.scene, attempt, replaced, flaky});
+  return attempt;
 }
 
 void Unit::start(const Started& started, const std::string& player) {
@@ -94,8 +102,38 @@ void Unit::start(const Started& started, const std::string& player) {
 
 void Unit::finish(Finished finished, const std::string& player) {
   live_.clear();
-  std::string& name = finished.name;
-  Verdict& verdict = finished.verdict;
+  Evidence evidence{std::move(finished.verdict), player};
+  if (!plays() || finished.name != lease_.test) return judge(std::move(finished.name), std::move(evidence));
+  // What befalls a test while it is traced has no bearing on the verdict that it already has.
+  if (held_) return releaseHeld();
+  held_ = std::make_unique<Evidence>(std::move(evidence));
+  if (!finished.traceFollows) releaseHeld();
+}
+
+void Unit::trace(Traced traced) {
+  if (held_) held_->trace = std::move(traced.trace);
+  releaseHeld();
+}
+
+void Unit::releaseHeld() {
+  std::unique_ptr<Evidence> evidence = std::move(held_);
+  if (!evidence) return;
+  const Verdict& verdict = evidence->verdict;
+  const bool checking = pass_.settings.checkDeterminism && awaits(lease_.test);
+  if (checking && lease_.secondOpinion && firstOpinion_ && !verdict.spoilsGroup()) {
+    *evidence = reconcile(std::move(*firstOpinion_), std::move(*evidence));
+  } else if (checking && !lease_.secondOpinion && !verdict.spoilsGroup() &&
+             (evidence->trace || verdict.status == Status::pass)) {
+    firstOpinion_ = std::move(evidence);
+    return;
+  }
+  firstOpinion_.reset();
+  judge(lease_.test, std::move(*evidence));
+}
+
+void Unit::judge(std::string name, Evidence evidence) {
+  Verdict& verdict = evidence.verdict;
+  const std::string& player = evidence.player;
   recallTries(name);
   std::vector<std::string>& without = lease_.without;
   const bool spoils = verdict.spoilsGroup();
@@ -121,7 +159,13 @@ void Unit::finish(Finished finished, const std::string& player) {
     const bool again = verdict.isFailure() && failed < pass_.settings.retries &&
                        verdict.cause != Cause::lost && verdict.cause != Cause::incomplete;
     state->second = again ? State::toRetry : State::recorded;
-    record(name, std::move(verdict), player, again);
+    const Tracing wanted = pass_.settings.trace;
+    const bool traced =
+        evidence.trace && (wanted == Tracing::all || (wanted == Tracing::failed && verdict.isFailure()));
+    const uint32_t attempt = record(name, std::move(verdict), player, again);
+    if (traced)
+      pass_.ledger.add(
+          TraceRecord{lease_.file, pass_.variant.nameOf(name), attempt, std::move(evidence.trace)});
     if (again) ++tries_[name].failed;
   } else if (spoils && !knownCulprit) {
     const char* standing = state->second == State::elsewhere ? "it ran only for the sake of its group: "
@@ -137,6 +181,13 @@ void Unit::warn(Warned warned) const {
 }
 
 void Unit::lose(const Death& death, const std::string& player) {
+  // A determinism check is nothing without the trace, so there the try counts as lost.
+  if (pass_.settings.checkDeterminism) held_.reset();
+  if (held_) {
+    releaseHeld();
+    settled_ = true;
+    return warn({lease_.test, fmt::format("it has no trace: player {} {} meanwhile", player, death.how)});
+  }
   const std::string culprit = plays() ? lease_.test : death.live ? death.live->name : live_;
   // The player's watchdog has reported this test itself, and then ended the process.
   if (settled_ || std::count(lease_.without.begin(), lease_.without.end(), culprit) > 0) return;
@@ -187,6 +238,8 @@ bool Unit::close(const std::string& player) {
         {name, Verdict::error(Cause::incomplete, fmt::format("its player ended the work without {}", lack))},
         player);
   };
+  releaseHeld();
+  if (firstOpinion_ && !lease_.secondOpinion) return true;
   if (!lease_.namesDigest && !declared_.empty()) completeDeclaration();
   judgeEarlyCrashes();
   if (!lease_.namesDigest && lease_.kind != Lease::Kind::probe && !states_.contains(""))

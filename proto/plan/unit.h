@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "proto/plan/evidence.h"
 #include "proto/plan/ledger.h"
 #include "proto/results/labels.h"
 #include "proto/wire/messages.h"
@@ -39,6 +40,7 @@ class Unit {
   void declare(Declared part);
   void start(const Started& started, const std::string& player);
   void finish(Finished finished, const std::string& player);
+  void trace(Traced traced);
   void warn(Warned warned) const;
 
   /// Its player died while this unit was live, as far as anybody knows.
@@ -48,7 +50,7 @@ class Unit {
   /// False once another try could add nothing.
   [[nodiscard]] bool worthRetrying() const { return !settled_; }
 
-  /// Ends this try: a test still without a result gets an error. True if failed tests are to be tried again.
+  /// Ends this try: a test still without a result gets an error. True if the unit has to run again.
   bool close(const std::string& player);
 
   /// For a file that is closed: the units that run what it declared and has not run itself. Tests that no
@@ -68,6 +70,8 @@ class Unit {
   [[nodiscard]] bool plays() const { return lease_.kind == Lease::Kind::play; }
   [[nodiscard]] const Lease& lease() const { return lease_; }
   [[nodiscard]] const StringMap& needs() const { return lease_.needs; }
+  /// The player that must not take it, since it has had the first run of a determinism check; or empty.
+  [[nodiscard]] const std::string& avoids() const;
 
   PlayOrder order;
   /// From history.
@@ -78,12 +82,16 @@ class Unit {
  private:
   enum class State : uint8_t { awaited, recorded, elsewhere, toRetry };
 
+  void judge(std::string name, Evidence evidence);
+  /// Stops waiting for the trace of the verdict that is held, if there is one.
+  void releaseHeld();
   void completeDeclaration();
   void judgeEarlyCrashes();
   /// Takes over the tries from before a restart.
   void recallTries(const std::string& name);
   void requireNamed(const std::string& player);
-  void record(std::string name, Verdict verdict, const std::string& player, bool replaced);
+  /// Returns which try it was.
+  uint32_t record(std::string name, Verdict verdict, const std::string& player, bool replaced);
   [[nodiscard]] bool awaits(const std::string& name) const;
   [[nodiscard]] bool runsHere(const Declaration& test) const;
 
@@ -96,6 +104,10 @@ class Unit {
   /// Crashes that took the file's declaration with them, each with its player. Only that can tell a test,
   /// which is retried, from a hook.
   std::vector<std::pair<Finished, std::string>> earlyCrashes_;
+  /// A verdict whose trace is on its way, so that no run ends between the two.
+  std::unique_ptr<Evidence> held_;
+  /// That of a determinism check's first run, until the second has ended.
+  std::unique_ptr<Evidence> firstOpinion_;
   /// The last test that this try was heard to start and not to finish.
   std::string live_;
   bool begun_ = false;

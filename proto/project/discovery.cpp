@@ -74,6 +74,10 @@ Discovery discoverTests(const Content& content) {
   return found;
 }
 
+bool isGameScript(std::string_view path) {
+  return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/");
+}
+
 Discovery discoverSmoke(const Content& content) {
   Listing listing = content.list("");
   for (auto* paths : {&listing.files, &listing.outsideLinks, &listing.unreadable}) {
@@ -82,9 +86,7 @@ Discovery discoverSmoke(const Content& content) {
   }
   Discovery found;
   for (const std::string& path : listing.files) {
-    if (path.ends_with(".oscene") || (path.ends_with(".lua") && !path.ends_with(".editor.lua"))) {
-      found.files.push_back(path);
-    }
+    if (path.ends_with(".oscene") || isGameScript(path)) found.files.push_back(path);
   }
   noteUnsearched(listing, found);
   return found;

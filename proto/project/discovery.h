@@ -20,8 +20,11 @@ struct Discovery {
 /// Finds tests/**/*.test.lua. Of two files with one base name, the first wins.
 Discovery discoverTests(const Content& content);
 
-/// Finds what a smoke run takes, outside tests/: each .lua file but *.editor.lua, and each .oscene. They
-/// run in the order of their paths.
+/// A .lua file outside tests/, but no *.editor.lua.
+bool isGameScript(std::string_view path);
+
+/// Finds what a smoke run takes: each game script, and each .oscene outside tests/. They run in the order of
+/// their paths.
 Discovery discoverSmoke(const Content& content);
 
 /// Whichever of the two the settings ask for; and where they select by exact names alone, only those files.

@@ -7,6 +7,7 @@
 #include "proto/reports/annotations.h"
 #include "proto/reports/highlights.h"
 #include "proto/reports/junit.h"
+#include "proto/reports/lcov.h"
 #include "proto/reports/report_file.h"
 #include "proto/reports/step_summary.h"
 
@@ -21,6 +22,22 @@ bool areOneFile(const std::string& a, const std::string& b) {
     return fs::weakly_canonical(fs::absolute(path, absent), absent);
   };
   return fs::equivalent(a, b, absent) || (!resolved(a).empty() && resolved(a) == resolved(b));
+}
+
+void requireOwnFiles(const ReportOptions& options, const std::vector<std::string>& artifacts) {
+  std::vector<std::pair<std::string, std::string>> taken;
+  taken.reserve(artifacts.size());
+  for (const std::string& artifact : artifacts) taken.emplace_back(artifact, "is an artifact");
+  for (const auto& [flag, path] :
+       {std::pair{"--junit", options.junit}, {"--html", options.html}, {"--coverage", options.coverage}}) {
+    if (path.empty() || ReportFile::isStream(path)) continue;
+    for (const auto& [other, role] : taken) {
+      if (!other.empty() && areOneFile(path, other))
+        throw InputError(fmt::format("{} names {}, which {}", flag, other, role),
+                         "give each report a file of its own");
+    }
+    taken.emplace_back(path, fmt::format("{} names too", flag));
+  }
 }
 
 std::string repositoryRoot() {
@@ -38,6 +55,16 @@ void writeJUnit(JUnit& junit, const Conclusion& run, const std::string& path) {
   file.close();
 }
 
+std::string cannotWriteLcov(const std::string& path, const Error& why) {
+  return fmt::format("cannot write the coverage report {}: {}", printable(path), why.what());
+}
+
+void writeLcov(const Lcov& lcov, const std::string& path) {
+  ReportFile file(path, ReportFile::Mode::replace);
+  lcov.write([&](std::string_view text) { file.write(text); });
+  file.close();
+}
+
 void writeUnfinished(const std::string& path) {
   JUnit empty;
   if (!ReportFile::isStream(path)) writeJUnit(empty, Concluder().conclude(), path);
@@ -48,15 +75,11 @@ void writeUnfinished(const std::string& path) {
 CiReports::CiReports(ReportOptions options, const std::string& project,
                      const std::vector<std::string>& artifacts)
     : options_(std::move(options)) {
+  requireOwnFiles(options_, artifacts);
   if (options_.github == "always" ||
       (options_.github == "auto" && environmentValue("GITHUB_ACTIONS") == "true"))
     highlights_ = std::make_unique<Highlights>(Checkout(project, environmentValue("GITHUB_WORKSPACE")));
   if (const std::string& path = options_.junit; !path.empty()) {
-    for (const std::string& artifact : artifacts) {
-      if (!artifact.empty() && !ReportFile::isStream(path) && areOneFile(path, artifact))
-        throw InputError("--junit names " + artifact + ", which is an artifact",
-                         "give the JUnit report a file of its own");
-    }
     try {
       writeUnfinished(path);
     } catch (const Error& error) {
@@ -65,7 +88,15 @@ CiReports::CiReports(ReportOptions options, const std::string& project,
     junit_ = options_.junitFiles ? std::make_unique<JUnit>(Checkout(project, repositoryRoot()))
                                  : std::make_unique<JUnit>();
   }
-  if (junit_ || highlights_) concluder_ = std::make_unique<Concluder>();
+  if (const std::string& path = options_.coverage; !path.empty()) {
+    lcov_ = std::make_unique<Lcov>(project);
+    try {
+      if (!ReportFile::isStream(path)) writeLcov(*lcov_, path);
+    } catch (const Error& error) {
+      throw Error(cannotWriteLcov(path, error), "name another place with --coverage FILE");
+    }
+  }
+  if (junit_ || lcov_ || highlights_) concluder_ = std::make_unique<Concluder>();
 }
 
 CiReports::~CiReports() = default;
@@ -74,6 +105,8 @@ void CiReports::record(const Record& record) {
   if (!concluder_) return;
   concluder_->record(record);
   summarised_ = summarised_ || std::holds_alternative<SummaryRecord>(record);
+  if (const auto* coverage = std::get_if<CoverageRecord>(&record); coverage != nullptr && lcov_)
+    lcov_->add(*coverage);
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr) return;
   if (highlights_) highlights_->add(*test);
@@ -99,6 +132,21 @@ void CiReports::complain(const std::string& problem) {
   writeAll(STDERR_FILENO, "error: " + problem + "\n");
 }
 
+void CiReports::writeCoverage(const Conclusion& run) {
+  const std::string& path = options_.coverage;
+  try {
+    if (!run.meta.settings.coverage && !run.meta.utc.empty())
+      throw Error("the run counted no lines", "run the tests with --coverage FILE");
+    writeLcov(*lcov_, path);
+  } catch (const Error& error) {
+    return complain(cannotWriteLcov(path, error));
+  }
+  if (run.meta.settings.coverage && !ReportFile::isStream(path)) {
+    writeAll(STDOUT_FILENO, fmt::format("{}{}: {}\n", lcov_->totals(),
+                                        run.unfinished ? ", as far as the run got" : "", printable(path)));
+  }
+}
+
 void CiReports::write() {
   if (!concluder_) return;
   Conclusion run = std::exchange(concluder_, nullptr)->conclude();
@@ -107,9 +155,10 @@ void CiReports::write() {
   } catch (const Error& error) {
     complain(cannotWriteJUnit(options_.junit, error));
   }
+  if (lcov_) writeCoverage(run);
   if (!highlights_) return;
 
-  if (failed_) run.problems.push_back({"a report was not written", "cannot write " + options_.junit});
+  if (failed_) run.problems.push_back({"a report was not written", "the job's log says why"});
   writeAll(STDOUT_FILENO, annotations(run, *highlights_));
   const std::string path = environmentValue("GITHUB_STEP_SUMMARY");
   if (path.empty()) return;

@@ -10,15 +10,17 @@
 namespace testd {
 
 class Concluder;
+struct Conclusion;
 class Highlights;
 class JUnit;
+class Lcov;
 
-/// Makes the reports that the options ask for: JUnit, and GitHub's annotations and step summary. They are
-/// written at the flush that follows a summary, or by finish().
+/// Makes the reports that the options ask for: JUnit, LCOV, and GitHub's annotations and step summary. They
+/// are written at the flush that follows a summary, or by finish().
 class CiReports final : public Reporter {
  public:
-  /// At once replaces any JUnit file with one that says that the run did not finish, so make this before
-  /// whatever may fail. Throws Error if it cannot, and InputError if that file is one of `artifacts`.
+  /// At once replaces each file with one of a run that did not finish, so make this before whatever may fail.
+  /// Throws Error if it cannot, and InputError if one of them is among `artifacts`, or named twice.
   CiReports(ReportOptions options, const std::string& project, const std::vector<std::string>& artifacts);
   ~CiReports() override;
 
@@ -31,12 +33,14 @@ class CiReports final : public Reporter {
 
  private:
   void write();
+  void writeCoverage(const Conclusion& run);
   void complain(const std::string& problem);
 
   ReportOptions options_;
   /// Each is null if no report needs it, or needs it any longer.
   std::unique_ptr<Concluder> concluder_;
   std::unique_ptr<JUnit> junit_;
+  std::unique_ptr<Lcov> lcov_;
   std::unique_ptr<Highlights> highlights_;
   bool summarised_ = false;
   bool failed_ = false;

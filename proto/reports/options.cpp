@@ -5,17 +5,22 @@
 namespace testd {
 namespace {
 
-constexpr const char* group = "For CI";
+constexpr const char* group = "Reports";
+
+Flag fileFlag(const char* name, std::string& path, const char* example, const char* help) {
+  return {name, "FILE", help, [&path, example](const std::string& given) {
+            if (given.empty()) throw InputError(std::string("name a file, such as ") + example);
+            path = given;
+          }};
+}
 
 }  // namespace
 
 void addReportFlags(Flags& flags, ReportOptions& options) {
   addGroup(flags, group,
-           {{"--junit", "FILE", "Write a JUnit XML report here",
-             [&options](const std::string& path) {
-               if (path.empty()) throw InputError("name a file, such as junit.xml");
-               options.junit = path;
-             }},
+           {fileFlag("--coverage", options.coverage, "lcov.info",
+                     "Write which lines of the game's scripts ran, as LCOV"),
+            fileFlag("--junit", options.junit, "junit.xml", "Write a JUnit XML report here"),
             flag::toggle("--junit-files", options.junitFiles,
                          "Name each test's file in it, as GitLab wants and Jenkins's schema forbids"),
             flag::choice("--github", "WHEN", options.github, {"auto", "always", "never"},
@@ -24,9 +29,10 @@ void addReportFlags(Flags& flags, ReportOptions& options) {
 
 void addReportFlags(Flags& flags, ReportOptions& options, std::string& project) {
   addReportFlags(flags, options);
-  addGroup(flags, group,
-           {flag::text("--project", "PATH", project,
-                       "Where the project is, for paths in annotations and JUnit (default: this folder)")});
+  addGroup(
+      flags, group,
+      {flag::text("--project", "PATH", project,
+                  "Where the project is, for its source and for paths in reports (default: this folder)")});
 }
 
 }  // namespace testd

@@ -6,12 +6,15 @@
 
 namespace testd {
 
-/// Which reports to make for a CI server.
+/// Which reports to make beside the artifact.
 struct ReportOptions {
   /// A path, or empty for no JUnit file.
   std::string junit;
   /// Each test case gets a `file` attribute.
   bool junitFiles = false;
+  /// Paths, or empty for no HTML page and no LCOV file.
+  std::string html;
+  std::string coverage;
   /// "auto", "always" or "never".
   std::string github = "auto";
 };

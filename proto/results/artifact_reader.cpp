@@ -2,23 +2,23 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <limits>
 #include <utility>
 
 #include "proto/base/error.h"
 #include "proto/base/file.h"
 #include "proto/base/text.h"
+#include "proto/results/json_fields.h"
+#include "proto/results/trace_json.h"
 
 namespace testd {
 namespace {
 
-using Json = nlohmann::json;
+using namespace json;
 
 constexpr size_t longestLine = 256 * limits::mib;
 
@@ -35,43 +35,11 @@ std::string withBadBytesSpelled(std::string_view line) {
   return spelled;
 }
 
-std::string text(const Json& object, const char* key) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_string() ? found->get<std::string>() : "";
-}
-
-double decimal(const Json& object, const char* key, double fallback = 0) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_number() ? found->get<double>() : fallback;
-}
-
-template <class Whole>
-Whole whole(const Json& object, const char* key, Whole fallback = 0) {
-  const auto found = object.find(key);
-  if (found == object.end() || !found->is_number_integer()) return fallback;
-  // One that is out of range must not wrap around to a zero, which may mean a pass.
-  const bool fits = found->is_number_unsigned() ? std::in_range<Whole>(found->get<uint64_t>())
-                                                : std::in_range<Whole>(found->get<int64_t>());
-  return fits ? found->get<Whole>() : std::numeric_limits<Whole>::max();
-}
-
-std::vector<std::string> texts(const Json& object, const char* key) {
-  std::vector<std::string> values;
-  const auto found = object.find(key);
-  if (found == object.end()) return values;
-  for (const Json& value : *found) {
-    if (value.is_string()) values.push_back(value.get<std::string>());
-  }
-  return values;
-}
-
 StringMap pairs(const Json& object, const char* key) {
   StringMap values;
-  const auto found = object.find(key);
-  if (found == object.end() || !found->is_object()) return values;
-  for (auto pair = found->begin(); pair != found->end(); ++pair) {
-    if (pair->is_string()) values[pair.key()] = pair->get<std::string>();
-  }
+  forEachMember(object, key, [&](const std::string& name, const Json& value) {
+    if (value.is_string()) values[name] = value.get<std::string>();
+  });
   return values;
 }
 
@@ -94,6 +62,11 @@ MetaRecord metaFrom(const Json& line) {
   }
   settings.repeat = whole<uint32_t>(line, "repeat", 1);
   settings.retries = whole<uint32_t>(line, "retries");
+  for (const Tracing each : {Tracing::off, Tracing::all}) {
+    if (text(line, "trace") == nameOf(each)) settings.trace = each;
+  }
+  settings.checkDeterminism = truth(line, "checkDeterminism");
+  settings.coverage = truth(line, "coverage");
   settings.shard = {whole<uint32_t>(line, "shard"), whole<uint32_t>(line, "shards")};
   return meta;
 }
@@ -105,7 +78,8 @@ TestRecord testFrom(const Json& line, std::string_view kind) {
                   .ms = decimal(line, "ms"),
                   .frames = whole<uint32_t>(line, "frames"),
                   .stack = text(line, "stack"),
-                  .output = text(line, "output")};
+                  .output = text(line, "output"),
+                  .state = parseHex(text(line, "state")).value_or(0)};
   if (status == "pass") verdict.status = Status::pass;
   if (status == "fail") verdict.status = Status::fail;
   if (kind == "skip") verdict.status = Status::skip;
@@ -113,10 +87,18 @@ TestRecord testFrom(const Json& line, std::string_view kind) {
   for (uint8_t each = 0; each <= static_cast<uint8_t>(Cause::incomplete); ++each) {
     if (cause == nameOf(static_cast<Cause>(each))) verdict.cause = static_cast<Cause>(each);
   }
-  return {text(line, "file"),  text(line, "name"),
-          std::move(verdict),  text(line, "player"),
-          text(line, "scene"), whole<uint32_t>(line, "attempts", 1),
-          kind == "attempt",   line.contains("flaky") && line["flaky"] == true};
+  return {text(line, "file"),   text(line, "name"),   std::move(verdict),
+          text(line, "player"), text(line, "scene"),  whole<uint32_t>(line, "attempts", 1),
+          kind == "attempt",    truth(line, "flaky"), decimal(line, "at")};
+}
+
+CoverageRecord coverageFrom(const Json& line) {
+  CoverageRecord coverage{text(line, "file")};
+  for (const Json& pair : field(line, "lines")) {
+    if (pair.is_array() && pair.size() >= 2)
+      coverage.lines.push_back({whole<uint32_t>(pair[0]), whole<uint64_t>(pair[1])});
+  }
+  return coverage;
 }
 
 SummaryRecord summaryFrom(const Json& line) {
@@ -191,6 +173,12 @@ void ArtifactReader::readLine(std::string_view line, std::vector<Record>& out) {
     out.emplace_back(StartRecord{text(object, "file"), text(object, "name"), text(object, "player")});
   } else if (kind == "warning") {
     out.emplace_back(WarningRecord{text(object, "file"), text(object, "name"), text(object, "message")});
+  } else if (kind == "trace") {
+    out.emplace_back(TraceRecord{text(object, "file"), text(object, "name"),
+                                 whole<uint32_t>(object, "attempt", 1),
+                                 traceFrom(object, fmt::format("{}:{}", source_, lines_))});
+  } else if (kind == "coverage") {
+    out.emplace_back(coverageFrom(object));
   } else if (kind == "summary") {
     out.emplace_back(summaryFrom(object));
   }

@@ -55,7 +55,8 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
-/// A unit's place in a run: by priority, then longest first, then grouped by scene, then as declared.
+/// A unit's place in a run: those that the user is waiting for first, then by priority, then longest first,
+/// then grouped by scene, then as declared.
 struct PlayOrder {
   int32_t priority = 0;
   std::string scene;
@@ -65,6 +66,7 @@ struct PlayOrder {
   uint32_t variant = 0;
   /// One that nobody has timed may be the longest of all.
   double expectedMs = std::numeric_limits<double>::infinity();
+  bool urgent = false;
 
   bool operator<(const PlayOrder& other) const;
 };

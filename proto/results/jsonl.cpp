@@ -1,5 +1,6 @@
 #include "proto/results/jsonl.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -8,19 +9,10 @@
 #include <cmath>
 
 #include "proto/base/text.h"
+#include "proto/results/trace_json.h"
 
 namespace testd {
 namespace {
-
-void appendString(std::string& out, std::string_view value) {
-  // Nearly every value is plain, and a large run writes millions of them.
-  const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::all_of(value.begin(), value.end(), isPlain)) {
-    out.append(1, '"').append(value).append(1, '"');
-  } else {
-    out += nlohmann::json(validUtf8(value)).dump();
-  }
-}
 
 int64_t count(size_t value) { return static_cast<int64_t>(value); }
 
@@ -44,6 +36,9 @@ void append(std::string& out, const MetaRecord& meta) {
   line.pairsIfAny("each", each);
   if (settings.repeat > 1) line.integer("repeat", settings.repeat);
   if (settings.retries > 0) line.integer("retries", settings.retries);
+  if (settings.trace != Tracing::failed) line.text("trace", nameOf(settings.trace));
+  if (settings.checkDeterminism) line.raw("checkDeterminism", "true");
+  if (settings.coverage) line.raw("coverage", "true");
   if (settings.shard.count > 0)
     line.integer("shard", settings.shard.index).integer("shards", settings.shard.count);
 }
@@ -80,9 +75,26 @@ void append(std::string& out, const TestRecord& test) {
     if (test.flaky) line.raw("flaky", "true");
     line.textIfAny("cause", nameOf(verdict.cause)).textIfAny("output", verdict.output);
     line.textIfAny("stack", verdict.stack);
+    if (verdict.state != 0) line.text("state", fmt::format("{:016x}", verdict.state));
+    line.decimal("at", test.atMs);
   }
   for (const std::string& warning : verdict.warnings)
     append(out, WarningRecord{test.file, test.name, warning});
+}
+
+void append(std::string& out, const TraceRecord& traced) {
+  JsonLine line(out);
+  line.text("record", "trace").text("file", traced.file).text("name", traced.name);
+  line.integer("attempt", traced.attempt);
+  addTrace(line, *traced.trace);
+}
+
+void append(std::string& out, const CoverageRecord& coverage) {
+  JsonLine line(out);
+  line.text("record", "coverage").text("file", coverage.file);
+  appendArray(line.member("lines"), coverage.lines, [&](const CoverageRecord::Line& each) {
+    out += fmt::format("[{},{}]", each.number, each.hits);
+  });
 }
 
 void append(std::string& out, const SummaryRecord& summary) {
@@ -106,6 +118,22 @@ void append(std::string& out, const SummaryRecord& summary) {
 
 }  // namespace
 
+void appendString(std::string& out, std::string_view value) {
+  // Nearly every value is plain, and a large run writes millions of them.
+  const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::all_of(value.begin(), value.end(), isPlain)) {
+    out.append(1, '"').append(value).append(1, '"');
+  } else {
+    out += nlohmann::json(validUtf8(value)).dump();
+  }
+}
+
+std::string& JsonLine::member(std::string_view key) {
+  if (!std::exchange(empty_, false)) out_ += ',';
+  appendString(out_, key);
+  return out_ += ':';
+}
+
 JsonLine& JsonLine::raw(std::string_view key, std::string_view value) {
   if (!std::exchange(empty_, false)) out_ += ',';
   out_.append(1, '"').append(key).append("\":").append(value);
@@ -124,16 +152,15 @@ JsonLine& JsonLine::textIfAny(std::string_view key, std::string_view value) {
 
 JsonLine& JsonLine::textsIfAny(std::string_view key, const std::vector<std::string>& values) {
   if (values.empty()) return *this;
-  auto array = nlohmann::json::array();
-  for (const std::string& value : values) array.push_back(validUtf8(value));
-  return raw(key, array.dump());
+  appendArray(member(key), values, [&](const std::string& value) { appendString(out_, value); });
+  return *this;
 }
 
 JsonLine& JsonLine::pairsIfAny(std::string_view key, const StringMap& values) {
   if (values.empty()) return *this;
-  auto object = nlohmann::json::object();
-  for (const auto& [name, value] : values) object[validUtf8(name)] = validUtf8(value);
-  return raw(key, object.dump());
+  JsonLine object(member(key), "");
+  for (const auto& [name, value] : values) appendString(object.member(name), value);
+  return *this;
 }
 
 JsonLine& JsonLine::integer(std::string_view key, int64_t value) { return raw(key, std::to_string(value)); }

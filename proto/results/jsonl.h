@@ -2,19 +2,23 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "proto/results/record.h"
 
 namespace testd {
 
-/// Appends one JSON object, with keys in the order given, and a newline once it goes out of scope. The
-/// result is valid UTF-8 whatever the values hold.
+/// Appends one JSON object, with keys in the order given, and `end` once it goes out of scope. The result is
+/// valid UTF-8 whatever the values hold.
 class JsonLine {
  public:
-  explicit JsonLine(std::string& out) : out_(out) { out_ += '{'; }
+  explicit JsonLine(std::string& out, std::string_view end = "\n") : out_(out), end_(end) { out_ += '{'; }
   JsonLine(const JsonLine&) = delete;
   JsonLine& operator=(const JsonLine&) = delete;
-  ~JsonLine() { out_ += "}\n"; }
+  ~JsonLine() { out_.append(1, '}').append(end_); }
+
+  /// Writes a key that may hold anything. Its value has to be appended to what this returns.
+  std::string& member(std::string_view key);
 
   JsonLine& text(std::string_view key, std::string_view value);
   /// Leaves the key out when the value is empty.
@@ -29,8 +33,24 @@ class JsonLine {
 
  private:
   std::string& out_;
+  std::string_view end_;
   bool empty_ = true;
 };
+
+/// Appends `value` as a JSON string.
+void appendString(std::string& out, std::string_view value);
+
+/// Appends a JSON array, with `appendItem` called for each of `items`.
+template <class Items, class AppendItem>
+void appendArray(std::string& out, const Items& items, AppendItem appendItem) {
+  const char* separator = "";
+  out += '[';
+  for (const auto& item : items) {
+    out += std::exchange(separator, ",");
+    appendItem(item);
+  }
+  out += ']';
+}
 
 /// Appends the record's line, or lines, of the artifact.
 void appendRecord(std::string& out, const Record& record);

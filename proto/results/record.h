@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "proto/results/settings.h"
 #include "proto/results/verdict.h"
@@ -41,6 +43,8 @@ struct TestRecord {
   bool replaced = false;
   /// It passed, after a try that failed through its own fault.
   bool flaky = false;
+  /// How far into the run it was recorded.
+  double atMs = 0;
   bool operator==(const TestRecord&) const = default;
 };
 
@@ -49,6 +53,32 @@ struct WarningRecord {
   std::string name;
   std::string message;
   bool operator==(const WarningRecord&) const = default;
+};
+
+struct Trace;
+
+/// The frames of one try of a play-mode test. It follows that try's record.
+struct TraceRecord {
+  std::string file;
+  std::string name;
+  uint32_t attempt = 1;
+  /// Never null.
+  std::shared_ptr<const Trace> trace;
+  bool operator==(const TraceRecord&) const = default;
+};
+
+/// How often lines of one game script ran. The records of a script add up; one of them lists every line that
+/// can run.
+struct CoverageRecord {
+  struct Line {
+    uint32_t number = 0;
+    uint64_t hits = 0;
+    bool operator==(const Line&) const = default;
+  };
+
+  std::string file;
+  std::vector<Line> lines;
+  bool operator==(const CoverageRecord&) const = default;
 };
 
 /// What a shard knows of the suite that it is a share of. Every shard of one run says the same.
@@ -83,6 +113,7 @@ struct SummaryRecord {
   bool operator==(const SummaryRecord&) const = default;
 };
 
-using Record = std::variant<MetaRecord, StartRecord, TestRecord, WarningRecord, SummaryRecord>;
+using Record = std::variant<MetaRecord, StartRecord, TestRecord, WarningRecord, TraceRecord, CoverageRecord,
+                            SummaryRecord>;
 
 }  // namespace testd

@@ -41,7 +41,8 @@ void RunLog::begin(const Project& project, const Discovery& found, const RunSett
   flush();
 }
 
-void RunLog::add(const News& news) {
+void RunLog::add(News news) {
+  if (auto* test = std::get_if<TestRecord>(std::get_if<Record>(&news))) test->atMs = earlierMs_ + clock_.ms();
   std::visit(Overloaded{[&](const Record& record) { write(record); },
                         [&](const Announce& announce) {
                           tally_.count(announce.tests);

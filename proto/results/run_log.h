@@ -31,7 +31,7 @@ class RunLog {
   /// Writes the `meta` record, and what discovery had to say.
   void begin(const Project& project, const Discovery& found, const RunSettings& settings, std::time_t started,
              const std::string& name = newRunName());
-  void add(const News& news);
+  void add(News news);
   void flush();
 
   /// For a run that is taken up again, or that another process writes: a record that the artifact has.

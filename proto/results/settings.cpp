@@ -43,6 +43,17 @@ void addCvar(RunSettings& settings, const std::string& value) {
 
 }  // namespace
 
+const char* nameOf(Tracing tracing) {
+  return tracing == Tracing::failed ? "failed" : tracing == Tracing::all ? "all" : "off";
+}
+
+Tracing tracingNamed(std::string_view name) {
+  for (const Tracing each : {Tracing::off, Tracing::failed, Tracing::all}) {
+    if (name == nameOf(each)) return each;
+  }
+  throw InputError("it takes one of off, failed, all");
+}
+
 RunSettings settingsFromEnvironment() {
   RunSettings settings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -81,6 +92,8 @@ Flags settingFlags(RunSettings& settings) {
        }},
       flag::seconds("--run-timeout", settings.runSeconds,
                     "Real time for the whole run, past which it exits 3"),
+      {"--trace", "WHICH", "Which play-mode tests get their frames recorded: off, failed (default) or all",
+       [&](Value value) { settings.trace = tracingNamed(value); }},
       flag::count("--seed", settings.seed, 0, INT64_MAX, "Seed for math.random (default 0)"),
       flag::seconds("--timeout", settings.timeoutSeconds,
                     "Real time for one frame or one frameless test (default 60)"),
@@ -132,6 +145,7 @@ std::string commandWithSettings(const std::string& program, const RunSettings& s
         fmt::format(" --memory-limit {}M", static_cast<double>(settings.memoryLimitBytes) / limits::mib);
   }
   for (const auto& label : settings.needs) command += " --require " + shellQuote(labelText({label}));
+  if (settings.checkDeterminism) command += " --check-determinism";
   if (settings.smokeFrames > 0) command += fmt::format(" --smoke --smoke-frames {}", settings.smokeFrames);
   return command;
 }

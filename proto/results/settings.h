@@ -17,6 +17,13 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+/// Which play-mode tests get a trace. Numbered as on the wire.
+enum class Tracing : uint8_t { failed, off, all };
+
+const char* nameOf(Tracing tracing);
+/// Throws InputError.
+Tracing tracingNamed(std::string_view name);
+
 /// Everything that can change a verdict. It travels with the run; agent.proto describes each field.
 struct RunSettings {
   uint64_t seed = 0;
@@ -36,6 +43,9 @@ struct RunSettings {
   uint32_t failFast = 0;
   /// For the whole run. Zero: no limit.
   double runSeconds = 0;
+  Tracing trace = Tracing::failed;
+  bool checkDeterminism = false;
+  bool coverage = false;
   /// Does not travel: a server takes no shard.
   Shard shard;
 

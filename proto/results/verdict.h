@@ -29,6 +29,8 @@ struct Verdict {
   /// What the test and the game printed.
   std::string output;
   std::vector<std::string> warnings;
+  /// A digest of the states that a play-mode test went through. Zero if none was taken.
+  uint64_t state = 0;
 
   static Verdict error(Cause cause, std::string message) {
     return {.status = Status::error, .cause = cause, .message = std::move(message)};

@@ -4,6 +4,7 @@
 #include "proto/base/error.h"
 #include "proto/base/overloaded.h"
 #include "proto/base/text.h"
+#include "proto/results/trace_json.h"
 
 namespace testd::codec {
 namespace {
@@ -13,6 +14,8 @@ using Pairs = google::protobuf::RepeatedPtrField<pb::Pair>;
 
 /// A message is closed once it holds this much, and no part of an event is larger; so both together fit.
 constexpr size_t partBytes = messageLimit / 3;
+constexpr size_t mostTraceBytes = 64 * limits::mib;
+constexpr size_t linesPerPart = partBytes / 16;
 constexpr size_t mostWarnings = 100;
 constexpr size_t warningBytes = 2 * limits::kib;
 
@@ -45,6 +48,7 @@ void put(const Lease& lease, pb::Lease* out) {
   put(lease.needs, out->mutable_needs());
   out->set_confirm_starts(lease.confirmStarts);
   out->set_portability(lease.portability);
+  out->set_second_opinion(lease.secondOpinion);
 }
 
 Lease take(const pb::Lease& lease) {
@@ -57,7 +61,8 @@ Lease take(const pb::Lease& lease) {
           .without = take(lease.without()),
           .needs = take(lease.needs()),
           .confirmStarts = lease.confirm_starts(),
-          .portability = lease.portability()};
+          .portability = lease.portability(),
+          .secondOpinion = lease.second_opinion()};
 }
 
 void put(Declaration& test, pb::Test* out) {
@@ -91,6 +96,8 @@ void put(Finished& finished, pb::Finished* out) {
   if (!verdict.message.empty()) out->set_message(clip(std::move(verdict.message), limits::messageBytes));
   out->set_ms(verdict.ms);
   out->set_frames(verdict.frames);
+  out->set_state(verdict.state);
+  out->set_trace_follows(finished.traceFollows);
   if (!verdict.stack.empty()) out->set_stack(clip(std::move(verdict.stack), limits::messageBytes));
   verdict.warnings.resize(std::min(verdict.warnings.size(), mostWarnings));
   for (std::string& warning : verdict.warnings) out->add_warnings(clip(std::move(warning), warningBytes));
@@ -107,7 +114,16 @@ Finished take(pb::Finished& finished) {
            .ms = finished.ms(),
            .frames = finished.frames(),
            .stack = finished.stack(),
-           .warnings = take(finished.warnings())}};
+           .warnings = take(finished.warnings()),
+           .state = finished.state()},
+          finished.trace_follows()};
+}
+
+CoverageRecord take(const pb::Covered& covered) {
+  CoverageRecord out{covered.file()};
+  for (int i = 0; i < std::min(covered.lines_size(), covered.hits_size()); ++i)
+    out.lines.push_back({covered.lines(i), covered.hits(i)});
+  return out;
 }
 
 /// Fills messages with events, starting a new one before the limit is near.
@@ -149,6 +165,25 @@ class Packer {
     const std::string& output = finished.verdict.output;
     for (size_t at = 0; at < output.size(); at += partBytes) next().set_output(output.substr(at, partBytes));
     put(finished, next().mutable_finished());
+  }
+  void add(Traced& traced) {
+    const std::string text = traceText(*traced.trace);
+    for (size_t at = 0; at < text.size(); at += partBytes) {
+      pb::TracePart* part = next().mutable_trace();
+      part->set_json(text.substr(at, partBytes));
+      part->set_complete(at + partBytes >= text.size());
+    }
+  }
+  void add(CoverageRecord& coverage) {
+    size_t at = 0;
+    do {
+      pb::Covered* part = next().mutable_covered();
+      part->set_file(coverage.file);
+      for (const size_t end = std::min(at + linesPerPart, coverage.lines.size()); at < end; ++at) {
+        part->add_lines(coverage.lines[at].number);
+        part->add_hits(coverage.lines[at].hits);
+      }
+    } while (at < coverage.lines.size());
   }
   void add(Started& started) { next().mutable_started()->set_name(std::move(started.name)); }
   void add(Warned& warned) {
@@ -230,6 +265,9 @@ void encode(const RunSettings& settings, pb::Settings& out) {
   out.set_retries(settings.retries);
   out.set_fail_fast(settings.failFast);
   out.set_run_seconds(settings.runSeconds);
+  out.set_trace(static_cast<pb::Settings::Tracing>(settings.trace));
+  out.set_check_determinism(settings.checkDeterminism);
+  out.set_coverage(settings.coverage);
 }
 
 RunSettings decode(const pb::Settings& settings) {
@@ -245,7 +283,10 @@ RunSettings decode(const pb::Settings& settings) {
                   .repeat = std::max(settings.repeat(), 1U),
                   .retries = settings.retries(),
                   .failFast = settings.fail_fast(),
-                  .runSeconds = settings.run_seconds()};
+                  .runSeconds = settings.run_seconds(),
+                  .checkDeterminism = settings.check_determinism(),
+                  .coverage = settings.coverage()};
+  if (pb::Settings::Tracing_IsValid(settings.trace())) out.trace = static_cast<Tracing>(settings.trace());
   for (const pb::Pair& pair : settings.each()) out.each[pair.key()].push_back(pair.value());
   return out;
 }
@@ -333,6 +374,13 @@ std::vector<LeaseEvent> EventDecoder::decode(pb::FromPlayer& message) {
         add(std::move(finished));
         break;
       }
+      case pb::Event::kTrace:
+        trace_.append(event.trace().json(), 0, mostTraceBytes - trace_.size());
+        if (event.trace().complete()) add(Traced{parseTrace(std::exchange(trace_, {}))});
+        break;
+      case pb::Event::kCovered:
+        add(take(event.covered()));
+        break;
       case pb::Event::kWarned:
         add(Warned{event.warned().name(), event.warned().message()});
         break;

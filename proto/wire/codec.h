@@ -47,7 +47,7 @@ std::optional<Command> decode(const pb::Command& command);
 /// As many messages as it takes to keep each under the limit. With no events, one empty message.
 std::vector<pb::FromPlayer> encode(std::vector<LeaseEvent> events);
 
-/// Reads the events of one stream, and joins output that came in parts.
+/// Reads the events of one stream, and joins the output and traces that came in parts.
 class EventDecoder {
  public:
   /// Takes the text out of `message`.
@@ -55,6 +55,7 @@ class EventDecoder {
 
  private:
   std::string output_;
+  std::string trace_;
 };
 
 }  // namespace testd::codec

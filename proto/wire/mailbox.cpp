@@ -5,6 +5,7 @@
 #include "proto/base/error.h"
 #include "proto/content/snapshot_content.h"
 #include "proto/project/project.h"
+#include "proto/results/trace.h"
 
 namespace testd {
 namespace {
@@ -15,7 +16,8 @@ constexpr auto batchDelay = 2ms;
 constexpr uint64_t mostUnacknowledged = 8 * limits::mib;
 
 /// Roughly what an event will take on the wire.
-size_t weigh(const LeaseEvent& event) {
+size_t bytesOf(const LeaseEvent& event) {
+  if (const auto* traced = std::get_if<Traced>(&event.what)) return weigh(*traced->trace);
   const auto* finished = std::get_if<Finished>(&event.what);
   if (finished == nullptr) return 0;
   return finished->name.size() + finished->verdict.message.size() + finished->verdict.output.size();
@@ -69,8 +71,9 @@ void Mailbox::post(LeaseEvent event) {
              std::holds_alternative<Started>(outbox_.back().what)) {
     outbox_.pop_back();
   }
-  waitingBytes_ += weigh(event);
-  produced_ += weigh(event);
+  const size_t bytes = bytesOf(event);
+  waitingBytes_ += bytes;
+  produced_ += bytes;
   outbox_.push_back(std::move(event));
 }
 

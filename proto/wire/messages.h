@@ -8,8 +8,7 @@
 
 #include "proto/content/digest.h"
 #include "proto/results/declaration.h"
-#include "proto/results/settings.h"
-#include "proto/results/verdict.h"
+#include "proto/results/record.h"
 
 /// The wire's messages as plain values, so that only the transport has to include Protobuf and gRPC.
 /// orkige/test/v1/agent.proto says what each one means.
@@ -78,6 +77,7 @@ struct Lease {
   StringMap needs;
   bool confirmStarts = false;
   bool portability = false;
+  bool secondOpinion = false;
   bool operator==(const Lease&) const = default;
 };
 
@@ -102,7 +102,14 @@ struct Started {
 struct Finished {
   std::string name;
   Verdict verdict;
+  bool traceFollows = false;
   bool operator==(const Finished&) const = default;
+};
+
+struct Traced {
+  /// Null if it could not be read.
+  std::shared_ptr<const Trace> trace;
+  bool operator==(const Traced&) const = default;
 };
 
 struct Warned {
@@ -128,7 +135,7 @@ struct Refused {
 
 struct LeaseEvent {
   LeaseId lease = 0;
-  std::variant<Declared, Started, Finished, Warned, Done, Returned, Refused> what;
+  std::variant<Declared, Started, Finished, Warned, Done, Returned, Refused, Traced, CoverageRecord> what;
   bool operator==(const LeaseEvent&) const = default;
 };
 

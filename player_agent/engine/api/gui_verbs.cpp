@@ -36,6 +36,7 @@ Widget& widgetNamed(const Call& call, Text id) {
 int click(Call& call, Text id, std::optional<int> index) {
   Widget& widget = widgetNamed(call, id);
   if (const auto why = widget.manager.pointer.click(widget, index)) refuse(call, id, *why);
+  call.world().note("the test clicks", id);
   return widget.manager.modals.isDialogButton(widget) ? 3 : 2;
 }
 

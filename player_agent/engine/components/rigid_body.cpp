@@ -9,7 +9,8 @@
 
 namespace testd::engine {
 
-void RigidBody::init() {
+BodySpec RigidBody::spec() const {
+  if (body_ != nullptr) return body_->spec();
   constexpr int outlineShape = 3;
   const int motion = getAs<int>("bodyType");
   const int shape = getAs<int>("shapeType");
@@ -22,17 +23,21 @@ void RigidBody::init() {
     throw ScriptError(fmt::format("bodyType {} with shapeType {} is no kind of body", motion, shape));
   }
   const auto number = [this](const char* property) { return static_cast<float>(getAs<double>(property)); };
-  body_ = world().physics().add({.motion = static_cast<Motion>(motion),
-                                 .shape = {static_cast<Shape::Form>(shape), getAs<Vec3>("halfExtents"),
-                                           number("radius"), number("halfHeight")},
-                                 .pose = object().transform()->inWorld(),
-                                 .mass = number("mass"),
-                                 .friction = number("friction"),
-                                 .restitution = number("restitution"),
-                                 .planar = getAs<bool>("planar"),
-                                 .sensor = getAs<bool>("isSensor"),
-                                 .layer = world().game().layers().indexOf(getAs<std::string>("layer")),
-                                 .object = &object()});
+  return {.motion = static_cast<Motion>(motion),
+          .shape = {static_cast<Shape::Form>(shape), getAs<Vec3>("halfExtents"), number("radius"),
+                    number("halfHeight")},
+          .pose = object().transform()->inWorld(),
+          .mass = number("mass"),
+          .friction = number("friction"),
+          .restitution = number("restitution"),
+          .planar = getAs<bool>("planar"),
+          .sensor = getAs<bool>("isSensor"),
+          .layer = world().game().layers().indexOf(getAs<std::string>("layer")),
+          .object = &object()};
+}
+
+void RigidBody::init() {
+  body_ = world().physics().add(spec());
   if (body_ == nullptr) {
     world().warn(fmt::format("Orkige allows {} bodies in a world, so the objects past that have none",
                              Physics::mostBodies));

@@ -5,6 +5,7 @@
 namespace testd::engine {
 
 class Body;
+struct BodySpec;
 
 /// Gives its object a body at its first update, from the properties as they stand then.
 class RigidBody final : public Component {
@@ -13,6 +14,9 @@ class RigidBody final : public Component {
 
   /// Null until it has been made.
   [[nodiscard]] Body* body() const { return body_; }
+
+  /// That of its body, or else what its properties ask for. Throws ScriptError if they make none.
+  [[nodiscard]] BodySpec spec() const;
 
   /// Puts the body where the transform is, at rest.
   void snapToTransform();

@@ -14,27 +14,39 @@ struct Run {
   std::string_view names;
 };
 
-NameMap<int> tableOf(std::initializer_list<Run> runs) {
-  NameMap<int> table;
-  for (const Run& run : runs) {
-    int code = run.first;
-    for (const std::string_view entry : split(run.names, ' ')) {
-      for (const std::string_view name : split(entry, '/')) table.emplace(name, code);
-      ++code;
+class Names {
+ public:
+  Names(std::initializer_list<Run> runs) {
+    for (const Run& run : runs) {
+      int code = run.first;
+      for (const std::string_view entry : split(run.names, ' ')) {
+        for (const std::string_view name : split(entry, '/')) {
+          codes_.emplace(name, code);
+          names_.emplace(code, name);
+        }
+        ++code;
+      }
     }
   }
-  return table;
-}
 
-std::optional<int> codeIn(const NameMap<int>& table, std::string_view lowerName) {
-  const int* code = findIn(table, lowerName);
-  return code != nullptr ? std::optional(*code) : std::nullopt;
-}
+  [[nodiscard]] std::optional<int> codeOf(std::string_view lowerName) const {
+    const int* code = findIn(codes_, lowerName);
+    return code != nullptr ? std::optional(*code) : std::nullopt;
+  }
 
-}  // namespace
+  [[nodiscard]] std::string nameOf(int code) const {
+    std::string name = names_.contains(code) ? names_.at(code) : "#" + std::to_string(code);
+    for (char& c : name) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    return name;
+  }
 
-std::optional<int> keyNamed(std::string_view name) {
-  static const NameMap<int> table = tableOf({
+ private:
+  NameMap<int> codes_;
+  std::map<int, std::string> names_;
+};
+
+const Names& keyNames() {
+  static const Names names{
       {1, "escape/esc 1 2 3 4 5 6 7 8 9 0 minus equals back/backspace tab q w e r t y u i o p"},
       {28, "return/enter lcontrol/ctrl/control a s d f g h j k l"},
       {41, "grave lshift/shift"},
@@ -49,15 +61,25 @@ std::optional<int> keyNamed(std::string_view name) {
       {205, "right"},
       {207, "end down pgdown/pagedown insert delete/del"},
       {234, "webback"},
-  });
-  const std::string lower = lowercase(name);
-  return codeIn(table, std::string_view(lower).substr(lower.starts_with("kc_") ? 3 : 0));
+  };
+  return names;
 }
 
-std::optional<int> padAxisNamed(std::string_view name) {
-  static const NameMap<int> table =
-      tableOf({{0, "leftx/lx lefty/ly rightx/rx righty/ry lefttrigger/lt righttrigger/rt"}});
-  return codeIn(table, lowercase(name));
+const Names& axisNames() {
+  static const Names names{{0, "leftx/lx lefty/ly rightx/rx righty/ry lefttrigger/lt righttrigger/rt"}};
+  return names;
 }
+
+}  // namespace
+
+std::optional<int> keyNamed(std::string_view name) {
+  const std::string lower = lowercase(name);
+  return keyNames().codeOf(std::string_view(lower).substr(lower.starts_with("kc_") ? 3 : 0));
+}
+
+std::optional<int> padAxisNamed(std::string_view name) { return axisNames().codeOf(lowercase(name)); }
+
+std::string keyName(int code) { return keyNames().nameOf(code); }
+std::string padAxisName(int axis) { return axisNames().nameOf(axis); }
 
 }  // namespace testd::engine

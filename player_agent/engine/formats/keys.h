@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 /// Orkige's names for keys and gamepad controls. Keys are DirectInput scan codes.
@@ -23,5 +24,9 @@ inline constexpr int leftX = 0, leftY = 1, firstTrigger = 4, axisCount = 6;
 /// Names ignore case, and a key's may start with KC_.
 std::optional<int> keyNamed(std::string_view name);
 std::optional<int> padAxisNamed(std::string_view name);
+
+/// In capitals. A key that has no name goes by its code.
+std::string keyName(int code);
+std::string padAxisName(int axis);
 
 }  // namespace testd::engine

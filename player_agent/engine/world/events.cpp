@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "player_agent/engine/binding/convert.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/stack.h"
 #include "proto/base/overloaded.h"
+#include "proto/base/text.h"
 
 namespace testd::engine {
 namespace {
@@ -59,6 +62,21 @@ void Payload::push(lua_State* lua) const {
   }
 }
 
+std::string Payload::text() const {
+  const auto spell =
+      Overloaded{[](const Payload& nested) { return nested.fields.empty() ? "{}" : nested.text(); },
+                 [](const std::string& text) { return '"' + text + '"'; },
+                 [](const auto& plain) { return fmt::format("{}", plain); }};
+  std::vector<std::string> parts;
+  for (const Field& field : fields) {
+    const auto* name = std::get_if<std::string>(&field.key);
+    parts.push_back((name != nullptr ? *name : "[" + std::visit(spell, field.key) + "]") + " = " +
+                    std::visit(spell, field.value));
+  }
+  std::sort(parts.begin(), parts.end());
+  return parts.empty() ? "" : "{ " + join(parts, ", ") + " }";
+}
+
 void Events::emit(std::string_view name, Payload payload) {
   checkRoom(queue_.size(), "queued events");
   queue_.push_back({std::string(name), std::move(payload), world_.nextSerial()});
@@ -71,6 +89,9 @@ void Events::dropNewerThan(uint64_t serial) {
 void Events::deliver() {
   if (queue_.empty()) return;
   for (const auto& event : std::exchange(queue_, {})) {
+    // A contact was noted when it happened.
+    if (world_.journal != nullptr && !event.name.starts_with("physics.contact"))
+      world_.note(event.name, event.payload.text());
     subscriptions.forEach([&](Subscription& subscription) {
       if (subscription.event != event.name) return;
       lua_State* lua = world_.runtime().lua();

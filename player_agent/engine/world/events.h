@@ -16,6 +16,8 @@ struct Payload {
   /// Throws ScriptError for anything but booleans, numbers, strings and one level of tables of those.
   static Payload copyOf(lua_State* lua, int table);
   void push(lua_State* lua) const;
+  /// As a Lua table with its keys sorted, or "" if it is empty.
+  [[nodiscard]] std::string text() const;
 };
 
 struct Payload::Field {

@@ -1,5 +1,7 @@
 #include "player_agent/engine/world/input.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -41,15 +43,36 @@ float valueOf(const InputBinding& binding, const Devices& devices) {
 void Devices::injectKey(int code, bool down) {
   if (keyDown(code) == down || (down && !enabled)) return;
   keys_.set(static_cast<size_t>(code), down);
+  heldIsStale_ = true;
   if (down) world().keyPressed(code);
 }
 
 void Devices::injectPadAxis(int axis, float value) {
   padAxes_.at(static_cast<size_t>(axis)) = value;
   padConnected_ = padConnected_ || value != 0;
+  heldIsStale_ = true;
 }
 
 void Devices::injectTilt(float radians) {
+  setTilt(radians);
+  injectedTilt_ = tiltAngle_;
+  heldIsStale_ = true;
+}
+
+const std::vector<std::string>& Devices::held() {
+  if (!std::exchange(heldIsStale_, false)) return held_;
+  held_.clear();
+  for (int code = 0; code < keys::count; ++code) {
+    if (keyDown(code)) held_.push_back(keyName(code));
+  }
+  for (int axis = 0; axis < pad::axisCount; ++axis) {
+    if (padAxis(axis) != 0) held_.push_back(fmt::format("{}={}", padAxisName(axis), padAxis(axis)));
+  }
+  if (injectedTilt_ != 0) held_.push_back(fmt::format("TILT={}", injectedTilt_));
+  return held_;
+}
+
+void Devices::setTilt(float radians) {
   if (!std::isnan(radians)) tiltAngle_ = std::clamp(radians, -steepestTilt, steepestTilt);
 }
 
@@ -61,7 +84,7 @@ Vec3 Devices::tilt() const {
 void Devices::advanceTilt(float seconds) {
   const int turn =
       (keyDown(keys::right) || keyDown(keys::d) ? 1 : 0) - (keyDown(keys::left) || keyDown(keys::a) ? 1 : 0);
-  injectTilt(tiltAngle_ + static_cast<float>(turn) * tiltRadiansPerSecond * seconds);
+  setTilt(tiltAngle_ + static_cast<float>(turn) * tiltRadiansPerSecond * seconds);
 }
 
 void ActionMap::snapshot(const Devices& devices) {
@@ -79,6 +102,18 @@ const InputAction* ActionMap::find(std::string_view name) const {
   const auto found = std::find_if(actions_.begin(), actions_.end(),
                                   [&](const InputAction& each) { return each.name == name; });
   return found != actions_.end() ? &*found : nullptr;
+}
+
+std::vector<std::string> ActionMap::held() const {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < actions_.size(); ++i) {
+    const Vec2 value = states_[i].value;
+    if (!states_[i].down) continue;
+    names.push_back(actions_[i].name);
+    if (value.y != 0) names.back() += fmt::format(" ({:.2g}, {:.2g})", value.x, value.y);
+    if (value.y == 0 && value.x != 1) names.back() += fmt::format(" ({:.2g})", value.x);
+  }
+  return names;
 }
 
 ActionMap::State ActionMap::state(std::string_view name) const {

@@ -26,7 +26,11 @@ class Devices final : public Singleton {
   void releaseAll() {
     keys_.reset();
     padAxes_ = {};
+    heldIsStale_ = true;
   }
+
+  /// For a trace: the keys that are down, the axes that are not at rest, and the last tilt to be injected.
+  const std::vector<std::string>& held();
 
   [[nodiscard]] bool keyDown(int code) const {
     return code > 0 && code < keys::count && keys_[static_cast<size_t>(code)];
@@ -50,10 +54,15 @@ class Devices final : public Singleton {
   [[nodiscard]] std::string_view luaType() const override { return "InputManager"; }
 
  private:
+  void setTilt(float radians);
+
   std::bitset<keys::count> keys_;
   std::array<float, pad::axisCount> padAxes_{};
   bool padConnected_ = false;
   float tiltAngle_ = 0;
+  float injectedTilt_ = 0;
+  std::vector<std::string> held_;
+  bool heldIsStale_ = false;
 };
 
 /// The named actions, as the start of the frame found them.
@@ -77,6 +86,8 @@ class ActionMap final : public Singleton {
   void forget() { states_.assign(states_.size(), {}); }
 
   [[nodiscard]] const InputAction* find(std::string_view name) const;
+  /// For a trace: those that are down, each with its value unless that is just 1.
+  [[nodiscard]] std::vector<std::string> held() const;
   /// At rest for an unknown name.
   [[nodiscard]] State state(std::string_view name) const;
 

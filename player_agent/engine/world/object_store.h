@@ -24,6 +24,11 @@ class ObjectStore {
   [[nodiscard]] GameObject* find(std::string_view id) const;
   /// In the order in which they were made.
   [[nodiscard]] Objects all() const;
+  /// In no particular order. `visit` must not run a script.
+  template <class Visit>
+  void forEach(Visit visit) const {
+    for (const auto& entry : byId_) visit(*entry.second);
+  }
   /// Sorted by id, inactive ones included.
   [[nodiscard]] std::vector<GameObject*> tagged(std::string_view tag) const;
   [[nodiscard]] size_t size() const { return byId_.size(); }

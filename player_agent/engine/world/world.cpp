@@ -14,6 +14,7 @@
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/lua/stack.h"
+#include "proto/results/trace.h"
 
 namespace testd::engine {
 
@@ -82,6 +83,7 @@ void World::deliver(const Contact& contact) {
   const Body* second = physics_->find(contact.b);
   if (first == nullptr || second == nullptr) return;
   const std::array pair{share(first->object()), share(second->object())};
+  if (journal != nullptr) journal->contacts.push_back({pair[0]->id(), pair[1]->id(), contact.begins});
   try {
     events.emit(contact.begins ? "physics.contactBegin" : "physics.contactEnd",
                 {{{"a", pair[0]->id()}, {"b", pair[1]->id()}}});
@@ -139,6 +141,7 @@ void World::switchScene() {
   try {
     game().scene(request.path);
     level = request.level.value_or(level);
+    note("the scene switches to", request.path);
     replaceObjects(request.path, true);
   } catch (const std::exception& error) {
     reportError(
@@ -191,6 +194,11 @@ void World::reportError(const Raised& error, std::string_view context) {
 }
 
 void World::warn(std::string message) { runtime_.observer().warn(std::move(message)); }
+
+void World::note(std::string_view event, std::string_view detail) {
+  if (journal != nullptr)
+    journal->events.push_back(fmt::format("{}{}{}", event, detail.empty() ? "" : " ", detail));
+}
 
 void World::objectsRemoved() {
   if (systems_.empty()) return;

@@ -13,7 +13,8 @@
 
 namespace testd {
 struct Preset;
-}
+struct TraceFrame;
+}  // namespace testd
 
 namespace testd::engine {
 
@@ -106,6 +107,8 @@ class World final : public Exposed {
   /// A script's error, which the live test answers for.
   void reportError(const Raised& error, std::string_view context);
   void warn(std::string message);
+  /// Adds an event to the journal, if there is one.
+  void note(std::string_view event, std::string_view detail = "");
   /// For Devices.
   void keyPressed(int code);
   /// For ObjectStore.
@@ -119,6 +122,8 @@ class World final : public Exposed {
   double timeScale = 1;
   std::string gameState;
   int level = 0;
+  /// While it is traced, gets the contacts and events.
+  TraceFrame* journal = nullptr;
   Ref shared;
   Cvars cvars;
   NameMap<Saved> saved;

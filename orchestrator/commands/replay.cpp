@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/commands/local_run.h"
+#include "orchestrator/commands/player_choice.h"
+#include "orchestrator/replay/recording.h"
+#include "proto/base/error.h"
+#include "proto/base/text.h"
+#include "proto/console/failure.h"
+#include "proto/console/log_commands.h"
+#include "proto/project/discovery.h"
+#include "proto/project/project.h"
+#include "proto/reports/ci_reports.h"
+#include "proto/results/artifact_reader.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t shownBytes = 4000;
+
+struct ReplayOptions {
+  std::string artifact;
+  std::string project = ".";
+  Selection selection;
+  PlayerOptions players;
+  std::string report;
+  ReportOptions reports{.github = "never"};
+  std::string logLevel = "warn";
+};
+
+bool hasFrames(const Recording::Take& take) { return take.trace || take.verdict.state != 0; }
+
+/// The recorded settings, for one pass over the recorded tests that traces them all. Throws InputError.
+RunSettings settingsFor(const Recording& recording, const ReplayOptions& options) {
+  if (recording.takes().empty()) {
+    const Selection& asked = options.selection;
+    const std::vector<std::string>& others = recording.otherKeys();
+    const std::string word = !asked.exact.empty()    ? asked.exact[0]
+                             : asked.filters.empty() ? ""
+                                                     : asked.filters[0];
+    throw InputError(fmt::format("{} has no play-mode test{}", options.artifact,
+                                 word.empty() ? "" : " that \"" + word + "\" selects"),
+                     others.empty() ? "only a test with a scene has frames to replay"
+                                    : didYouMean(word, others, "one that it has is " + others.front()));
+  }
+  std::set<std::string> keys;
+  for (const auto& [key, take] : recording.takes()) {
+    if (hasFrames(take)) keys.insert(take.declaredKey);
+  }
+  if (keys.empty()) {
+    throw InputError(options.artifact + " has nothing of the frames of " + recording.takes().begin()->first,
+                     "--trace off, a stock player, a crash and a scene that does not load leave none");
+  }
+  const RunSettings& recorded = recording.settings();
+  RunSettings settings{.seed = recorded.seed,
+                       .timeoutSeconds = recorded.timeoutSeconds,
+                       .memoryLimitBytes = recorded.memoryLimitBytes,
+                       .selection = {.exact = {keys.begin(), keys.end()}},
+                       .environment = recorded.environment,
+                       .smokeFrames = recorded.smokeFrames,
+                       .trace = Tracing::all,
+                       .checkDeterminism = recorded.checkDeterminism};
+  checkSettings(settings);
+  return settings;
+}
+
+/// Prints how each test compares, and returns whether all of them matched.
+bool show(const Recording& recording, const Recording& replay) {
+  std::array<size_t, 2> counts{};
+  std::string out;
+  for (const auto& [key, take] : recording.takes()) {
+    if (!hasFrames(take)) {
+      out += fmt::format("unknown {}\n    the recording has nothing of its frames\n", printable(key));
+      continue;
+    }
+    const auto again = replay.takes().find(take.declaredKey);
+    const Comparison comparison =
+        again != replay.takes().end()
+            ? compareReplay(take, again->second)
+            : Comparison{false, "it did not play this time\n" + replay.trouble(take.declaredKey)};
+    ++counts.at(comparison.matched ? 1 : 0);
+    out += fmt::format("{} {}\n{}", comparison.matched ? "matched" : "DIFFERS", printable(key),
+                       indented(clip(comparison.text, shownBytes), "    "));
+  }
+  print(withoutLogCommands(out + fmt::format("{} matched, {} differed\n", counts[1], counts[0])));
+  return counts[0] == 0;
+}
+
+int replay(ReplayOptions options) {
+  const std::time_t started = std::time(nullptr);
+  std::error_code absent;
+  if (std::filesystem::equivalent(options.report, options.artifact, absent))
+    throw InputError("--report names the recording", "give the replay a file of its own");
+  CiReports reports(options.reports, options.project, {options.artifact, options.report});
+  Recording recording(options.selection);
+  readArtifact(options.artifact, [&](const Record& record) { recording.record(record); });
+  const RunSettings settings = settingsFor(recording, options);
+  const Project project = openProject(options.project);
+  Discovery found = discover(*project.content, settings);
+
+  Recording again;
+  RunLog log(
+      options.report.empty() ? nullptr : std::make_unique<Artifact>(ArtifactPlace{options.report}, started),
+      again, {.allowEmpty = true});
+  log.alsoTell(reports);
+  const std::string name = newRunName();
+  log.begin(project, found, settings, started, name);
+  options.players.count = std::min(playerCount(options.players), settings.selection.exact.size());
+  provideForDeterminismCheck(options.players, settings);
+  const auto makeJob = [&] { return Job{{0, project.location, settings}, std::move(found.files)}; };
+  const int exitCode = runLocally(options.players, name, makeJob, log);
+  if (exitCode == exitPassed || exitCode == exitFailed)
+    return reports.finish(show(recording, again) ? exitPassed : exitFailed);
+  writeAll(STDERR_FILENO, "error: " + indented(again.trouble(""), ""));
+  return reports.finish(exitCode);
+}
+
+}  // namespace
+
+CommandSpec replayCommand() {
+  const auto options = std::make_shared<ReplayOptions>();
+  Flags flags{
+      flag::text("artifact", "FILE", options->artifact, "The .jsonl file of the run to play again"),
+      flag::text("--project", "PATH", options->project,
+                 "The game's folder or .orkproj file (default: this folder)"),
+      flag::texts("--test-filter", "TEXT", options->selection.filters,
+                  "Take only the play-mode tests whose \"<file>::<name>\" contains TEXT"),
+      flag::texts("--test", "FILE[::NAME]", options->selection.exact,
+                  "Take the test of exactly this name, or this whole file"),
+      flag::text("--report", "FILE", options->report, "Write the replay's own artifact here"),
+      flag::text("--html", "FILE", options->reports.html, "Write a page that shows the replay's frames"),
+      logLevelFlag(options->logLevel)};
+  addGroup(flags, "Players", ownPlayerFlags(options->players, 1));
+  return {"replay", "Play a run's tests again, and say whether every frame matches", flags,
+          "Exit codes: 0 all matched, 1 a test differed, 2 bad input, 3 the replay could not be carried out.",
+          [options](const Given& given) {
+            if (!given.contains("artifact"))
+              throw InputError("replay needs an artifact", "name a run's .jsonl file");
+            startLogging(options->logLevel);
+            return replay(*options);
+          }};
+}
+
+}  // namespace testd

@@ -1,0 +1,75 @@
+#include "orchestrator/replay/recording.h"
+
+#include <fmt/core.h>
+
+#include "proto/base/text.h"
+#include "proto/results/labels.h"
+#include "proto/results/trace.h"
+
+namespace testd {
+namespace {
+
+constexpr size_t mostHints = 10'000;
+
+std::string endingOf(const Verdict& verdict) {
+  return nameOf(verdict.status) + (verdict.isFailure() ? ": " + verdict.message : "");
+}
+
+}  // namespace
+
+void Recording::record(const Record& record) {
+  if (const auto* meta = std::get_if<MetaRecord>(&record)) settings_ = meta->settings;
+  if (const auto* traced = std::get_if<TraceRecord>(&record)) {
+    const auto found = takes_.find(validUtf8(testKey(traced->file, traced->name)));
+    if (found != takes_.end()) found->second = {found->second.declaredKey, latest_, traced->trace};
+  }
+  const auto* test = std::get_if<TestRecord>(&record);
+  if (test == nullptr || test->verdict.status == Status::skip) return;
+  const std::string key = validUtf8(testKey(test->file, test->name));
+  if (test->verdict.cause == Cause::load || test->file.empty()) errors_[key] = test->verdict.message;
+  if (test->scene.empty()) return;
+
+  const std::string declared = splitVariant(test->name, settings_).name;
+  if (!selection_.selects(test->file, {test->name}) && !selection_.selects(test->file, {declared})) {
+    if (otherKeys_.size() < mostHints) otherKeys_.push_back(key);
+    return;
+  }
+  latest_ = test->verdict;
+  latest_.output.clear();
+  if (Take& take = takes_[key]; !take.trace) take = {validUtf8(testKey(test->file, declared)), latest_};
+}
+
+std::string Recording::trouble(const std::string& key) const {
+  return lookup(errors_, key, lookup(errors_, key.substr(0, key.find("::"))));
+}
+
+Comparison compareReplay(const Recording::Take& recorded, const Recording::Take& replayed) {
+  const Verdict& before = recorded.verdict;
+  const Verdict& now = replayed.verdict;
+  const bool traced = recorded.trace && replayed.trace;
+  std::string difference;
+  if (traced) {
+    if (const auto found = compare(*recorded.trace, "in the recording", *replayed.trace, "in the replay"))
+      difference = found->text;
+  } else if (now.state == 0) {
+    difference = "the replay left no frames to compare";
+  } else if (before.state != now.state) {
+    difference =
+        "its frames differ. The recording has only a digest of them; record with --trace all to learn which "
+        "is "
+        "the first";
+  }
+  if (difference.empty() && before.status != now.status)
+    difference = "every frame matched, but not the verdict";
+
+  if (difference.empty()) {
+    return {true,
+            fmt::format("{}, and it ends as before, in {}",
+                        traced ? fmt::format("all {} matched", counted(replayed.trace->length, "frame"))
+                               : fmt::format("the digest of its {} matched", counted(now.frames, "frame")),
+                        endingOf(now))};
+  }
+  return {false, fmt::format("{}\nrecorded {}\nreplayed {}", difference, endingOf(before), endingOf(now))};
+}
+
+}  // namespace testd

@@ -1,0 +1,64 @@
+#include "player_agent/agent/frame_watcher.h"
+
+#include <fmt/core.h>
+
+#include "player_agent/agent/host.h"
+
+namespace testd {
+namespace {
+
+/// The first "file:line" in `text`, or "".
+std::string placeIn(std::string_view text, const std::string& file) {
+  const size_t start = text.find(file + ":");
+  if (start == std::string_view::npos) return "";
+  const size_t digits = start + file.size() + 1;
+  const size_t end = std::min(text.find_first_not_of("0123456789", digits), text.size());
+  return end > digits ? std::string(text.substr(start, end - start)) : "";
+}
+
+}  // namespace
+
+FrameWatcher::FrameWatcher(std::string file, uint32_t line, bool traces)
+    : file_(std::move(file)), line_(line) {
+  if (traces) tracer_ = Tracer();
+}
+
+void FrameWatcher::look(Inspector& inspector, uint32_t line) {
+  const uint32_t number = looks_++;
+  fingerprint_.add(number, inspector);
+  if (!tracer_) return;
+  if (line > 0) line_ = line;
+  TraceFrame frame{.number = number,
+                   .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
+                   .input = inspector.input(),
+                   .printed = printed_.take()};
+  inspector.describe(frame);
+  tracer_->add(std::move(frame));
+}
+
+Trace FrameWatcher::takeTrace(const Verdict& verdict) {
+  Trace trace = tracer_ ? tracer_->finish() : Trace();
+  if (trace.frames.empty()) return trace;
+  TraceFrame& last = trace.frames.back();
+  last.printed += printed_.take();
+  if (std::string place = placeIn(verdict.message + "\n" + verdict.stack, file_);
+      verdict.isFailure() && !place.empty())
+    last.at = std::move(place);
+  return trace;
+}
+
+void compareRerun(Trace& trace, const Verdict& failure, const Fingerprint& first, const Verdict& again,
+                  const Fingerprint& second) {
+  trace.differsAt = first.differenceFrom(second, failure.spoilsGroup());
+  const bool endedAlike = failure.spoilsGroup() ? !again.spoilsGroup() : again.status == failure.status;
+  trace.matched = !trace.differsAt && endedAlike;
+  if (*trace.matched) return;
+  trace.firstInput = first.input();
+  trace.note = "its trace is of a rerun that ";
+  trace.note += trace.differsAt ? fmt::format("had gone another way by frame {}", *trace.differsAt)
+                                : "went through the same states";
+  if (!endedAlike) trace.note += fmt::format(" and ended with the status {}", nameOf(again.status));
+  trace.note += "; --check-determinism looks for the cause, and --trace all records the first try";
+}
+
+}  // namespace testd

@@ -1,0 +1,138 @@
+#include "player_agent/agent/tracer.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "proto/base/limits.h"
+#include "proto/base/text.h"
+
+namespace testd {
+namespace {
+
+// With two whole frames and the hashes, a trace stays under about 8 MiB.
+constexpr size_t mostObjectBytes = limits::mib;
+constexpr size_t mostValueBytes = limits::mib / 2;
+constexpr size_t mostHeadBytes = limits::mib / 2;
+constexpr size_t mostTailBytes = 2 * limits::mib;
+constexpr size_t mostHashes = limits::mib / 8;
+constexpr size_t longestText = 200;
+constexpr size_t mostHappenings = 100;
+
+/// Gives each number and each name the form that it has after a trip through JSON.
+void normalise(TraceFrame& frame) {
+  const auto respellKeys = [](auto& map) {
+    for (auto entry = map.begin(); entry != map.end();) {
+      const auto at = entry++;
+      if (std::none_of(at->first.begin(), at->first.end(), [](char c) { return (c & 0x80) != 0; })) continue;
+      std::string spelled = validUtf8(at->first);
+      if (spelled == at->first) continue;
+      auto node = map.extract(at);
+      node.key() = std::move(spelled);
+      map.insert(std::move(node));
+    }
+  };
+  respellKeys(frame.objects);
+  respellKeys(frame.values);
+  for (auto& [id, state] : frame.objects) {
+    if (state) state->normalise();
+  }
+}
+
+uint64_t hashOf(const TraceFrame& frame) {
+  uint64_t hash = stableHash(join(frame.input, " "));
+  const auto add = [&](const auto& plain) {
+    hash = stableHash({reinterpret_cast<const char*>(&plain), sizeof(plain)}, hash);
+  };
+  for (const auto& [id, state] : frame.objects) {
+    static_assert(sizeof(ObjectState) == 16 * sizeof(float) + 4, "it must have no padding");
+    hash = stableHash(id, hash);
+    if (state) add(*state);
+  }
+  for (const auto& [path, text] : frame.values) hash = stableHash(text.value_or(""), stableHash(path, hash));
+  return hash;
+}
+
+/// Leaves out what there is no room for: bodies that can move go last. Returns whether anything went.
+bool fit(TraceFrame& frame) {
+  const size_t before = frame.objects.size() + frame.values.size();
+  size_t bytes = 0;
+  for (const bool movers : {true, false}) {
+    std::erase_if(frame.objects, [&](const auto& entry) {
+      const bool moves = entry.second && entry.second->body >= ObjectState::Body::kinematic;
+      return moves == movers && (bytes += entry.first.size() + objectWeight) > mostObjectBytes;
+    });
+  }
+  bytes = 0;
+  for (auto& [path, text] : frame.values) {
+    if (text) text = validUtf8(clip(std::move(*text), longestText));
+  }
+  std::erase_if(frame.values, [&](const auto& entry) {
+    return (bytes += entry.first.size() + entry.second.value_or("").size() + 8) > mostValueBytes;
+  });
+
+  const size_t lost = std::max(frame.contacts.size(), mostHappenings) +
+                      std::max(frame.events.size(), mostHappenings) - 2 * mostHappenings;
+  frame.contacts.resize(std::min(frame.contacts.size(), mostHappenings));
+  frame.events.resize(std::min(frame.events.size(), mostHappenings));
+  for (std::string& event : frame.events) event = clip(std::move(event), longestText);
+  for (TraceContact& contact : frame.contacts)
+    contact = {clip(std::move(contact.a), longestText), clip(std::move(contact.b), longestText),
+               contact.begins};
+  if (lost > 0) frame.events.push_back("(and " + std::to_string(lost) + " more contacts and events)");
+  return frame.objects.size() + frame.values.size() < before;
+}
+
+template <class Map>
+Map changesBetween(const Map& before, const Map& after) {
+  Map changes;
+  std::set_difference(after.begin(), after.end(), before.begin(), before.end(),
+                      std::inserter(changes, changes.end()),
+                      [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (const auto& [key, value] : before) {
+    const auto* now = findIn(after, key);
+    if (now == nullptr || !(*now == value)) changes[key] = now != nullptr ? *now : std::nullopt;
+  }
+  return changes;
+}
+
+}  // namespace
+
+void Tracer::add(TraceFrame frame) {
+  normalise(frame);
+  const uint64_t hash = hashOf(frame);
+  trace_.length = frame.number;
+  trace_.digest = stableHash("", trace_.digest ^ hash);
+  if (trace_.hashes.size() < mostHashes) trace_.hashes.push_back(static_cast<uint32_t>(hash));
+  trace_.partial = fit(frame) || trace_.partial;
+
+  auto objects = changesBetween(latest_.objects, frame.objects);
+  auto values = changesBetween(latest_.values, frame.values);
+  latest_.objects = std::exchange(frame.objects, std::move(objects));
+  latest_.values = std::exchange(frame.values, std::move(values));
+  frame.whole = trace_.frames.empty();
+  keep(std::move(frame));
+}
+
+void Tracer::keep(TraceFrame changes) {
+  const size_t bytes = weigh(changes);
+  if (changes.whole || (tail_.empty() && (headBytes_ += bytes) <= mostHeadBytes)) {
+    applyFrame(beforeTail_, changes);
+    trace_.frames.push_back(std::move(changes));
+    return;
+  }
+  tail_.push_back(std::move(changes));
+  for (tailBytes_ += bytes; tailBytes_ > mostTailBytes && tail_.size() > 1; tail_.pop_front()) {
+    tailBytes_ -= weigh(tail_.front());
+    applyFrame(beforeTail_, tail_.front());
+  }
+}
+
+Trace Tracer::finish() {
+  if (!tail_.empty() && beforeTail_.number != trace_.frames.back().number)
+    trace_.frames.push_back(std::move(beforeTail_));
+  std::move(tail_.begin(), tail_.end(), std::back_inserter(trace_.frames));
+  return std::move(trace_);
+}
+
+}  // namespace testd

@@ -1,0 +1,180 @@
+#include "player_agent/engine/inspection/lua_values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "player_agent/engine/binding/userdata.h"
+#include "player_agent/engine/inspection/quick_hash.h"
+#include "player_agent/engine/world/game_object.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::engine {
+namespace {
+
+constexpr size_t mostValues = 100'000;
+constexpr int deepest = 16;
+
+uint64_t hashAt(lua_State* lua, int index, int type, uint64_t seed) {
+  switch (type) {
+    case LUA_TNUMBER:
+      return quickHashOf(lua_tonumber(lua, index), seed);
+    case LUA_TSTRING: {
+      size_t size = 0;
+      const char* text = lua_tolstring(lua, index, &size);
+      // The ends of a long one have to do.
+      constexpr size_t most = 64;
+      if (size <= most) return quickHash({text, size}, seed);
+      return quickHash({text, most}, quickHash({text + size - most, most}, seed + size));
+    }
+    case LUA_TBOOLEAN:
+      return quickHashOf(lua_toboolean(lua, index), seed);
+    case LUA_TUSERDATA:
+      if (const auto* vector = userdataAt<Vec3>(lua, index)) return quickHashOf(*vector, seed);
+      break;
+    default:
+      break;
+  }
+  return quickHashOf(type, seed);
+}
+
+void glanceInto(lua_State* lua, uint64_t seed, bool descend, Glance& glance) {
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_settop(lua, -2)) {
+    const uint64_t key = hashAt(lua, -2, lua_type(lua, -2), seed);
+    const int type = lua_type(lua, -1);
+    // Reaching one costs as much as hashing three objects.
+    glance.cost += 3;
+    glance.hash += hashAt(lua, -1, type, key);
+    if (descend && type == LUA_TTABLE) glanceInto(lua, key, false, glance);
+  }
+}
+
+std::string numberAt(lua_State* lua, int index) {
+  if (lua_isinteger(lua, index) != 0) return std::to_string(lua_tointeger(lua, index));
+  const double number = lua_tonumber(lua, index);
+  return std::isnan(number) ? "nan" : fmt::format("{}", number);
+}
+
+std::string userdataText(lua_State* lua, int index) {
+  if (const auto* v = userdataAt<Vec2>(lua, index)) return fmt::format("Vector2({}, {})", v->x, v->y);
+  if (const auto* v = userdataAt<Vec3>(lua, index))
+    return fmt::format("Vector3({}, {}, {})", v->x, v->y, v->z);
+  if (const auto* q = userdataAt<Quat>(lua, index))
+    return fmt::format("Quaternion({}, {}, {}, {})", q->w, q->x, q->y, q->z);
+  const Exposed* thing = Exposed::at(lua, index);
+  if (const auto* object = dynamic_cast<const GameObject*>(thing))
+    return "<GameObject '" + object->id() + "'>";
+  return fmt::format("<{}>", thing != nullptr ? thing->luaType() : "userdata");
+}
+
+/// Of anything but a table.
+std::string textAt(lua_State* lua, int index) {
+  if (const auto text = stringAt(lua, index)) return luaString(*text);
+  if (lua_type(lua, index) == LUA_TNUMBER) return numberAt(lua, index);
+  if (lua_isboolean(lua, index)) return plainText(lua, index);
+  return lua_type(lua, index) == LUA_TUSERDATA ? userdataText(lua, index)
+                                               : fmt::format("<{}>", luaL_typename(lua, index));
+}
+
+/// ".name" or "[1]"; empty for a key that has no spelling of its own.
+std::string stepAt(lua_State* lua, int index) {
+  const auto isWordy = [](char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+  };
+  const auto name = stringAt(lua, index);
+  if (name && !name->empty() && std::all_of(name->begin(), name->end(), isWordy) && name->front() > '9')
+    return "." + std::string(*name);
+  return name || lua_type(lua, index) == LUA_TNUMBER || lua_isboolean(lua, index)
+             ? "[" + textAt(lua, index) + "]"
+             : "";
+}
+
+/// Goes depth first in the order of the keys' spellings, so that it stops at the same place in every process,
+/// and a table that is reached twice always has the same name.
+class Walk {
+ public:
+  Walk(lua_State* lua, NameMap<std::optional<std::string>>& values) : lua_(lua), values_(values) {}
+
+  /// Describes the table on top of the stack.
+  void enter(const std::string& path, int depth) {
+    const auto [seen, isNew] = paths_.emplace(lua_topointer(lua_, -1), path);
+    if (!isNew || depth == deepest) {
+      values_[path] = isNew ? "{...}" : seen->second;
+      return;
+    }
+    const int table = lua_gettop(lua_);
+    for (const Entry& entry : entriesOf(table, path)) {
+      if (left_ == 0) break;
+      --left_;
+      if (entry.slot == 0) {
+        values_[path + entry.step] = entry.text;
+        continue;
+      }
+      lua_pushvalue(lua_, entry.slot);
+      enter(path + entry.step, depth + 1);
+      lua_pop(lua_, 1);
+    }
+    lua_settop(lua_, table);
+  }
+
+ private:
+  struct Entry {
+    std::string step;
+    std::string text;
+    /// Where on the stack a table waits to be entered.
+    int slot = 0;
+  };
+
+  std::vector<Entry> entriesOf(int table, const std::string& path) {
+    std::vector<Entry> entries;
+    size_t others = 0;
+    bool roomy = lua_checkstack(lua_, LUA_MINSTACK) != 0;
+    for (lua_pushnil(lua_); roomy && lua_next(lua_, table) != 0;) {
+      Entry entry{stepAt(lua_, -2)};
+      if (!entry.step.empty() && lua_istable(lua_, -1)) {
+        lua_insert(lua_, -2);
+        entry.slot = lua_gettop(lua_) - 1;
+        roomy = lua_checkstack(lua_, LUA_MINSTACK) != 0;
+      } else {
+        entry.text = textAt(lua_, -1);
+        lua_pop(lua_, 1);
+      }
+      others += entry.step.empty() ? 1 : 0;
+      if (!entry.step.empty()) entries.push_back(std::move(entry));
+    }
+    if (!roomy) {
+      values_[path] = "{...}";
+      return {};
+    }
+    if (others > 0) values_[path + "[...]"] = fmt::format("<{} under other keys>", others);
+    if (others == 0 && entries.empty()) values_[path] = "{}";
+    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.step < b.step; });
+    return entries;
+  }
+
+  lua_State* lua_;
+  NameMap<std::optional<std::string>>& values_;
+  std::unordered_map<const void*, std::string> paths_;
+  size_t left_ = mostValues;
+};
+
+}  // namespace
+
+void glanceAtTable(lua_State* lua, Glance& glance) { glanceInto(lua, 0, true, glance); }
+
+void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values) {
+  Walk(lua, values).enter(name, 0);
+}
+
+std::string luaString(std::string_view text) {
+  std::string spelled = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n') spelled += '\\';
+    spelled += c == '\n' ? 'n' : c;
+  }
+  return spelled + '"';
+}
+
+}  // namespace testd::engine

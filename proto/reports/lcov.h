@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "proto/base/string_map.h"
+
+namespace testd {
+
+struct CoverageRecord;
+
+/// Adds up a run's `coverage` records into a tracefile of LCOV.
+class Lcov {
+ public:
+  /// `project` is its folder or its manifest; the current folder if empty.
+  explicit Lcov(const std::string& project);
+
+  void add(const CoverageRecord& coverage);
+  void write(const std::function<void(std::string_view)>& sink) const;
+
+  /// "coverage: 81.5% of 200 lines in 5 scripts".
+  [[nodiscard]] std::string totals() const;
+
+ private:
+  using Script = std::map<uint32_t, uint64_t>;
+
+  static size_t linesRun(const Script& script);
+
+  /// The project's folder as seen from the current one, where tools that read the file will look.
+  std::string prefix_;
+  NameMap<Script> scripts_;
+};
+
+}  // namespace testd
