@@ -44,11 +44,19 @@ def input_targets():
 def artifacts():
     test = {"file": "tests/a.test.lua", "name": "a"}
     meta = {"record": "meta", "project": "Game", "files": 1}
+    hero = {"position": [1, 2.5, None], "shape": "box", "body": "dynamic", "size": [1, 1, 1], "sensor": True}
+    frames = [
+        {"frame": 0, "whole": True, "objects": {"Hero": hero}, "values": {"shared.a": "1"}, "input": ["A"]},
+        {"frame": 1, "objects": {"Hero": None}, "contacts": [{"a": "A", "b": "B", "begins": True}]},
+    ]
     records = [
         {**meta, "format": 1, "seed": 7, "timeout": 1.5, "tags": ["x"], "each": {"k": "a,b"}, "shard": 1, "shards": 2},
         {"record": "start", **test, "player": "p1"},
         {"record": "attempt", **test, "status": "error", "cause": "timeout", "ms": 1.5},
         {"record": "test", **test, "status": "pass", "attempts": 2, "flaky": True, "scene": "s", "frames": 3},
+        {"record": "trace", **test, "version": 1, "length": 1, "hashes": "0000000a0000000b", "frames": frames},
+        {"record": "trace", **test, "version": 1, "matched": False, "hashes": "0000000c", "frames": frames[:1]},
+        {"record": "coverage", "file": "a.lua", "lines": [[1, 2]]},
         {"record": "skip", **test, "message": "é"},
         {"record": "warning", **test, "message": "w"},
         {"record": "summary", "passed": 1, "exitCode": 0, "ms": 2, "selectionDigest": "d", "byFile": True},

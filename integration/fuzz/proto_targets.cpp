@@ -6,6 +6,7 @@
 #include "proto/content/entry_table.h"
 #include "proto/results/artifact_reader.h"
 #include "proto/results/jsonl.h"
+#include "proto/results/trace.h"
 
 namespace testd::fuzz {
 namespace {
@@ -25,18 +26,34 @@ std::optional<std::vector<Record>> readInPieces(std::string_view bytes, size_t p
   return records;
 }
 
+std::string textOf(const std::optional<std::vector<Record>>& records) {
+  if (!records) return "refused";
+  std::string written;
+  for (const Record& record : *records) appendRecord(written, record);
+  return written;
+}
+
 }  // namespace
 
 void artifact(std::string_view input) {
   const auto records = readInPieces(input, input.size());
-  require(records == readInPieces(input, 1 + input.size() % 61),
+  const std::string written = textOf(records);
+  require(written == textOf(readInPieces(input, 1 + input.size() % 61)),
           "where the bytes are cut makes no difference");
   if (!records) return;
 
   std::set<std::pair<std::string, std::string>> names;
-  std::string written;
+  const Trace* earlier = nullptr;
   for (const Record& record : *records) {
-    appendRecord(written, record);
+    if (const auto* traced = std::get_if<TraceRecord>(&record)) {
+      const Trace& trace = *traced->trace;
+      require(!compare(trace, "", trace, ""), "a trace matches itself");
+      if (earlier != nullptr) {
+        require(compare(trace, "", *earlier, "").has_value() == compare(*earlier, "", trace, "").has_value(),
+                "it makes no difference which of two traces is the recording");
+      }
+      earlier = &trace;
+    }
     if (const auto* test = std::get_if<TestRecord>(&record); test != nullptr && !test->replaced)
       require(names.emplace(test->file, test->name).second, "each result has a name of its own");
   }

@@ -30,7 +30,8 @@ def test_another_engine_hosts_the_installed_agent(desk):
     assert b"lua_pcall" in program and b"Bullet" not in program and b"HeadlessHost" not in program
     assert not [path for path in prefix.rglob("*.cmake") if str(ROOT) in path.read_text()]
 
-    run = desk.run(write(desk.fresh("game"), {"tests/a.test.lua": SUITE, "start": "10\n"}), "--player", build / "lane")
+    game = write(desk.fresh("game"), {"tests/a.test.lua": SUITE, "start": "10\n"})
+    run = desk.run(game, "--player", build / "lane")
     assert run.statuses == {
         "the lane > moves while run is held": "pass",
         "the lane > fails": "fail",
@@ -41,6 +42,10 @@ def test_another_engine_hosts_the_installed_agent(desk):
     }
     assert run["the lane > hangs"]["cause"] == "timeout" and run.summary["engine"].startswith("lane 1.0")
     assert "this player's engine has no t.privateWorld" in run["the lane > has no worlds"]["message"]
+
+    # It has no Inspector, so a check of its determinism must not pass by seeing nothing.
+    blind = desk.run(game, "--player", build / "lane", "--check-determinism", "--test-filter", "moves")
+    assert blind.code == 1 and "has nothing to compare" in blind.tests[0]["message"] and not run.of("trace")
 
 
 def test_the_worlds_library_is_installed_too(desk):

@@ -14,7 +14,7 @@ def test_records_have_orkiges_keys_first(desk, either):
     assert list(meta)[:8] == ["record", "project", "utc", "filter", "files", "format", "run", "seed"]
     assert (meta["project"], meta["files"], meta["format"], meta["seed"]) == ("Game", 1, 1, 7)
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", meta["utc"])
-    assert list(test) == ["record", "file", "name", "status", "message", "ms", "player", "scene", "frames"]
+    assert list(test) == "record file name status message ms player scene frames state at".split()
     assert (test["scene"], test["frames"]) == ("scenes/main.oscene", 3)
     assert list(summary) == [
         "record",

@@ -22,7 +22,7 @@ LATE = 'test("late", { requires = { late = "yes" } }, function() end)'
 
 
 def comparable(outcome):
-    varying = {"utc", "run", "ms", "player"}
+    varying = {"utc", "run", "ms", "at", "player"}
     records = [{k: v for k, v in record.items() if k not in varying} for record in outcome.records]
     return [record for record in records if record["record"] != "start"]
 

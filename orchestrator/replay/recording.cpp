@@ -12,7 +12,7 @@ namespace {
 constexpr size_t mostHints = 10'000;
 
 std::string endingOf(const Verdict& verdict) {
-  return nameOf(verdict.status) + (verdict.isFailure() ? ": " + verdict.message : "");
+  return verdict.isFailure() ? "fails: " + verdict.message : "passes";
 }
 
 }  // namespace
@@ -47,29 +47,30 @@ Comparison compareReplay(const Recording::Take& recorded, const Recording::Take&
   const Verdict& before = recorded.verdict;
   const Verdict& now = replayed.verdict;
   const bool traced = recorded.trace && replayed.trace;
+  const auto divergence =
+      traced ? compare(*recorded.trace, "in the recording", *replayed.trace, "in the replay") : std::nullopt;
+  const bool everyFrame = traced && recorded.trace->digest != 0;
   std::string difference;
-  if (traced) {
-    if (const auto found = compare(*recorded.trace, "in the recording", *replayed.trace, "in the replay"))
-      difference = found->text;
-  } else if (now.state == 0) {
+  if (divergence) {
+    difference = divergence->text;
+  } else if (!everyFrame && now.state == 0) {
     difference = "the replay left no frames to compare";
-  } else if (before.state != now.state) {
+  } else if (!everyFrame && before.state != now.state) {
     difference =
-        "its frames differ. The recording has only a digest of them; record with --trace all to learn which "
-        "is "
-        "the first";
+        "its frames differ where the recording has only a digest; record with --trace all to learn the first";
   }
   if (difference.empty() && before.status != now.status)
     difference = "every frame matched, but not the verdict";
 
   if (difference.empty()) {
-    return {true,
-            fmt::format("{}, and it ends as before, in {}",
-                        traced ? fmt::format("all {} matched", counted(replayed.trace->length, "frame"))
-                               : fmt::format("the digest of its {} matched", counted(now.frames, "frame")),
-                        endingOf(now))};
+    return {true, fmt::format("{}, and as before it {}",
+                              everyFrame
+                                  ? fmt::format("all {} matched", counted(replayed.trace->length, "frame"))
+                                  : fmt::format("the digest of its {} matched", counted(now.frames, "frame")),
+                              endingOf(now))};
   }
-  return {false, fmt::format("{}\nrecorded {}\nreplayed {}", difference, endingOf(before), endingOf(now))};
+  return {false, fmt::format("{}\nin the recording it {}\nin the replay it {}", difference, endingOf(before),
+                             endingOf(now))};
 }
 
 }  // namespace testd

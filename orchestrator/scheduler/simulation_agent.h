@@ -5,6 +5,7 @@
 #include <set>
 
 #include "orchestrator/scheduler/simulation_suite.h"
+#include "proto/results/trace.h"
 
 namespace testd::simulation {
 
@@ -77,7 +78,17 @@ class ModelAgent {
     if (lease_.confirmStarts) steps_.push_back({Step::Kind::flush});
   }
   void report(const std::string& name, Status status, Cause cause = Cause::none) {
-    send(Finished{name, {status, cause, std::to_string(lease_.id) + "/" + std::to_string(++reports_)}});
+    const Verdict verdict{status, cause, std::to_string(lease_.id) + "/" + std::to_string(++reports_)};
+    const ModelSuite& suite = suites_.at(lease_.run);
+    const RunSettings& settings = suite.job.open.settings;
+    const bool traced = name == lease_.test && lease_.kind == Lease::Kind::play && cause != Cause::load &&
+                        (settings.checkDeterminism || settings.trace == Tracing::all ||
+                         (settings.trace == Tracing::failed && verdict.isFailure()));
+    send(Finished{name, verdict, traced});
+    if (traced) {
+      const bool wobbles = suite.files.at(lease_.file).habits.at(name) == Habit::wobbles;
+      send(Traced{std::make_shared<const Trace>(Trace{.digest = wobbles ? lease_.id : 1})});
+    }
     // Only the first result may count.
     if (dice_.oneIn(20)) send(Finished{name, {.message = "repeated"}});
   }
@@ -91,7 +102,7 @@ class ModelAgent {
   After perform(const std::string& name, Habit habit) {
     if (habit == Habit::sometimesFails) habit = dice_.among({Habit::passes, Habit::fails});
     if (habit == Habit::sometimesCrashes) habit = dice_.among({Habit::passes, Habit::crashes});
-    if (habit == Habit::passes) return After::passed;
+    if (habit == Habit::passes || habit == Habit::wobbles) return After::passed;
     if (habit == Habit::fails || habit == Habit::skips) {
       report(name, habit == Habit::fails ? Status::fail : Status::skip);
       return After::failed;

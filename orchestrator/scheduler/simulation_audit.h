@@ -77,8 +77,10 @@ class Audit {
       require(!results_.contains(testKey(start->file, start->name)), "a test starts after its verdict",
               start->name);
     }
+    if (const auto* traced = std::get_if<TraceRecord>(&record)) checkTrace(*traced);
     const auto* test = std::get_if<TestRecord>(&record);
     if (test == nullptr) return;
+    latest_ = test;
     const std::string key = testKey(test->file, test->name);
     if (test->replaced) {
       require(test->verdict.isFailure(), "a try that did not fail was replaced", key);
@@ -89,6 +91,32 @@ class Audit {
     if (test->verdict.isFailure()) failing_.insert(test->file);
     if (splitVariant(test->name, settings_).name.empty()) broken_.insert(key);
     failures_ += test->verdict.isFailure() ? 1 : 0;
+  }
+
+  void checkTrace(const TraceRecord& traced) {
+    const TestRecord* test = std::exchange(latest_, nullptr);
+    require(test != nullptr && test->file == traced.file && test->name == traced.name &&
+                test->attempts == traced.attempt,
+            "a trace does not follow its try", traced.name);
+    require(
+        settings_.trace == Tracing::all || (settings_.trace == Tracing::failed && test->verdict.isFailure()),
+        "a trace was not asked for", traced.name);
+  }
+
+  void checkSecondOpinion(const TestRecord& result, const Declaration& test) const {
+    require(suite_.files.at(result.file).habits.at(test.name) != Habit::wobbles,
+            "a test that is not deterministic passes the check", result.name);
+    require(std::ranges::any_of(receipts_,
+                                [&](const auto& each) {
+                                  const Receipt& other = each.second;
+                                  return other.lease.secondOpinion &&
+                                         other.lease.run == suite_.job.open.run &&
+                                         other.lease.file == result.file &&
+                                         other.finished.name == test.name &&
+                                         other.finished.verdict.status == Status::pass &&
+                                         other.player != result.player;
+                                }),
+            "a test passes the check without a second player", result.name);
   }
 
   void checkResult(const TestRecord& result) {
@@ -116,6 +144,7 @@ class Audit {
     if (verdict.status != Status::pass) return;
 
     checkEarned(result, parts, *test);
+    if (settings_.checkDeterminism && test->plays()) checkSecondOpinion(result, *test);
     // Only the loss of three players between a result and its hook, which is warned of, can hide the hook.
     if (file.afterAll == Habit::fails && !ending_.cut)
       require(failing_.contains(result.file) || warned_.contains(result.file), "a failed hook is forgotten",
@@ -197,6 +226,7 @@ class Audit {
   std::set<std::string> failing_;
   std::set<std::string> warned_;
   std::set<std::string> spent_;
+  const TestRecord* latest_ = nullptr;
   size_t failures_ = 0;
 };
 

@@ -40,6 +40,8 @@ enum class Habit : uint8_t {
   sticks,
   crashes,
   sometimesCrashes,
+  /// It passes, with other frames each time.
+  wobbles,
 };
 
 inline const std::string hookName = "d > afterAll";
@@ -72,7 +74,7 @@ inline ModelFile makeFile(Dice& dice) {
     if (dice.oneIn(8)) test.needs["gpu"] = "yes";
     if (dice.oneIn(8)) test.needs["device"] = dice.among({"deck", "phone"});
     const Habit habit = dice.oneIn(3) ? dice.among({fails, skips, sometimesFails, sometimesFails, loops,
-                                                    sticks, crashes, sometimesCrashes})
+                                                    sticks, crashes, sometimesCrashes, wobbles})
                                       : passes;
     test.skipped = habit == skips;
     file.habits[test.name] = habit;
@@ -96,6 +98,8 @@ inline ModelSuite makeSuite(Dice& dice) {
   if (dice.oneIn(6)) settings.repeat = 2;
   if (dice.oneIn(8)) settings.failFast = dice.between(1, 3);
   if (dice.oneIn(6)) settings.each["device"] = {"deck", "phone"};
+  settings.trace = dice.among({Tracing::failed, Tracing::failed, Tracing::off, Tracing::all});
+  settings.checkDeterminism = dice.oneIn(4);
   if (dice.oneIn(10)) settings.needs["gpu"] = "yes";
   return suite;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "player_agent/agent/host.h"
+#include "proto/base/stopwatch.h"
 
 namespace testd {
 namespace {
@@ -28,12 +29,19 @@ void FrameWatcher::look(Inspector& inspector, uint32_t line) {
   fingerprint_.add(number, inspector);
   if (!tracer_) return;
   if (line > 0) line_ = line;
+  if (number + 1 < resumeAt_) return;
+  const Stopwatch clock;
   TraceFrame frame{.number = number,
                    .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
                    .input = inspector.input(),
                    .printed = printed_.take()};
   inspector.describe(frame);
+  // That has cleared away what happened in the gap.
+  if (number < resumeAt_) return;
   tracer_->add(std::move(frame));
+  spentMs_ += clock.ms();
+  // As many frames at the end as there has been time for at the beginning.
+  if (resumeAt_ == 0 && spentMs_ > budgetMs_ / 2 && lastFrame_ > 2 * looks_) resumeAt_ = lastFrame_ - number;
 }
 
 Trace FrameWatcher::takeTrace(const Verdict& verdict) {

@@ -18,6 +18,13 @@ class FrameWatcher {
   /// `file` is the test's, and `line` that of its declaration.
   FrameWatcher(std::string file, uint32_t line, bool traces);
 
+  /// For a trace that the user did not ask to wait for, of a test that is expected to end at `lastFrame`: the
+  /// middle goes unseen if looking at every frame would take more than `ms`.
+  void hurry(uint32_t lastFrame, double ms) {
+    lastFrame_ = lastFrame;
+    budgetMs_ = ms;
+  }
+
   void print(std::string_view text) { printed_.append(text); }
 
   /// The scene has loaded, or a frame has ended. `line` is where the test waits, if that is known.
@@ -37,6 +44,11 @@ class FrameWatcher {
   std::string file_;
   uint32_t line_;
   uint32_t looks_ = 0;
+  uint32_t lastFrame_ = 0;
+  double budgetMs_ = 0;
+  double spentMs_ = 0;
+  /// Frames before this one are passed over.
+  uint32_t resumeAt_ = 0;
   Fingerprint fingerprint_;
   std::optional<Tracer> tracer_;
   BoundedText printed_{4096};

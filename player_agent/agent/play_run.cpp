@@ -9,6 +9,9 @@
 namespace testd {
 namespace {
 
+/// What tracing may add to the rerun of a failure.
+constexpr double rerunShareOfTimeout = 0.1;
+
 /// One play-mode test in a state and a world of its own, and then the afterAll of each describe around it.
 ///
 /// The test answers for the game until that has shut down: for the rest of its last frame, and for each
@@ -81,6 +84,8 @@ class PlayRun final : public UnitRun {
     const bool traces = failure_ || settings.checkDeterminism || settings.trace == Tracing::all;
     if (!traces && settings.trace == Tracing::off) return;
     watcher_ = std::make_unique<FrameWatcher>(lease_.file, test_->line, traces);
+    if (failure_)
+      watcher_->hurry(failure_->frames.frames(), settings.timeoutSeconds * 1000 * rerunShareOfTimeout);
     if (traces) session_->onPrint = std::bind_front(&FrameWatcher::print, watcher_.get());
   }
 

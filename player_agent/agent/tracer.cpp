@@ -60,7 +60,7 @@ bool fit(TraceFrame& frame) {
   for (const bool movers : {true, false}) {
     std::erase_if(frame.objects, [&](const auto& entry) {
       const bool moves = entry.second && entry.second->body >= ObjectState::Body::kinematic;
-      return moves == movers && (bytes += entry.first.size() + objectWeight) > mostObjectBytes;
+      return moves == movers && (bytes += weigh(entry.first) + objectWeight) > mostObjectBytes;
     });
   }
   bytes = 0;
@@ -68,7 +68,7 @@ bool fit(TraceFrame& frame) {
     if (text) text = validUtf8(clip(std::move(*text), longestText));
   }
   std::erase_if(frame.values, [&](const auto& entry) {
-    return (bytes += entry.first.size() + entry.second.value_or("").size() + 8) > mostValueBytes;
+    return (bytes += weigh(entry.first) + weigh(entry.second.value_or(""))) > mostValueBytes;
   });
 
   const size_t lost = std::max(frame.contacts.size(), mostHappenings) +
@@ -100,23 +100,28 @@ Map changesBetween(const Map& before, const Map& after) {
 
 void Tracer::add(TraceFrame frame) {
   normalise(frame);
-  const uint64_t hash = hashOf(frame);
+  const bool first = trace_.frames.empty();
+  const bool follows = first || frame.number == trace_.length + 1;
   trace_.length = frame.number;
-  trace_.digest = stableHash("", trace_.digest ^ hash);
-  if (trace_.hashes.size() < mostHashes) trace_.hashes.push_back(static_cast<uint32_t>(hash));
+  if (!follows) trace_.digest = 0;
+  if (first || trace_.digest != 0) {
+    const uint64_t hash = hashOf(frame);
+    trace_.digest = stableHash("", trace_.digest ^ hash) | 1U;
+    if (trace_.hashes.size() < mostHashes) trace_.hashes.push_back(static_cast<uint32_t>(hash));
+  }
   trace_.partial = fit(frame) || trace_.partial;
 
-  auto objects = changesBetween(latest_.objects, frame.objects);
-  auto values = changesBetween(latest_.values, frame.values);
+  frame.whole = first || !follows;
+  auto objects = frame.whole ? frame.objects : changesBetween(latest_.objects, frame.objects);
+  auto values = frame.whole ? frame.values : changesBetween(latest_.values, frame.values);
   latest_.objects = std::exchange(frame.objects, std::move(objects));
   latest_.values = std::exchange(frame.values, std::move(values));
-  frame.whole = trace_.frames.empty();
   keep(std::move(frame));
 }
 
 void Tracer::keep(TraceFrame changes) {
   const size_t bytes = weigh(changes);
-  if (changes.whole || (tail_.empty() && (headBytes_ += bytes) <= mostHeadBytes)) {
+  if (trace_.frames.empty() || (tail_.empty() && (headBytes_ += bytes) <= mostHeadBytes)) {
     applyFrame(beforeTail_, changes);
     trace_.frames.push_back(std::move(changes));
     return;

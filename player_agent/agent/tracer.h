@@ -10,7 +10,8 @@ namespace testd {
 /// the end, which led to the failure.
 class Tracer {
  public:
-  /// Takes each frame from 0, with all of its objects and values.
+  /// Takes frames in order from 0, each with all of its objects and values. The hashes end at the first that
+  /// is left out.
   void add(TraceFrame frame);
 
   /// Call it last.

@@ -181,8 +181,8 @@ void Unit::warn(Warned warned) const {
 }
 
 void Unit::lose(const Death& death, const std::string& player) {
-  // A determinism check is nothing without the trace, so there the try counts as lost.
-  if (pass_.settings.checkDeterminism) held_.reset();
+  // A failure stands without its trace. Any other try counts as lost: a hook may have failed unheard.
+  if (held_ && (pass_.settings.checkDeterminism || !held_->verdict.isFailure())) held_.reset();
   if (held_) {
     releaseHeld();
     settled_ = true;

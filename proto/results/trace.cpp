@@ -134,16 +134,24 @@ void applyFrame(TraceFrame& state, const TraceFrame& frame) {
   state = std::move(next);
 }
 
+size_t weigh(std::string_view text) {
+  constexpr size_t longestEscape = 6;
+  size_t bytes = longestEscape;
+  for (const char c : text) {
+    const bool shortEscape = c == '"' || c == '\\' || c == '\n';
+    bytes += shortEscape ? 2 : c >= ' ' && c <= '~' ? 1 : longestEscape;
+  }
+  return bytes;
+}
+
 size_t weigh(const TraceFrame& frame) {
-  constexpr size_t punctuation = 6;
-  size_t bytes = 4 * punctuation + frame.at.size() + frame.printed.size();
-  for (const auto& [id, state] : frame.objects) bytes += id.size() + objectWeight;
-  for (const auto& [path, text] : frame.values)
-    bytes += path.size() + (text ? text->size() : 0) + punctuation;
-  for (const TraceContact& contact : frame.contacts)
-    bytes += contact.a.size() + contact.b.size() + 5 * punctuation;
+  constexpr size_t keyBytes = 24;
+  size_t bytes = keyBytes + weigh(frame.at) + weigh(frame.printed);
+  for (const auto& [id, state] : frame.objects) bytes += weigh(id) + objectWeight;
+  for (const auto& [path, text] : frame.values) bytes += weigh(path) + (text ? weigh(*text) : 0);
+  for (const TraceContact& contact : frame.contacts) bytes += weigh(contact.a) + weigh(contact.b) + keyBytes;
   for (const auto* texts : {&frame.input, &frame.actions, &frame.events}) {
-    for (const std::string& text : *texts) bytes += text.size() + punctuation;
+    for (const std::string& text : *texts) bytes += weigh(text);
   }
   return bytes;
 }
@@ -160,7 +168,8 @@ std::optional<Divergence> compare(const Trace& first, std::string_view firstName
       std::mismatch(first.hashes.begin(), first.hashes.end(), second.hashes.begin(), second.hashes.end());
   const auto agreed = static_cast<uint32_t>(a - first.hashes.begin());
   const bool located = a != first.hashes.end() && b != second.hashes.end();
-  if (!located && first.length == second.length && first.digest == second.digest) return std::nullopt;
+  const bool digestsAgree = first.digest == second.digest || first.digest == 0 || second.digest == 0;
+  if (!located && first.length == second.length && digestsAgree) return std::nullopt;
   if (!located && first.length != second.length && agreed > std::min(first.length, second.length)) {
     return Divergence{agreed,
                       fmt::format("the test ends after {} {} and after {} {}", counted(first.length, "frame"),

@@ -78,7 +78,7 @@ struct Trace {
   std::vector<TraceFrame> frames;
   /// Of each frame's input, objects and values, from frame 0, as far as there was room.
   std::vector<uint32_t> hashes;
-  /// The same for all frames together.
+  /// The same for all frames together. Zero if some were not looked at.
   uint64_t digest = 0;
   /// Some objects or values were left out for lack of room. The hashes cover those too.
   bool partial = false;
@@ -98,6 +98,7 @@ struct Trace {
 void applyFrame(TraceFrame& state, const TraceFrame& frame);
 
 /// About what each takes as JSON.
+size_t weigh(std::string_view text);
 size_t weigh(const TraceFrame& frame);
 size_t weigh(const Trace& trace);
 inline constexpr size_t objectWeight = 150;
@@ -110,7 +111,8 @@ struct Divergence {
   std::string text;
 };
 
-/// Nothing if every frame matches. The names complete "... is 3 ", as "in the recording" does.
+/// Nothing if every frame that both have looked at matches. The names complete "... is 3 ", as "in the
+/// recording" does.
 std::optional<Divergence> compare(const Trace& first, std::string_view firstName, const Trace& second,
                                   std::string_view secondName);
 

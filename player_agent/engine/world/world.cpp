@@ -83,7 +83,7 @@ void World::deliver(const Contact& contact) {
   const Body* second = physics_->find(contact.b);
   if (first == nullptr || second == nullptr) return;
   const std::array pair{share(first->object()), share(second->object())};
-  if (journal != nullptr) journal->contacts.push_back({pair[0]->id(), pair[1]->id(), contact.begins});
+  if (journalHasRoom()) journal->contacts.push_back({pair[0]->id(), pair[1]->id(), contact.begins});
   try {
     events.emit(contact.begins ? "physics.contactBegin" : "physics.contactEnd",
                 {{{"a", pair[0]->id()}, {"b", pair[1]->id()}}});
@@ -195,8 +195,13 @@ void World::reportError(const Raised& error, std::string_view context) {
 
 void World::warn(std::string message) { runtime_.observer().warn(std::move(message)); }
 
+bool World::journalHasRoom() const {
+  constexpr size_t most = 10'000;
+  return journal != nullptr && journal->contacts.size() + journal->events.size() < most;
+}
+
 void World::note(std::string_view event, std::string_view detail) {
-  if (journal != nullptr)
+  if (journalHasRoom())
     journal->events.push_back(fmt::format("{}{}{}", event, detail.empty() ? "" : " ", detail));
 }
 

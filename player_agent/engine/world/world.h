@@ -153,6 +153,7 @@ class World final : public Exposed {
     for (size_t i = 0; i < systems_.size(); ++i) visit(*systems_[i]);
   }
 
+  [[nodiscard]] bool journalHasRoom() const;
   void stepPhysics(double dt);
   void deliver(const Contact& contact);
   void switchScene();
