@@ -1,4 +1,5 @@
 include(grpc.cmake)
+include(reports/page_assets.cmake)
 
 orkige_library(testd_core
   FOLDERS base console project results
@@ -35,6 +36,8 @@ target_include_directories(testd_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_compile_definitions(testd_cli PRIVATE TOML_HEADER_ONLY=1 TOML_ENABLE_FORMATTERS=0)
 
 orkige_library(testd_reports FOLDERS reports PUBLIC testd_core)
+orkige_page_assets(${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
+target_sources(testd_reports PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
 
 # Pure: no I/O, no clock, no threads.
 orkige_library(testd_plan FOLDERS plan PUBLIC testd_core)

@@ -6,6 +6,7 @@
 #include "proto/base/error.h"
 #include "proto/reports/annotations.h"
 #include "proto/reports/highlights.h"
+#include "proto/reports/html_page.h"
 #include "proto/reports/junit.h"
 #include "proto/reports/lcov.h"
 #include "proto/reports/report_file.h"
@@ -49,10 +50,15 @@ std::string cannotWriteJUnit(const std::string& path, const Error& why) {
   return fmt::format("cannot write the JUnit report {}: {}", printable(path), why.what());
 }
 
-void writeJUnit(JUnit& junit, const Conclusion& run, const std::string& path) {
+template <class Report>
+void writeReport(Report& report, const Conclusion& run, const std::string& path) {
   ReportFile file(path, ReportFile::Mode::replace);
-  junit.write(run, [&](std::string_view text) { file.write(text); });
+  report.write(run, [&](std::string_view text) { file.write(text); });
   file.close();
+}
+
+std::string cannotWritePage(const std::string& path, const Error& why) {
+  return fmt::format("cannot write the HTML report {}: {}", printable(path), why.what());
 }
 
 std::string cannotWriteLcov(const std::string& path, const Error& why) {
@@ -65,9 +71,9 @@ void writeLcov(const Lcov& lcov, const std::string& path) {
   file.close();
 }
 
-void writeUnfinished(const std::string& path) {
-  JUnit empty;
-  if (!ReportFile::isStream(path)) writeJUnit(empty, Concluder().conclude(), path);
+template <class Report>
+void writeUnfinished(Report empty, const std::string& path) {
+  if (!ReportFile::isStream(path)) writeReport(empty, Concluder().conclude(), path);
 }
 
 }  // namespace
@@ -81,12 +87,20 @@ CiReports::CiReports(ReportOptions options, const std::string& project,
     highlights_ = std::make_unique<Highlights>(Checkout(project, environmentValue("GITHUB_WORKSPACE")));
   if (const std::string& path = options_.junit; !path.empty()) {
     try {
-      writeUnfinished(path);
+      writeUnfinished(JUnit(), path);
     } catch (const Error& error) {
       throw Error(cannotWriteJUnit(path, error), "name another place with --junit FILE");
     }
     junit_ = options_.junitFiles ? std::make_unique<JUnit>(Checkout(project, repositoryRoot()))
                                  : std::make_unique<JUnit>();
+  }
+  if (const std::string& path = options_.html; !path.empty()) {
+    try {
+      writeUnfinished(HtmlPage(project), path);
+    } catch (const Error& error) {
+      throw Error(cannotWritePage(path, error), "name another place with --html FILE");
+    }
+    page_ = std::make_unique<HtmlPage>(project);
   }
   if (const std::string& path = options_.coverage; !path.empty()) {
     lcov_ = std::make_unique<Lcov>(project);
@@ -96,7 +110,7 @@ CiReports::CiReports(ReportOptions options, const std::string& project,
       throw Error(cannotWriteLcov(path, error), "name another place with --coverage FILE");
     }
   }
-  if (junit_ || lcov_ || highlights_) concluder_ = std::make_unique<Concluder>();
+  if (junit_ || page_ || lcov_ || highlights_) concluder_ = std::make_unique<Concluder>();
 }
 
 CiReports::~CiReports() = default;
@@ -107,6 +121,12 @@ void CiReports::record(const Record& record) {
   summarised_ = summarised_ || std::holds_alternative<SummaryRecord>(record);
   if (const auto* coverage = std::get_if<CoverageRecord>(&record); coverage != nullptr && lcov_)
     lcov_->add(*coverage);
+  try {
+    if (page_) page_->add(record);
+  } catch (const Error& error) {
+    page_.reset();
+    complain(cannotWritePage(options_.html, error));
+  }
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr) return;
   if (highlights_) highlights_->add(*test);
@@ -147,15 +167,26 @@ void CiReports::writeCoverage(const Conclusion& run) {
   }
 }
 
+void CiReports::writePage(const Conclusion& run) {
+  const std::string& path = options_.html;
+  try {
+    writeReport(*page_, run, path);
+  } catch (const Error& error) {
+    return complain(cannotWritePage(path, error));
+  }
+  if (!ReportFile::isStream(path)) writeAll(STDOUT_FILENO, fmt::format("page: {}\n", printable(path)));
+}
+
 void CiReports::write() {
   if (!concluder_) return;
   Conclusion run = std::exchange(concluder_, nullptr)->conclude();
   try {
-    if (junit_) writeJUnit(*junit_, run, options_.junit);
+    if (junit_) writeReport(*junit_, run, options_.junit);
   } catch (const Error& error) {
     complain(cannotWriteJUnit(options_.junit, error));
   }
   if (lcov_) writeCoverage(run);
+  if (page_) writePage(run);
   if (!highlights_) return;
 
   if (failed_) run.problems.push_back({"a report was not written", "the job's log says why"});

@@ -12,11 +12,12 @@ namespace testd {
 class Concluder;
 struct Conclusion;
 class Highlights;
+class HtmlPage;
 class JUnit;
 class Lcov;
 
-/// Makes the reports that the options ask for: JUnit, LCOV, and GitHub's annotations and step summary. They
-/// are written at the flush that follows a summary, or by finish().
+/// Makes the reports that the options ask for: JUnit, HTML, LCOV, and GitHub's annotations and step summary.
+/// They are written at the flush that follows a summary, or by finish().
 class CiReports final : public Reporter {
  public:
   /// At once replaces each file with one of a run that did not finish, so make this before whatever may fail.
@@ -34,12 +35,14 @@ class CiReports final : public Reporter {
  private:
   void write();
   void writeCoverage(const Conclusion& run);
+  void writePage(const Conclusion& run);
   void complain(const std::string& problem);
 
   ReportOptions options_;
   /// Each is null if no report needs it, or needs it any longer.
   std::unique_ptr<Concluder> concluder_;
   std::unique_ptr<JUnit> junit_;
+  std::unique_ptr<HtmlPage> page_;
   std::unique_ptr<Lcov> lcov_;
   std::unique_ptr<Highlights> highlights_;
   bool summarised_ = false;

@@ -20,6 +20,8 @@ void addReportFlags(Flags& flags, ReportOptions& options) {
   addGroup(flags, group,
            {fileFlag("--coverage", options.coverage, "lcov.info",
                      "Write which lines of the game's scripts ran, as LCOV"),
+            fileFlag("--html", options.html, "report.html",
+                     "Write a page with the failures, a timeline and a viewer for traces"),
             fileFlag("--junit", options.junit, "junit.xml", "Write a JUnit XML report here"),
             flag::toggle("--junit-files", options.junitFiles,
                          "Name each test's file in it, as GitLab wants and Jenkins's schema forbids"),

@@ -1,0 +1,197 @@
+import { bar, write } from "./canvas.js";
+import { changeAt, followsGap, isDrawable, stateAt } from "./film.js";
+import { boundsOf, flattened, meetingPoint, outlineOf, seenAt } from "./geometry.js";
+import { clamp, ticks } from "./numbers.js";
+import { shortened, visible } from "./text.js";
+
+const MOST_TRAILS = 24;
+const TRAIL_CHANGES = 600;
+const MOST_LABELS = 60;
+/** For how many frames a contact that began is shown. */
+const CONTACT_FRAMES = 12;
+
+/** @typedef {Surface & {shot: Shot, camera: Camera, pixel(point: Point): Point}} Stage */
+/** @typedef {{id: string, pose: Pose, outline: ReturnType<typeof outlineOf>, bounds: Bounds}} Figure In pixels. */
+
+/** @param {Stage} stage */
+function drawGrid(stage) {
+  const { width, height, camera, pixel, shot } = stage;
+  const lines = (/** @type {number} */ middle, /** @type {number} */ pixels) =>
+    ticks(middle - pixels / 2 / camera.scale, middle + pixels / 2 / camera.scale, 48 / camera.scale);
+  for (const x of lines(camera.centre[0], width)) {
+    const [left] = pixel([x, 0]);
+    bar(stage, "grid", Math.round(left), 0, 1, height);
+    if (left > 30 && left < width - 44) write(stage, String(x), [left + 4, height - 9], "dim", 44);
+  }
+  for (const y of lines(camera.centre[1], height)) {
+    const [, top] = pixel([0, y]);
+    bar(stage, "grid", 0, Math.round(top), width, 1);
+    if (top > 32 && top < height - 20) write(stage, String(y * shot.plane.down), [6, top - 7], "dim", 60);
+  }
+  write(stage, "xyz"[shot.plane.across], [width - 13, height - 9], "text");
+  write(stage, "xyz"[shot.plane.along], [6, 11], "text");
+}
+
+/** @param {Pose} pose */
+function colourOfPose(pose) {
+  return pose.sensor ? "sensor" : pose.body || "marker";
+}
+
+/** @param {Stage} stage @param {Figure} figure */
+function drawFigure({ pen, colour, shot, pixel }, { id, pose, outline: { points, radius } }) {
+  const [[x, y], [endX, endY] = points[0]] = points;
+  pen.beginPath();
+  if (!pose.shape) {
+    for (const [right, down] of [
+      [0, -5],
+      [5, 0],
+      [0, 5],
+      [-5, 0],
+    ])
+      pen.lineTo(x + right, y + down);
+  } else if (pose.shape === "box") {
+    for (const point of points) pen.lineTo(...point);
+  } else {
+    const angle = Math.atan2(endY - y, endX - x) + Math.PI / 2;
+    pen.arc(x, y, radius, angle, angle + Math.PI);
+    pen.arc(endX, endY, radius, angle + Math.PI, angle);
+  }
+  pen.closePath();
+  if (pose.shape === "sphere") {
+    const spoke = [0, 1, 2].map((axis) => (axis === shot.plane.across && pose.size ? pose.size[0] : 0));
+    pen.moveTo(x, y);
+    pen.lineTo(...pixel(seenAt(shot.plane, pose, spoke)));
+  }
+  const strength = pose.active === false ? 0.25 : 1;
+  pen.fillStyle = pen.strokeStyle = colour(colourOfPose(pose));
+  pen.globalAlpha = strength * (pose.sensor ? 0.12 : 0.3);
+  pen.fill();
+  pen.globalAlpha = strength;
+  pen.lineWidth = id === shot.object ? 3 : 1.5;
+  pen.setLineDash(pose.sensor ? [5, 4] : []);
+  pen.stroke();
+  pen.setLineDash([]);
+  pen.globalAlpha = 1;
+}
+
+/**
+ * Whether an object was put somewhere, as at a respawn, and did not travel there.
+ * @param {Pose} from @param {Pose} to
+ */
+function isLeap(from, to) {
+  const speed = Math.max(...[from, to].map(({ velocity = [] }) => Math.hypot(...velocity)));
+  return Math.hypot(...to.position.map((at, axis) => at - from.position[axis])) > 2 + speed / 15;
+}
+
+/**
+ * The way that an object came, and faintly the way that it will go.
+ * @param {Stage} stage @param {string} id
+ */
+function drawTrail({ pen, colour, shot, pixel }, id) {
+  const track = shot.film.objects.get(id);
+  if (!track) return;
+  const now = changeAt(track, shot.index);
+  const [past, future, leaps] = [new Path2D(), new Path2D(), new Path2D()];
+  for (let i = Math.max(1, now - TRAIL_CHANGES); i < Math.min(track.states.length, now + TRAIL_CHANGES); i++) {
+    const [from, to] = [track.states[i - 1], track.states[i]];
+    if (!isDrawable(from) || !isDrawable(to) || followsGap(shot.film, track.indexes[i])) continue;
+    const leap = isLeap(from, to);
+    if (leap && i > now) continue;
+    const path = leap ? leaps : i <= now ? past : future;
+    path.moveTo(...pixel(flattened(shot.plane, from.position)));
+    path.lineTo(...pixel(flattened(shot.plane, to.position)));
+  }
+  pen.save();
+  pen.strokeStyle = colour("dynamic");
+  pen.lineWidth = 2;
+  pen.stroke(past);
+  pen.globalAlpha = 0.22;
+  pen.stroke(future);
+  pen.globalAlpha = 0.6;
+  pen.lineWidth = 1;
+  pen.setLineDash([2, 5]);
+  pen.stroke(leaps);
+  pen.restore();
+}
+
+/**
+ * A trace has no point of contact, so each is drawn where the two bodies' bounds met.
+ * @param {Stage} stage
+ */
+function drawContacts({ pen, colour, shot: { film, index, plane }, pixel }) {
+  pen.strokeStyle = pen.fillStyle = colour("contact");
+  pen.lineWidth = 2;
+  for (let age = 0; age < CONTACT_FRAMES && age <= index; age++) {
+    for (const { a, b, begins } of film.frames[index - age].contacts || []) {
+      const poses = [a, b].map((id) => stateAt(film.objects.get(id), index - age)).filter(isDrawable);
+      if (!begins || poses.length < 2) continue;
+      const [first, second] = poses.map((pose) => boundsOf(outlineOf(plane, pose)));
+      const [x, y] = pixel(meetingPoint(first, second));
+      pen.globalAlpha = 1 - age / CONTACT_FRAMES;
+      pen.beginPath();
+      pen.arc(x, y, 6 + age, 0, 2 * Math.PI);
+      pen.stroke();
+      pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+    }
+    if (followsGap(film, index - age)) break;
+  }
+  pen.globalAlpha = 1;
+}
+
+/**
+ * Names as many as have room, the topmost first.
+ * @param {Stage} stage @param {Figure[]} figures
+ */
+function drawLabels(stage, figures) {
+  const { pen, shot } = stage;
+  /** @type {{x: number, y: number, width: number}[]} */
+  const taken = [];
+  const ordered = [...figures].reverse().sort((a, b) => Number(b.id === shot.object) - Number(a.id === shot.object));
+  for (const { id, pose, bounds } of ordered.slice(0, MOST_LABELS)) {
+    const text = shortened(id, 28);
+    const { width } = pen.measureText(visible(text));
+    const [left, right] = [Math.max(0, bounds.left), Math.min(stage.width, bounds.right)];
+    const inside = pose.body === "static" && right - left > width + 8 && bounds.bottom - bounds.top > 14;
+    const x = clamp((left + right - width) / 2, 2, stage.width - width - 2);
+    const above = pose.shape ? bounds.top - 9 : bounds.bottom + 14;
+    const y = clamp(inside ? (bounds.top + bounds.bottom) / 2 : above, 8, stage.height - 22);
+    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 4 && other.x < x + width + 4))
+      continue;
+    taken.push({ x, y, width });
+    write(stage, text, [x, y], pose.body === "dynamic" || id === shot.object ? "text" : "dim");
+  }
+}
+
+/**
+ * @param {Surface} surface @param {Shot} shot @param {Camera} camera
+ * @returns {Figure[]} What is in sight, the topmost last.
+ */
+export function drawScene(surface, shot, camera) {
+  const { width, height } = surface;
+  const { centre, scale } = camera;
+  /** @type {Stage["pixel"]} */
+  const pixel = ([x, y]) => [(x - centre[0]) * scale + width / 2, (y - centre[1]) * scale + height / 2];
+  const stage = { ...surface, shot, camera, pixel };
+  /** @type {Figure[]} */
+  const figures = [];
+  for (const [id, track] of shot.film.objects) {
+    const pose = stateAt(track, shot.index);
+    if (!isDrawable(pose)) continue;
+    const { points, radius } = outlineOf(shot.plane, pose);
+    const outline = { points: points.map(pixel), radius: radius * scale };
+    const bounds = boundsOf(outline);
+    if (bounds.right >= 0 && bounds.left <= width && bounds.bottom >= 0 && bounds.top <= height) {
+      figures.push({ id, pose, outline, bounds });
+    }
+  }
+  const layers = ["static", "marker", "sensor", "kinematic", "dynamic"];
+  figures.sort((a, b) => layers.indexOf(colourOfPose(a.pose)) - layers.indexOf(colourOfPose(b.pose)));
+
+  drawGrid(stage);
+  for (const figure of figures) drawFigure(stage, figure);
+  for (const id of shot.object === undefined ? shot.film.movers.slice(0, MOST_TRAILS) : [shot.object])
+    drawTrail(stage, id);
+  drawContacts(stage);
+  drawLabels(stage, figures);
+  return figures;
+}
