@@ -6,6 +6,7 @@ import { readLink, updateLink } from "./link.js";
 import { overview } from "./overview.js";
 import { keyOf, readRun, tellingTry } from "./run.js";
 import { sidebar } from "./sidebar.js";
+import { visible } from "./text.js";
 
 function start() {
   const run = readRun();
@@ -80,6 +81,7 @@ function start() {
   const theme = button({ title: "Light or dark (T)" }, keys.t);
   const top = header(run, [toOverview, theme, button({ title: "Keys (?)" }, keys["?"], "Keys")]);
   setTheme(dark.matches);
+  document.title = visible(document.title);
   document.getElementById("plain")?.replaceWith(el("div", "page", top, side.node, main, help));
   followLink();
   side.list.node.focus({ preventScroll: true });

@@ -18,14 +18,15 @@ function drawGrid(stage) {
   const { width, height, camera, pixel, shot } = stage;
   const lines = (/** @type {number} */ middle, /** @type {number} */ pixels) =>
     ticks(middle - pixels / 2 / camera.scale, middle + pixels / 2 / camera.scale, 48 / camera.scale);
+  const rows = lines(camera.centre[1], height);
+  for (const y of rows) bar(stage, "grid", 0, Math.round(pixel([0, y])[1]), width, 1);
   for (const x of lines(camera.centre[0], width)) {
     const [left] = pixel([x, 0]);
     bar(stage, "grid", Math.round(left), 0, 1, height);
     if (left > 30 && left < width - 44) write(stage, String(x), [left + 4, height - 9], "dim", 44);
   }
-  for (const y of lines(camera.centre[1], height)) {
+  for (const y of rows) {
     const [, top] = pixel([0, y]);
-    bar(stage, "grid", 0, Math.round(top), width, 1);
     if (top > 32 && top < height - 20) write(stage, String(y * shot.plane.down), [6, top - 7], "dim", 60);
   }
   write(stage, "xyz"[shot.plane.across], [width - 13, height - 9], "text");
@@ -152,7 +153,8 @@ function drawLabels(stage, figures) {
     const { width } = pen.measureText(visible(text));
     const [left, right] = [Math.max(0, bounds.left), Math.min(stage.width, bounds.right)];
     const inside = pose.body === "static" && right - left > width + 8 && bounds.bottom - bounds.top > 14;
-    const x = clamp((left + right - width) / 2, 2, stage.width - width - 2);
+    const x = (left + right - width) / 2;
+    if (x < 24 || x + width > stage.width) continue;
     const above = pose.shape ? bounds.top - 9 : bounds.bottom + 14;
     const y = clamp(inside ? (bounds.top + bounds.bottom) / 2 : above, 8, stage.height - 22);
     if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 4 && other.x < x + width + 4))

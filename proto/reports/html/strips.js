@@ -23,7 +23,7 @@ function keyStrips(periods, prefix, colour) {
   const strips = new Map();
   for (const { from, to, input = [] } of periods) {
     for (const held of input) {
-      const key = held.replace(/ ?[(=].*| -?[\d.]+$/s, "") || held;
+      const key = held.replace(/=[-+.\de]+$/, "");
       const name = strips.has(key) || strips.size < MOST_KEY_STRIPS ? key : "other keys";
       const strip = strips.get(name) || { name: prefix + name, colour, runs: [] };
       strips.set(name, strip);

@@ -43,17 +43,24 @@ export function timeline(run, open) {
   const canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": "Timeline. " + hint });
   const caption = el("p", { class: "caption", role: "status" }, hint);
   canvas.style.height = `${AXIS_HEIGHT + lanes.length * laneHeight}px`;
-  let [from, shownMs, lane, place] = [0, length, 0, -1];
+  let [from, shownMs, lane, place, width] = [0, length, 0, -1, 1];
 
-  const xOf = (/** @type {number} */ ms) => ((ms - from) / shownMs) * canvas.clientWidth;
-  const msAt = (/** @type {number} */ x) => from + (x / canvas.clientWidth) * shownMs;
+  const xOf = (/** @type {number} */ ms) => ((ms - from) / shownMs) * width;
+  const msAt = (/** @type {number} */ x) => from + (x / width) * shownMs;
 
   function paint() {
     from = clamp(from, 0, length - shownMs);
     const surface = surfaceOf(canvas);
+    width = surface.width;
     for (const ms of ticks(from, from + shownMs, (shownMs * 80) / surface.width)) {
       bar(surface, "line", xOf(ms), 4, 1, surface.height);
-      write(surface, duration(ms), [xOf(ms) + 5, 11], "dim", surface.width - xOf(ms) > 50 ? 75 : 0);
+      write(
+        surface,
+        shownMs < ms / 4 || ms === 0 ? `${ms} ms` : duration(ms),
+        [xOf(ms) + 5, 11],
+        "dim",
+        surface.width - xOf(ms) > 50 ? 75 : 0,
+      );
     }
     const topOf = (/** @type {number} */ i) => AXIS_HEIGHT + i * laneHeight + 3;
     lanes.forEach(({ spans }, i) => drawSpans(surface, spans, xOf, topOf(i), laneHeight - 6));

@@ -29,8 +29,8 @@ function caveats(film, seek) {
       el(
         "p",
         "note flaky",
-        el("b", "", "Two runs of this test went different ways. "),
-        film.note,
+        el("b", "", "Two runs of this test went different ways"),
+        film.note ? `: ${film.note}` : ".",
         differsAt !== undefined && button("", toDifference, `Go to frame ${differsAt}`),
       ),
     ...notes.map((note) => note && el("p", "note", note)),

@@ -6,6 +6,9 @@ import { clamp } from "./numbers.js";
 import { drawScene } from "./scene.js";
 import { shortened, visible } from "./text.js";
 
+/** The buttons lie over this much of the top. */
+const TOOLS_HEIGHT = 28;
+
 /**
  * The scene, and the ways to look at it.
  * @param {Shot} shot @param {() => void} changed Call `paint` in turn.
@@ -28,7 +31,8 @@ export function viewport(shot, changed) {
 
   function paint() {
     const surface = surfaceOf(canvas);
-    const fitted = cameraFor(shot, FRAMINGS[framing], [surface.width, surface.height]);
+    const fitted = cameraFor(shot, FRAMINGS[framing], [surface.width, surface.height - TOOLS_HEIGHT]);
+    fitted.centre[1] -= TOOLS_HEIGHT / 2 / fitted.scale;
     scale = fitted.scale * magnified;
     figures = drawScene(surface, shot, { centre: [fitted.centre[0] + panX, fitted.centre[1] + panY], scale });
     planes.press(PLANES.indexOf(shot.plane));
