@@ -26,3 +26,7 @@ end
 
 -- Odd on purpose: these pin how stray globals and nil values behave.
 files["integration/conformance"] = { ignore = { "111", "113", "221", "143", "212" } }
+
+files["lua_vocab/starter/example.test.lua"] = { std = "lua54+engine+tests" }
+-- Definitions for editors: globals and parameters that nothing here uses.
+files["lua_vocab/starter/vocabulary.lua"] = { allow_defined_top = true, ignore = { "131", "212", "241" } }

@@ -19,10 +19,13 @@ orkige_library(testd_operator
   PRIVATE testd_grpc Boost::headers spdlog::spdlog
   TEST_WITH testd_grpc)
 
+# Text alone, so it is there with or without ORKIGE_SCRIPTING.
+add_subdirectory(${PROJECT_SOURCE_DIR}/lua_vocab/starter starter)
+
 orkige_library(testd_orchestrator
-  FOLDERS bridge client commands core launch merge replay service transport worker
+  FOLDERS bridge client commands core failures launch merge replay service transport watch worker
   PUBLIC testd_cli testd_history testd_operator testd_reports testd_scheduler testd_wire
-  PRIVATE testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
+  PRIVATE testd_starter testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 
 add_executable(orkige-testd main.cpp)
 target_link_libraries(orkige-testd PRIVATE testd_orchestrator)

@@ -13,12 +13,14 @@ int orchestrate(int argc, char** argv) {
           "Examples:\n"
           "  orkige-testd run my-game                      every test, on all CPUs\n"
           "  orkige-testd run my-game --test-filter jump   those with \"jump\" in their file or name\n"
+          "  orkige-testd run my-game --watch              again on each save\n"
           "  orkige-testd run --help                       all the flags of a command"};
-  return runCommandLine(program, version(),
-                        {runCommand(argv[0]), listCommand(), mergeCommand(), reportCommand(), replayCommand(),
-                         historyCommand(), exportCommand(), serveCommand(), workerCommand(), statusCommand(),
-                         playersCommand(), cancelCommand(), credentialsCommand(), bridgeCommand()},
-                        argc, argv);
+  return runCommandLine(
+      program, version(),
+      {runCommand(argv[0]), listCommand(), mergeCommand(), reportCommand(), replayCommand(), historyCommand(),
+       exportCommand(), initCommand(), serveCommand(), workerCommand(), statusCommand(), playersCommand(),
+       cancelCommand(), credentialsCommand(), bridgeCommand()},
+      argc, argv);
 }
 
 }  // namespace

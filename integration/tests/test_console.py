@@ -1,7 +1,9 @@
 import os
 import pty
+import shlex
 import subprocess
 
+import pytest
 from harness import PLAYER, TESTD, write
 
 SUITE = """local function check(t, value)
@@ -43,12 +45,31 @@ def test_a_pipe_gets_plain_lines_and_a_failure_explains_itself(desk, either):
         ">     2 |     t.eq(value, 2)",
         "called from tests/a.test.lua:7",
         "| on my way\t42",
-        "--seed 5 --test-filter tests/a.test.lua::fails",
-        "If one passes alone, filter by its file.",
+        "--seed 5 --test tests/a.test.lua::fails",
         "1 passed, 1 failed",
         f"report: {run.report}",
     ]:
         assert expected in run.out
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'local n = 0 test("a", function() n = 1 end) test("b", function(t) t.eq(n, 0) end)',
+        'describe("d", function() afterAll(function() error("no") end) test("a", function() end) end)',
+        'test("line\\nbreak", function(t) t.fail() end)',
+        'test("caf\\xE9", function(t) t.fail() end) test("caf\\xE9 noir", function() end)',
+        "not lua",
+    ],
+)
+def test_the_rerun_line_gives_the_same_failure(desk, either, source):
+    run = desk.suite(source, mode=either, files={"tests/b.test.lua": 'test("other", function() end)'})
+    [command] = [line.partition("rerun: ")[2] for line in run.out.splitlines() if "rerun: " in line]
+    report = desk.fresh("again")
+    again = desk.command(*shlex.split(command), "--report", report, report=report)
+    failures = [[each for each in outcome.verdicts if each[2] != "pass"] for outcome in (run, again)]
+    assert again.code == 1 and failures[0] == failures[1]
+    assert "1 file never loaded" in again.out and "left out" not in run.out
 
 
 def test_quiet_shows_only_failures_and_verbose_shows_all_output(desk):

@@ -15,6 +15,7 @@ CommandSpec reportCommand();
 CommandSpec replayCommand();
 CommandSpec historyCommand();
 CommandSpec exportCommand();
+CommandSpec initCommand();
 
 CommandSpec serveCommand();
 CommandSpec workerCommand();

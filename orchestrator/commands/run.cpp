@@ -1,142 +1,70 @@
-#include <unistd.h>
-
-#include <fstream>
-
-#include "orchestrator/client/remote_run.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/commands/local_run.h"
 #include "orchestrator/commands/player_choice.h"
-#include "orchestrator/commands/private_server.h"
 #include "orchestrator/commands/server_options.h"
 #include "orchestrator/commands/shard_input.h"
-#include "proto/base/folders.h"
-#include "proto/base/text.h"
-#include "proto/console/output_options.h"
-#include "proto/project/discovery.h"
-#include "proto/reports/ci_reports.h"
+#include "orchestrator/commands/suite_run.h"
+#include "orchestrator/commands/watch.h"
 
 namespace testd {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr uint32_t usualSmokeFrames = 120;
 constexpr int64_t mostSmokeFrames = 1'000'000;
-constexpr Bounds stateBounds{uint64_t{1} << 30U, 30 * secondsPerDay};
 
-struct RunOptions {
-  /// This program, as the user named it.
-  std::string program;
-  SuiteOptions suite;
-  OutputOptions output;
-  ReportOptions reports;
-  RemoteOptions remote;
-  LaunchOptions launch;
-  double playerWaitSeconds = 60;
-  std::string timings;
-  bool smoke = false;
-  uint32_t smokeFrames = usualSmokeFrames;
-};
+Flags runFlags(RunOptions& options) {
+  Flags flags = suiteFlags(options.suite);
+  flags.push_back(stockPlayerFlag(options.suite.players));
+  addGroup(flags, "Verdict",
+           {flag::toggle("--check-determinism", options.suite.settings.checkDeterminism,
+                         "Run each play-mode test in two processes, and fail it if a frame differs")});
+  addGroup(
+      flags, "While editing",
+      {flag::toggle("--failed", options.failed, "Run only the tests that failed and have not passed since"),
+       flag::toggle("--watch", options.watch,
+                    "Run again on each save, the last failures and changed test files first")});
+  addLaunchFlags(flags, options.launch);
+  addGroup(flags, clusterGroup,
+           {flag::seconds("--player-wait", options.playerWaitSeconds,
+                          "How long to wait when no player fits (default 60)")});
 
-/// Once a day, clears old artifacts and remembered digests out of the state folder.
-void tidy(const fs::path& state, const fs::path& artifact) {
-  std::error_code never;
-  const fs::path stamp = state / "tidied";
-  const auto tidied = fs::last_write_time(stamp, never);
-  if (state.empty() || (!never && tidied > fs::file_time_type::clock::now() - std::chrono::days(1))) return;
-  if (!(std::ofstream(stamp) << '\n')) return;
-  prune(state / "digests", stateBounds, [](const std::string& /*name*/) { return false; });
-  prune(state / "runs", stateBounds, [&](const std::string& name) {
-    return name == artifact.filename() || !name.starts_with("tests-") || !name.ends_with(".jsonl");
-  });
+  RemoteOptions& remote = options.remote;
+  Flags server = endpointFlags(remote.server);
+  server.insert(server.begin(),
+                flag::text("--server", "ADDR", remote.server.address,
+                           "Run on this server's players: unix:PATH, HOST:PORT or `default`"));
+  server.push_back(flag::seconds("--server-timeout", remote.serverTimeoutSeconds,
+                                 "How long to wait for a server that was lost (default 60)"));
+  addGroup(flags, "On a server", server);
+  addGroup(flags, "On a server", projectLimitFlags(remote.limits));
+  addGroup(flags, "Without tests",
+           {flag::toggle("--smoke", options.smoke,
+                         "Compile every script and play every scene, in place of the tests"),
+            flag::count("--smoke-frames", options.smokeFrames, 1, mostSmokeFrames,
+                        "How long each scene plays (default 120)")});
+  addOutputFlags(flags, options.output);
+  addReportFlags(flags, options.reports);
+
+  addGroup(flags, "As one shard", shardFlags(options.suite.settings, options.timings));
+  return flags;
 }
 
-std::string runnerOf(const RunOptions& options) {
-  const PlayerOptions& players = options.suite.players;
-  const char* noun = players.stock ? "stock player" : "player";
-  if (options.launch.onCluster()) return counted(options.launch.clusterPlayers(), noun) + " on Nomad";
-  const std::string& server = options.remote.server.address;
-  return server.empty() ? counted(playerCount(players), noun) : "the players of " + server;
-}
-
-ConsoleOptions consoleFor(const RunOptions& options, const std::string& report) {
-  const PlayerOptions& players = options.suite.players;
-  const Endpoint& server = options.remote.server;
-  std::string command = shellQuote(options.program) + " run --project " + shellQuote(options.suite.project);
-  const auto add = [&](const char* name, const std::string& value) {
-    if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
+void requireEditLoopFits(const RunOptions& options, const Given& given) {
+  const auto refuse = [&](bool on, const std::string& flag, const std::string& other, const char* why) {
+    if (on && given.contains(other)) throw InputError(flag + " cannot be used with " + other, why);
   };
-  add("--player", players.program);
-  add("--stock-player", players.stock.value_or(""));
-  for (const auto& label : players.labels) add("--label", labelText({label}));
-  add("--server", server.address);
-  add("--credentials", server.credentials);
-  return {.terminal = Terminal::detect(STDOUT_FILENO, options.output.colour),
-          .quiet = options.output.quiet,
-          .verbose = options.output.verbose,
-          .slowSeconds = options.output.slowSeconds,
-          .project = options.suite.project,
-          .command = command,
-          .report = report,
-          .runner = runnerOf(options),
-          .page = options.reports.html};
-}
-
-int runHere(const RunOptions& options, const Project& project, Discovery found, ShardInput shard, RunLog& log,
-            std::time_t started) {
-  const SuiteOptions& suite = options.suite;
-  const History history = historyIn(options.output.artifact.stateDir);
-  const std::unique_ptr<Reporter> recorder = history.recorder();
-  const std::string name = newRunName();
-  log.alsoTell(*recorder);
-  log.begin(project, found, suite.settings, started, name);
-
-  PlayerOptions players = suite.players;
-  if (found.files.empty()) players.count = 1;
-  const auto makeJob = [&] {
-    return Job{.open = {0, project.location, suite.settings},
-               .files = std::move(found.files),
-               .durations = history.durations(project.manifest.name),
-               .shard = std::move(shard)};
-  };
-  return runLocally(players, name, makeJob, log);
-}
-
-int run(const RunOptions& options) {
-  const SuiteOptions& suite = options.suite;
-  const std::time_t started = std::time(nullptr);
-  const fs::path state = stateFolder(options.output.artifact.stateDir);
-  CiReports reports(options.reports, suite.project, {options.output.artifact.report, options.timings});
-  const Project project = openProject(suite.project);
-  Discovery found = discover(*project.content, suite.settings);
-  ShardInput shard =
-      suite.settings.shard.count > 0 ? shardInputFor(*project.content, options.timings) : ShardInput();
-  shard.byFile = suite.players.stock.has_value();
-  std::optional<PrivateServer> own;
-  if (options.launch.onCluster()) own.emplace(options.remote);
-  std::optional<RemoteRun> remote;
-  if (own || !options.remote.server.address.empty()) {
-    remote.emplace(
-        own ? own->client() : options.remote, project,
-        Submission{.settings = suite.settings, .shownAs = suite.project, .policy = suite.exitPolicy}, state);
-  }
-  if (own)
-    own->start(options.launch, suite.players, options.playerWaitSeconds,
-               historyIn(options.output.artifact.stateDir));
-
-  auto artifact = std::make_unique<Artifact>(options.output.artifact, started);
-  const std::string report = artifact->path();
-  Console console(consoleFor(options, report), project.content);
-  RunLog log(std::move(artifact), console, suite.exitPolicy);
-  log.alsoTell(reports);
-  const int exitCode = remote ? remote->carryOut(log, console)
-                              : runHere(options, project, std::move(found), std::move(shard), log, started);
-  tidy(state, report);
-  return reports.finish(exitCode);
+  for (const char* other : {"--test", "--test-filter"})
+    refuse(options.failed, "--failed", other,
+           "each chooses the tests; --exclude and --tag can narrow --failed");
+  refuse(options.failed, "--failed", "--shard",
+         "shards have to agree on the tests, and each has its own failures");
+  refuse(options.watch, "--watch", "--shard", "a shard is one job's share of one run");
+  const char* local = "it keeps players of its own warm on this machine; --failed works anywhere";
+  refuse(options.watch, "--watch", "--server", local);
+  refuse(options.watch && options.launch.onCluster(), "--watch", "--launcher", local);
 }
 
 /// A flag that would do nothing is refused, lest the user count on it.
 void requireConsistent(const RunOptions& options, const Flags& flags, const Given& given) {
+  requireEditLoopFits(options, given);
   const bool remote = !options.remote.server.address.empty();
   if (given.contains("--server") && !remote)
     throw InputError("--server is empty", "leave it out to run on this machine");
@@ -159,50 +87,52 @@ void requireConsistent(const RunOptions& options, const Flags& flags, const Give
   requireStockCanRun(options.suite.players, options.suite.settings, given);
 }
 
+/// Fills in what follows from the flags. Throws InputError.
+void complete(RunOptions& options, const Flags& flags, const Given& given) {
+  if (options.smoke) options.suite.settings.smokeFrames = options.smokeFrames;
+  options.suite.settings.coverage = !options.reports.coverage.empty();
+  options.narrowed = given.contains("--tag") || given.contains("--skip-tag") || given.contains("--exclude");
+  provideForDeterminismCheck(options.suite.players, options.suite.settings);
+  std::string& address = options.remote.server.address;
+  if (address == defaultServer) address = defaultServerAddress(options.output.artifact.stateDir);
+  requireConsistent(options, flags, given);
+}
+
+/// Every value that a flag was set to, in order, by the flag's place in runFlags.
+using Values = std::vector<std::pair<size_t, std::string>>;
+
+/// The options of the same command line, over the project's config as it is now.
+RunOptions readAgain(const std::string& program, const Values& values, const Given& given) {
+  RunOptions options{program};
+  CommandSpec command{.flags = runFlags(options)};
+  addProjectConfig(command, options.suite.project);
+  command.configure(command.flags, given);
+  for (const auto& [index, value] : values) {
+    if (given.contains(command.flags[index].name())) command.flags[index].apply(value);
+  }
+  complete(options, command.flags, given);
+  return options;
+}
+
 }  // namespace
 
 CommandSpec runCommand(const std::string& program) {
   const auto options = std::make_shared<RunOptions>(RunOptions{program});
-  Flags flags = suiteFlags(options->suite);
-  flags.push_back(stockPlayerFlag(options->suite.players));
-  addGroup(flags, "Verdict",
-           {flag::toggle("--check-determinism", options->suite.settings.checkDeterminism,
-                         "Run each play-mode test in two processes, and fail it if a frame differs")});
-  addLaunchFlags(flags, options->launch);
-  addGroup(flags, clusterGroup,
-           {flag::seconds("--player-wait", options->playerWaitSeconds,
-                          "How long to wait when no player fits (default 60)")});
-
-  RemoteOptions& remote = options->remote;
-  Flags server = endpointFlags(remote.server);
-  server.insert(server.begin(),
-                flag::text("--server", "ADDR", remote.server.address,
-                           "Run on this server's players: unix:PATH, HOST:PORT or `default`"));
-  server.push_back(flag::seconds("--server-timeout", remote.serverTimeoutSeconds,
-                                 "How long to wait for a server that was lost (default 60)"));
-  addGroup(flags, "On a server", server);
-  addGroup(flags, "On a server", projectLimitFlags(remote.limits));
-  addGroup(flags, "Without tests",
-           {flag::toggle("--smoke", options->smoke,
-                         "Compile every script and play every scene, in place of the tests"),
-            flag::count("--smoke-frames", options->smokeFrames, 1, mostSmokeFrames,
-                        "How long each scene plays (default 120)")});
-  addOutputFlags(flags, options->output);
-  addReportFlags(flags, options->reports);
-
-  addGroup(flags, "As one shard", shardFlags(options->suite.settings, options->timings));
-
+  const auto values = std::make_shared<Values>();
+  Flags flags = runFlags(*options);
+  for (size_t index = 0; index < flags.size(); ++index) {
+    flags[index].set = [set = std::move(flags[index].set), values, index](const std::string& value) {
+      set(value);
+      values->emplace_back(index, value);
+    };
+  }
   CommandSpec command{"run", "Run the tests and write the artifact", flags, exitCodesHelp,
-                      [options, flags](const Given& given) {
-                        if (options->smoke) options->suite.settings.smokeFrames = options->smokeFrames;
-                        options->suite.settings.coverage = !options->reports.coverage.empty();
-                        provideForDeterminismCheck(options->suite.players, options->suite.settings);
-                        std::string& address = options->remote.server.address;
-                        if (address == defaultServer)
-                          address = defaultServerAddress(options->output.artifact.stateDir);
-                        requireConsistent(*options, flags, given);
+                      [options, values, flags](const Given& given) {
+                        complete(*options, flags, given);
                         startLogging(options->suite.logLevel);
-                        return run(*options);
+                        if (!options->watch) return runSuite(*options);
+                        return watchSuite(*options,
+                                          [&] { return readAgain(options->program, *values, given); });
                       }};
   addProjectConfig(command, options->suite.project);
   return command;

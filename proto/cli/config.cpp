@@ -31,6 +31,8 @@ std::string objection(const ConfigEntry& entry) {
   if (isOneOf(entry.key, {"project", "state-dir", "report", "junit", "html", "coverage"}))
     return "a project cannot choose where to read or write";
   if (isOneOf(entry.key, {"shard", "timings"})) return "it differs from one job to the next";
+  if (isOneOf(entry.key, {"watch", "failed"}))
+    return "it is for one person's run, and would apply to CI's too";
   return "";
 }
 

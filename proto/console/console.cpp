@@ -34,6 +34,7 @@ Console::Console(ConsoleOptions options, std::shared_ptr<const Content> content,
 
 void Console::declared(const std::string& file, const std::vector<Declaration>& tests) {
   emptyRun_.declared(file, tests);
+  leftOut_.declared(file);
   for (const Declaration& test : tests) expected_ += test.selected ? 1 : 0;
 }
 
@@ -43,6 +44,7 @@ void Console::record(const Record& record) {
 
 void Console::show(const MetaRecord& meta) {
   settings_ = meta.settings;
+  leftOut_.begin(meta, content_.get());
   if (!settings_.each.empty()) table_.emplace(settings_);
   emptyRun_.setSmoke(meta.settings.smokeFrames > 0);
   if (!options_.command.empty()) options_.command = commandWithSettings(options_.command, meta.settings);
@@ -92,6 +94,7 @@ void Console::notice(const std::string& text) { err_ += "note: " + indented(text
 void Console::show(const TestRecord& test) {
   const Verdict& verdict = test.verdict;
   slow_.ended(test);
+  leftOut_.note(test);
   if (test.replaced) {
     // A lost player has its warning.
     if (verdict.cause != Cause::lost)
@@ -106,7 +109,6 @@ void Console::show(const TestRecord& test) {
   if (table_) table_->add(test);
   if (verdict.isFailure()) {
     out_ += "\n" + heading(test) + explain(test) + "\n";
-    groupFailed_ = groupFailed_ || (test.scene.empty() && filesBegun_.contains(test.file));
     if (++failures_ <= recapLength) recap_.push_back(heading(test));
   } else if (test.flaky) {
     out_ += heading(test);
@@ -116,7 +118,6 @@ void Console::show(const TestRecord& test) {
   } else if (!options_.quiet && (!options_.terminal.live || verdict.status == Status::skip)) {
     out_ += heading(test);
   }
-  if (!filesBegun_.contains(test.file)) filesBegun_.insert(test.file);
   for (const std::string& warning : verdict.warnings) show(WarningRecord{test.file, test.name, warning});
 }
 
@@ -160,12 +161,8 @@ void Console::show(const SummaryRecord& summary) {
     if (failures_ > recapLength) out_ += fmt::format("and {} more\n", failures_ - recapLength);
     out_ += "\n";
   }
-  if (groupFailed_ && !options_.command.empty()) {
-    out_ += options_.terminal.paint(
-                Terminal::dim,
-                "A frameless test runs after its neighbours. If one passes alone, filter by its file.") +
-            "\n";
-  }
+  if (const std::string text = leftOut_.describe(summary); !text.empty())
+    out_ += options_.terminal.paint(Terminal::yellow, "left out: ") + printable(text) + "\n";
   if (summary.exitCode == exitNoTests)
     err_ += emptyBecause_.empty() ? emptyRun_.explain(settings_.selection, options_.project) : emptyBecause_;
   if (summary.exitCode == exitFailed && failures_ == 0) {

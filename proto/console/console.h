@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "proto/base/stopwatch.h"
 #include "proto/console/empty_run.h"
+#include "proto/console/left_out.h"
 #include "proto/console/slow_tests.h"
 #include "proto/console/style.h"
 #include "proto/console/variant_table.h"
@@ -57,6 +57,8 @@ class Console final : public Reporter {
   /// none ran if so it ends.
   void expect(size_t tests) { expected_ = tests; }
   void explainEmptyRun(std::string text) { emptyBecause_ = std::move(text); }
+  /// Something more for the summary to name, such as "2 earlier failures".
+  void alsoLeftOut(std::string text) { leftOut_.add(std::move(text)); }
 
  private:
   void show(const MetaRecord& meta);
@@ -94,9 +96,7 @@ class Console final : public Reporter {
   size_t traces_ = 0;
   std::vector<std::string> recap_;
   std::vector<std::string> flaky_;
-  std::set<std::string> filesBegun_;
-  /// A frameless test has failed that was not the first of its file.
-  bool groupFailed_ = false;
+  LeftOut leftOut_;
 };
 
 }  // namespace testd

@@ -56,20 +56,31 @@ std::string sourceAt(const Content& content, std::string_view text, size_t aroun
   return "";
 }
 
-/// A filter for the test that survives a shell and a terminal.
-std::string filterFor(const TestRecord& test) {
-  std::string key = validUtf8(test.file + "::" + test.name);
-  const std::string shown = printable(key);
-  key.erase(std::mismatch(key.begin(), key.end(), shown.begin(), shown.end()).first, key.end());
+/// As much of the start of `text` as reaches a terminal unchanged.
+std::string showable(std::string text) {
+  const std::string shown = printable(text);
+  text.erase(std::mismatch(text.begin(), text.end(), shown.begin(), shown.end()).first, text.end());
   // The console would respell it.
-  key.erase(std::min(key.size(), key.find("##[")));
-  // A failed hook is not a test of its own: it runs with the tests of its describe.
-  if (const size_t hook = key.rfind("afterAll"); hook != std::string::npos && hook > test.file.size())
-    key.erase(hook);
-  return shellQuote(key);
+  text.erase(std::min(text.size(), text.find("##[")));
+  return text;
+}
+
+/// The flag that runs a test again, as narrowly as a command line can name it.
+std::string selectorFor(const TestRecord& test) {
+  // A folder that cannot be searched has a result too.
+  const bool isFile = test.file.ends_with(".lua") || test.file.ends_with(".oscene");
+  if (!isFile || showable(test.file) != test.file)
+    return "--test-filter " + shellQuote(showable(validUtf8(test.file + "::")));
+  const std::string key = validUtf8(testKey(test.file, test.name));
+  return "--test " + shellQuote(showable(key) == key && !namesAHook(test.name) ? key : test.file);
 }
 
 }  // namespace
+
+bool namesAHook(std::string_view name) {
+  if (name.ends_with(']')) name = name.substr(0, name.rfind(" ["));
+  return name == "afterAll" || name.ends_with(" > afterAll");
+}
 
 std::string indented(std::string_view text, std::string_view indent) {
   if (text.ends_with('\n')) text.remove_suffix(1);
@@ -110,8 +121,8 @@ std::string explainFailure(const TestRecord& test, const Content* content, const
   }
   shown += showOutput(verdict.output, terminal);
   if (!command.empty() && !test.file.empty()) {
-    shown += terminal.paint(Terminal::dim, "    rerun: ") + printable(command) + " --test-filter " +
-             filterFor(test) + "\n";
+    shown +=
+        terminal.paint(Terminal::dim, "    rerun: ") + printable(command) + " " + selectorFor(test) + "\n";
   }
   return shown;
 }

@@ -11,9 +11,12 @@ namespace testd {
 class Content;
 
 /// The lines under a failed test's name: its message, the source there, the calls that led to it, what
-/// it printed, and `command` with a filter that runs it again (if `command` is not empty).
+/// it printed, and `command` with a flag that runs it again (if `command` is not empty).
 std::string explainFailure(const TestRecord& test, const Content* content, const std::string& command,
                            const Terminal& terminal);
+
+/// Whether a result of this name may be that of an afterAll, which no selection can name.
+bool namesAHook(std::string_view name);
 
 /// What a test printed, each line behind a gutter, cut to a screenful.
 std::string showOutput(std::string_view output, const Terminal& terminal);

@@ -21,6 +21,9 @@ std::string_view baseName(std::string_view path) {
   return name.substr(0, name.size() - suffix.size());
 }
 
+/// Emacs keeps a dangling link beside each file that has unsaved changes.
+bool isEditorLock(std::string_view path) { return fileName(path).starts_with(".#"); }
+
 /// Named as another runner would want it, or with the right suffix in the wrong case.
 bool looksLikeATest(std::string_view path) {
   const std::string name = lowercase(fileName(path));
@@ -48,6 +51,7 @@ Discovery discoverTests(const Content& content) {
   const Listing listing = content.list("tests");
   std::vector<std::string> candidates;
   for (const std::string& path : listing.files) {
+    if (isEditorLock(path)) continue;
     if (path.ends_with(suffix)) {
       candidates.push_back(path);
     } else if (looksLikeATest(path)) {
@@ -75,7 +79,8 @@ Discovery discoverTests(const Content& content) {
 }
 
 bool isGameScript(std::string_view path) {
-  return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/");
+  return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/") &&
+         !isEditorLock(path);
 }
 
 Discovery discoverSmoke(const Content& content) {
@@ -86,7 +91,7 @@ Discovery discoverSmoke(const Content& content) {
   }
   Discovery found;
   for (const std::string& path : listing.files) {
-    if (path.ends_with(".oscene") || isGameScript(path)) found.files.push_back(path);
+    if ((path.ends_with(".oscene") && !isEditorLock(path)) || isGameScript(path)) found.files.push_back(path);
   }
   noteUnsearched(listing, found);
   return found;
@@ -98,7 +103,7 @@ Discovery discover(const Content& content, const RunSettings& settings) {
   std::set<std::string> named;
   for (const std::string& key : selection.exact) {
     const auto file = std::find_if(found.files.begin(), found.files.end(), [&](const std::string& each) {
-      return key == each || key.starts_with(each + "::");
+      return key == each || (key.starts_with(each) && key.compare(each.size(), 2, "::") == 0);
     });
     if (file == found.files.end() || key == *file + "::") {
       throw InputError("--test \"" + key + "\" names no test file of this project",

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace testd {
+
+/// A file that `orkige-testd init` adds to a project, compiled into the program.
+struct StarterFile {
+  /// In the project.
+  const char* path;
+  std::string_view text;
+};
+
+std::vector<StarterFile> starterFiles();
+
+}  // namespace testd

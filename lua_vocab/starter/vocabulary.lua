@@ -1,0 +1,293 @@
+---@meta
+-- The test vocabulary, for lua-language-server. Written by `orkige-testd init`, and never run.
+
+--- A test also has the options of its describes.
+---@class orkige.Options
+---@field scene? string Makes it a play-mode test of this scene.
+---@field save? table<string, number|boolean|string> Save data, in place before any `init`.
+---@field cvars? table<string, number|boolean|string> Cvars, in place before any `init`.
+---@field level? integer The current level's index, from 0.
+---@field frames? integer The budget of a play-mode test, by default 600.
+---@field timeout? number Real seconds, in place of `--timeout`.
+---@field tags? string[] For `--tag` and `--skip-tag`.
+---@field priority? integer Play-mode tests with a higher one start first.
+---@field skip? string|boolean A reason not to run it.
+---@field xfail? string|boolean A reason why it is known to fail. A pass is then a failure.
+---@field requires? table<string, string> Labels that its player must have, as `{ gpu = "yes" }`.
+---@field allowScriptErrors? boolean An error in a game script does not end the test.
+
+--- Declares a test. With a `scene` it plays frame by frame; without, its body is a plain call.
+---@param name string
+---@param options orkige.Options
+---@param body fun(t: orkige.Verbs)
+---@overload fun(name: string, body: fun(t: orkige.Verbs))
+function test(name, options, body) end
+
+--- The same as `test`.
+---@param name string
+---@param options orkige.Options
+---@param body fun(t: orkige.Verbs)
+---@overload fun(name: string, body: fun(t: orkige.Verbs))
+function it(name, options, body) end
+
+--- Groups tests under a name, with options and hooks for all of them.
+---@param name string
+---@param options orkige.Options
+---@param body fun()
+---@overload fun(name: string, body: fun())
+function describe(name, options, body) end
+
+--- Runs before the first test under it, and again for each play-mode test.
+---@param hook fun(t: orkige.Verbs)
+function beforeAll(hook) end
+
+--- Runs before each test, outermost first.
+---@param hook fun(t: orkige.Verbs)
+function beforeEach(hook) end
+
+--- Runs after each test, innermost first, also after a failure.
+---@param hook fun(t: orkige.Verbs)
+function afterEach(hook) end
+
+--- Runs after the last test under it, and again for each play-mode test.
+---@param hook fun(t: orkige.Verbs)
+function afterAll(hook) end
+
+--- In a task or a play-mode test: waits for game time.
+---@param seconds number
+function wait(seconds) end
+
+--- In a task or a play-mode test: waits for frames.
+---@param frames number
+function waitFrames(frames) end
+
+--- In a task or a play-mode test: asks `condition` once a frame until it is truthy, `limit` times at most.
+---@param condition fun(): any
+---@param limit? number
+function waitUntil(condition, limit) end
+
+--- What a test's body and its hooks are given. An assertion shows its `note` first.
+---@class orkige.Verbs
+local t = {}
+
+--- Holds when they are equal by deep, raw content.
+---@param got any
+---@param want any
+---@param note? any
+---@return true
+function t.eq(got, want, note) end
+
+--- Holds when two numbers, or two vectors, are at most `tolerance` apart.
+---@param got any
+---@param want any
+---@param tolerance? number By default 1e-6.
+---@param note? any
+---@return true
+function t.near(got, want, tolerance, note) end
+
+--- Holds when `got` is greater.
+---@param got any
+---@param bound any
+---@param note? any
+---@return true
+function t.gt(got, bound, note) end
+
+--- Holds when `got` is less.
+---@param got any
+---@param bound any
+---@param note? any
+---@return true
+function t.lt(got, bound, note) end
+
+--- Holds for anything but nil and false.
+---@param value any
+---@param note? any
+---@return true
+function t.truthy(value, note) end
+
+--- Holds for nil and false.
+---@param value any
+---@param note? any
+---@return true
+function t.falsy(value, note) end
+
+--- Holds for nil alone.
+---@param value any
+---@param note? any
+---@return true
+function t.isnil(value, note) end
+
+--- Holds when `fn` raises.
+---@param fn function
+---@param contains? string A plain part of the error's text.
+---@param note? any
+---@return string raised
+function t.errors(fn, contains, note) end
+
+--- Fails the test.
+---@param note? any
+function t.fail(note) end
+
+--- Ends the test as skipped.
+---@param reason? any
+function t.skip(reason) end
+
+--- Calls `check` in every frame and after every tick from here on. A falsy result fails the test.
+---@param check fun(): any
+---@param note? any
+function t.always(check, note) end
+
+--- A game script must raise an error with `text` in it, and may.
+---@param text string
+function t.expectScriptError(text) end
+
+--- What a stub or a spy has seen.
+---@class orkige.Double
+---@field count integer
+---@field calls any[][] The arguments of each call.
+---@field original any What it stands in for.
+
+--- Replaces a field until the test ends. A function is replaced by `behaviour` if that is one, else by one
+--- that returns it.
+---@param target any A table, a type or an attached script.
+---@param key any
+---@param behaviour? any
+---@return orkige.Double
+---@overload fun(path: string, behaviour?: any): orkige.Double
+function t.stub(target, key, behaviour) end
+
+--- Records the calls of a function, and lets them through.
+---@param target any A table, a type or an attached script.
+---@param key any
+---@return orkige.Double
+---@overload fun(path: string): orkige.Double
+function t.spy(target, key) end
+
+--- Resumes after this much game time.
+---@param seconds number
+function t.wait(seconds) end
+
+--- Resumes after this many frames, and one at least.
+---@param frames number
+function t.waitFrames(frames) end
+
+--- Asks `condition` once a frame, from the next one on, until it is truthy.
+---@param condition fun(): any
+---@param limit? number How many falsy answers make the test an error.
+---@param note? string What is being waited for.
+---@overload fun(condition: (fun(): any), note: string)
+function t.waitUntil(condition, limit, note) end
+
+--- Holds a key down. Actions see it in the next frame.
+---@param target string An action ("jump"), a direction of one ("move+x") or a key ("RETURN").
+function t.press(target) end
+
+--- Lets go of what `t.press` holds.
+---@param target string
+function t.release(target) end
+
+--- Presses, waits and releases.
+---@param target string An action ("jump"), a direction of one ("move+x") or a key ("RETURN").
+---@param frames? number By default 1.
+function t.tap(target, frames) end
+
+--- Moves the gamepad axis that the action is bound to, or else the tilt.
+---@param action string "move+y" is the second axis of "move".
+---@param value number From -1 to 1.
+function t.axis(action, value) end
+
+--- Tilts the device.
+---@param radians number Up to 1.2 either way.
+function t.tilt(radians) end
+
+--- Clicks a widget, or refuses one that a player could not click.
+---@param id string
+---@param index? integer The item to pick in a select menu or a slider, from 0.
+function t.click(id, index) end
+
+--- A widget's text.
+---@param id string
+---@return string
+function t.text(id) end
+
+---@class orkige.WorldOptions
+---@field name? string
+---@field scene? string A scene to begin with.
+
+--- A new world, which is destroyed when the test ends.
+---@param options? orkige.WorldOptions
+---@return orkige.World
+---@overload fun(name: string): orkige.World
+function t.privateWorld(options) end
+
+--- An empty world that lasts for the file's frameless tests, or for one play-mode test.
+---@return orkige.World
+function t.sharedWorld() end
+
+--- A world whose time the test moves by hand.
+---@class orkige.World
+---@field name string
+---@field shared table<any, any> What its scripts know as `shared`.
+local World = {}
+
+--- One whole frame.
+---@param dt? number By default 1/512 s.
+function World:tick(dt) end
+
+--- Ticks so far.
+---@return integer
+function World:frame() end
+
+--- Game time so far, in seconds.
+---@return number
+function World:time() end
+
+---@class orkige.SpawnOptions
+---@field prefab? string
+---@field parent? string An object's id.
+---@field position? any A Vector3, or a table such as `{ 1, 2, 3 }`.
+---@field orientation? any
+---@field scale? any
+---@field tags? string[]
+
+--- Makes an object with a transform.
+---@param id string
+---@param options? orkige.SpawnOptions
+---@return orkige.Object
+function World:spawn(id, options) end
+
+--- That object, or nil.
+---@param id string
+---@return orkige.Object
+function World:get(id) end
+
+--- As `t.press`, in this world.
+---@param target string
+function World:press(target) end
+
+--- As `t.release`, in this world.
+---@param target string
+function World:release(target) end
+
+--- Ends a private world early.
+function World:destroy() end
+
+--- A GameObject, with what only tests may do to it.
+---@class orkige.Object
+---@field [string] any
+local Object = {}
+
+--- Adds a component and starts it. A script's fields read and write through the result, and its functions are
+--- methods.
+---@param component string A script kind, a script's path, or a built-in such as "rigidbody".
+---@param properties? table<string, any>
+---@return any
+function Object:attach(component, properties) end
+
+--- What `attach` would have given for a component that is there already.
+---@param name string
+---@return any
+function Object:component(name) end
+
+--- Runs each `shutdown` in its subtree, and removes it at once.
+function Object:destroy() end

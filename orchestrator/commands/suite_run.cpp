@@ -1,0 +1,195 @@
+#include "orchestrator/commands/suite_run.h"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "orchestrator/commands/player_choice.h"
+#include "orchestrator/commands/private_server.h"
+#include "orchestrator/commands/shard_input.h"
+#include "orchestrator/failures/failure_keeper.h"
+#include "orchestrator/failures/rerun.h"
+#include "proto/base/folders.h"
+#include "proto/base/text.h"
+#include "proto/reports/ci_reports.h"
+
+namespace testd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Bounds stateBounds{uint64_t{1} << 30U, 30 * secondsPerDay};
+
+/// Once a day, clears old artifacts, digests and failures out of the state folder.
+void tidy(const fs::path& state, const fs::path& artifact) {
+  std::error_code never;
+  const fs::path stamp = state / "tidied";
+  const auto tidied = fs::last_write_time(stamp, never);
+  if (state.empty() || (!never && tidied > fs::file_time_type::clock::now() - std::chrono::days(1))) return;
+  if (!(std::ofstream(stamp) << '\n')) return;
+  for (const char* folder : {"digests", FailureFile::folderName})
+    prune(state / folder, stateBounds, [](const std::string& /*name*/) { return false; });
+  prune(state / "runs", stateBounds, [&](const std::string& name) {
+    return name == artifact.filename() || !name.starts_with("tests-") || !name.ends_with(".jsonl");
+  });
+}
+
+std::string runnerOf(const RunOptions& options) {
+  const PlayerOptions& players = options.suite.players;
+  const char* noun = players.stock ? "stock player" : "player";
+  if (options.launch.onCluster()) return counted(options.launch.clusterPlayers(), noun) + " on Nomad";
+  const std::string& server = options.remote.server.address;
+  return server.empty() ? counted(playerCount(players), noun) : "the players of " + server;
+}
+
+ConsoleOptions consoleFor(const RunOptions& options, const std::string& report) {
+  const PlayerOptions& players = options.suite.players;
+  const Endpoint& server = options.remote.server;
+  std::string command = shellQuote(options.program) + " run --project " + shellQuote(options.suite.project);
+  const auto add = [&](const char* name, const std::string& value) {
+    if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
+  };
+  add("--player", players.program);
+  add("--stock-player", players.stock.value_or(""));
+  for (const auto& label : players.labels) add("--label", labelText({label}));
+  add("--server", server.address);
+  add("--credentials", server.credentials);
+  return {.terminal = Terminal::detect(STDOUT_FILENO, options.output.colour),
+          .quiet = options.output.quiet,
+          .verbose = options.output.verbose,
+          .slowSeconds = options.output.slowSeconds,
+          .project = options.suite.project,
+          .command = command,
+          .report = report,
+          .runner = runnerOf(options),
+          .page = options.reports.html};
+}
+
+/// What earlier runs mean for this one.
+struct Outset {
+  Failures failures;
+  std::vector<std::string> notes;
+  size_t filesGone = 0;
+  /// Why --failed has nothing to run; empty if it has.
+  std::string nothingBecause;
+};
+
+Outset recallFailures(const FailureFile& file) {
+  try {
+    return {file.read().value_or(Failures())};
+  } catch (const Error&) {
+    // Only --failed depends on them, and storing this run's says what is wrong.
+    return {};
+  }
+}
+
+/// Puts the last failures in place of the selection by name.
+Outset selectFailures(const FailureFile& file, const Content& content, RunOptions& options) {
+  const std::optional<Failures> earlier = file.read();
+  RunSettings& settings = options.suite.settings;
+  Rerun rerun =
+      planRerun(earlier.value_or(Failures()), discover(content, {.smokeFrames = settings.smokeFrames}));
+  if (earlier && *earlier != rerun.failures) file.update(*earlier, rerun.failures);
+
+  Outset outset{std::move(rerun.failures), std::move(rerun.notes), rerun.filesGone};
+  if (!outset.failures.empty()) {
+    settings.selection.filters.clear();
+    settings.selection.exact = std::move(rerun.exact);
+  } else if (!options.watch) {
+    outset.nothingBecause = !earlier           ? "no earlier run of this project is known"
+                            : earlier->empty() ? "no failure is left from earlier runs"
+                                               : "the files that failed are gone";
+  }
+  return outset;
+}
+
+/// The reports are still written, lest those of an earlier run be taken for this one's.
+int runNothing(const RunOptions& options, const Project& project, const Outset& outset, CiReports& reports) {
+  const std::time_t started = std::time(nullptr);
+  auto artifact = std::make_unique<Artifact>(options.output.artifact, started);
+  ConsoleOptions shown = consoleFor(options, artifact->path());
+  shown.quiet = true;
+  Console console(shown, nullptr);
+  for (const std::string& note : outset.notes) console.notice(note);
+  console.alsoLeftOut("every file, since " + outset.nothingBecause);
+  console.explainEmptyRun(
+      "error: --failed has nothing to run\n  hint: leave it out to run the whole suite; --allow-empty makes "
+      "this "
+      "exit 0\n");
+  RunLog log(std::move(artifact), console, options.suite.exitPolicy);
+  log.alsoTell(reports);
+  log.begin(project, {}, options.suite.settings, started);
+  return reports.finish(log.finish({}));
+}
+
+int runHere(const RunOptions& options, const Project& project, Discovery found, Job job, RunLog& log,
+            std::time_t started, const LocalRunner& runner) {
+  const SuiteOptions& suite = options.suite;
+  const History history = historyIn(options.output.artifact.stateDir);
+  const std::unique_ptr<Reporter> recorder = history.recorder();
+  const std::string name = newRunName();
+  log.alsoTell(*recorder);
+  log.begin(project, found, suite.settings, started, name);
+
+  PlayerOptions players = suite.players;
+  if (found.files.empty() && !options.watch) players.count = 1;
+  const auto makeJob = [&] {
+    job.open = {0, project.location, suite.settings};
+    job.files = std::move(found.files);
+    job.durations = history.durations(project.manifest.name);
+    return std::move(job);
+  };
+  return runner(players, name, makeJob, log);
+}
+
+}  // namespace
+
+int runSuite(RunOptions options, const LocalRunner& runner) {
+  const SuiteOptions& suite = options.suite;
+  const std::time_t started = std::time(nullptr);
+  const fs::path state = stateFolder(options.output.artifact.stateDir);
+  CiReports reports(options.reports, suite.project, {options.output.artifact.report, options.timings});
+  const Project project = openProject(suite.project);
+  const FailureFile failures(state, project.location, options.smoke);
+  Outset outset =
+      options.failed ? selectFailures(failures, *project.content, options) : recallFailures(failures);
+  if (!outset.nothingBecause.empty()) return runNothing(options, project, outset, reports);
+
+  Discovery found = discover(*project.content, suite.settings);
+  Job job;
+  if (suite.settings.shard.count > 0) job.shard = shardInputFor(*project.content, options.timings);
+  job.shard.byFile = suite.players.stock.has_value();
+  if (options.watch) {
+    for (const Failure& each : outset.failures) job.urgent.insert({each.file, testKey(each.file, each.name)});
+  }
+  std::optional<PrivateServer> own;
+  if (options.launch.onCluster()) own.emplace(options.remote);
+  std::optional<RemoteRun> remote;
+  if (own || !options.remote.server.address.empty()) {
+    remote.emplace(
+        own ? own->client() : options.remote, project,
+        Submission{.settings = suite.settings, .shownAs = suite.project, .policy = suite.exitPolicy}, state);
+  }
+  if (own)
+    own->start(options.launch, suite.players, options.playerWaitSeconds,
+               historyIn(options.output.artifact.stateDir));
+
+  auto artifact = std::make_unique<Artifact>(options.output.artifact, started);
+  const std::string report = artifact->path();
+  Console console(consoleFor(options, report), project.content);
+  for (const std::string& note : outset.notes) console.notice(note);
+  if (outset.filesGone > 0)
+    console.alsoLeftOut(counted(outset.filesGone, "failed file") + " that the project no longer has");
+  FailureKeeper keeper(failures, std::move(outset.failures), {options.narrowed, suite.exitPolicy.failOnFlaky},
+                       console);
+  RunLog log(std::move(artifact), keeper, suite.exitPolicy);
+  log.alsoTell(console);
+  log.alsoTell(reports);
+  const int exitCode =
+      remote ? remote->carryOut(log, console)
+             : runHere(options, project, std::move(found), std::move(job), log, started, runner);
+  tidy(state, report);
+  return reports.finish(exitCode);
+}
+
+}  // namespace testd

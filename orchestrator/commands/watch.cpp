@@ -1,0 +1,193 @@
+#include "orchestrator/commands/watch.h"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "orchestrator/commands/local_players.h"
+#include "orchestrator/failures/failure_file.h"
+#include "orchestrator/watch/folder_watch.h"
+#include "orchestrator/watch/ignored_files.h"
+#include "proto/base/folders.h"
+#include "proto/base/text.h"
+#include "proto/console/log_commands.h"
+
+namespace testd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A round starts once nothing has changed for this long.
+constexpr auto debounce = std::chrono::milliseconds(50);
+/// With more than this, putting them first gains nothing.
+constexpr size_t mostChangesKept = 10'000;
+
+std::vector<fs::path> outputsOf(const RunOptions& options) {
+  const fs::path state = stateFolder(options.output.artifact.stateDir);
+  std::vector<fs::path> outputs{options.output.artifact.report,
+                                options.reports.junit,
+                                options.reports.html,
+                                options.reports.coverage,
+                                environmentValue("GITHUB_STEP_SUMMARY"),
+                                environmentValue("TMPDIR"),
+                                state};
+  if (state.empty()) return outputs;
+  // The state folder may be the project's own.
+  for (const char* name : {"runs", "digests", FailureFile::folderName, "tidied", "history.db",
+                           "history.db-wal", "history.db-shm", "history.db-journal"})
+    outputs.push_back(state / name);
+  return outputs;
+}
+
+CutShort cutBy(const std::string& change) {
+  return {exitNoVerdict, "this round was cut short by a change to " + change};
+}
+
+bool areAlike(const PlayerOptions& a, const PlayerOptions& b) {
+  return std::tie(a.count, a.labels, a.heartbeatTimeoutSeconds, a.connectTimeoutSeconds) ==
+         std::tie(b.count, b.labels, b.heartbeatTimeoutSeconds, b.connectTimeoutSeconds);
+}
+
+/// The keys of each file's play-mode tests when it last loaded, since a Job can put those first only by name.
+struct PlayTests final : Reporter {
+  void declared(const std::string& file, const std::vector<Declaration>& tests) override {
+    std::vector<std::string>& keys = byFile[file] = {};
+    for (const Declaration& test : tests) {
+      if (test.plays()) keys.push_back(validUtf8(testKey(file, test.name)));
+    }
+  }
+  void record(const Record& /*record*/) override {}
+
+  NameMap<std::vector<std::string>> byFile;
+};
+
+class Watcher {
+ public:
+  Watcher(const RunOptions& first, const fs::path& folder)
+      : project_(first.suite.project),
+        terminal_(Terminal::detect(STDOUT_FILENO, first.output.colour)),
+        ignored_(folder, outputsOf(first)),
+        files_(loop_, folder,
+               {.ignores = [this](const std::string& path) { return ignored_.contains(path); },
+                .changed = [this](const std::string& path) { changed(path); },
+                .failed =
+                    [this](const Error& why) {
+                      end({exitCodeFor(why), why.what()});
+                    }}) {}
+
+  int run(const std::function<RunOptions()>& readOptions) {
+    while (!ended_) {
+      round(readOptions);
+      if (!ended_ && !saved_) say(fmt::format("watching {} for changes; Ctrl-C ends", printable(project_)));
+      loop_.run([&] { return ended_ || (saved_ && !settling_); });
+      if (ended_) break;
+      say("\nchanged: " + printable(saved_.value_or("")) + (savedOthers_ ? " and more" : ""));
+      saved_.reset();
+      savedOthers_ = false;
+    }
+    dismissPlayers();
+    if (ended_->exitCode < exitSignalBase) complain(ended_->reason);
+    return ended_->exitCode;
+  }
+
+ private:
+  void round(const std::function<RunOptions()>& readOptions) {
+    try {
+      RunOptions options = readOptions();
+      spdlog::set_level(spdlog::level::from_str(options.suite.logLevel));
+      bool onlyFailures = false;
+      const LocalRunner runner = [&](const PlayerOptions& players, const std::string& name,
+                                     const std::function<Job()>& makeJob, RunLog& log) {
+        Job job = makeJob();
+        const Selection& selection = job.open.settings.selection;
+        onlyFailures = !selection.exact.empty() && selection != options.suite.settings.selection;
+        return play(players, name, std::move(job), log);
+      };
+      int exitCode = runSuite(options, runner);
+      if (onlyFailures && (exitCode == exitPassed || exitCode == exitNoTests) && !saved_ && !ended_) {
+        say("\nnone of those fails now, so the whole suite follows");
+        options.failed = false;
+        exitCode = runSuite(options, runner);
+      }
+      if (saved_ || ended_) return;
+      if (ranToItsEnd(exitCode)) untested_.clear();
+      // The core starts no more players once several have died.
+      if (exitCode == exitNoVerdict) dismissPlayers();
+    } catch (const Error& error) {
+      complain(error.what());
+    }
+  }
+
+  int play(const PlayerOptions& wanted, const std::string& name, Job job, RunLog& log) {
+    if (log.failure()) return log.finish({log.failure()});
+    if (!areAlike(wanted, playerOptions_)) dismissPlayers();
+    if (ended_) return log.finish({ended_});
+    if (saved_) return log.finish({cutBy(*saved_)});
+    try {
+      if (!players_) players_.emplace(loop_, playerOptions_ = wanted);
+    } catch (const Error& error) {
+      return log.finish({CutShort{exitCodeFor(error), error.what()}});
+    }
+    NameMap<std::vector<std::string>> known;
+    for (const std::string& file : job.files) {
+      known.insert(playTests_.byFile.extract(file));
+      if (!untested_.contains(file)) continue;
+      job.urgent.insert(validUtf8(file));
+      if (const auto* keys = findIn(known, file)) job.urgent.insert(keys->begin(), keys->end());
+    }
+    playTests_.byFile = std::move(known);
+    log.alsoTell(playTests_);
+    return players_->carryOut(name, std::move(job), log);
+  }
+
+  void changed(const std::string& path) {
+    const std::string shown = path.empty() ? "more files than the kernel could list" : path;
+    if (untested_.size() < mostChangesKept) untested_.insert(path);
+    savedOthers_ = savedOthers_ || (saved_ && *saved_ != shown);
+    if (players_) players_->cancel(cutBy(shown));
+    saved_ = shown;
+    settling_ = loop_.every(debounce, [this] { settling_.reset(); });
+  }
+
+  void end(const CutShort& why) {
+    if (!ended_) ended_ = why;
+    if (players_) players_->cancel(why);
+  }
+
+  void dismissPlayers() {
+    if (players_) players_->stop(/*patient=*/false);
+    players_.reset();
+  }
+
+  void say(const std::string& text) const {
+    writeAll(STDOUT_FILENO, withoutLogCommands(terminal_.paint(Terminal::bold, text) + "\n"));
+  }
+
+  static void complain(const std::string& text) {
+    writeAll(STDERR_FILENO, "error: " + printableLines(text) + "\n");
+  }
+
+  const std::string project_;
+  const Terminal terminal_;
+  const IgnoredFiles ignored_;
+  EventLoop loop_;
+  EventLoop::Watch signals_ = onInterruption(loop_, [this](const CutShort& why) { end(why); });
+  std::optional<LocalPlayers> players_;
+  PlayerOptions playerOptions_;
+  PlayTests playTests_;
+  /// What has changed since a round last came to its end.
+  std::set<std::string> untested_;
+  /// The latest change since this round began.
+  std::optional<std::string> saved_;
+  bool savedOthers_ = false;
+  EventLoop::Watch settling_;
+  std::optional<CutShort> ended_;
+  FolderWatch files_;
+};
+
+}  // namespace
+
+int watchSuite(const RunOptions& first, const std::function<RunOptions()>& readOptions) {
+  return Watcher(first, openProject(first.suite.project).folder()).run(readOptions);
+}
+
+}  // namespace testd
