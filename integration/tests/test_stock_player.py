@@ -110,7 +110,8 @@ def test_the_rerun_command_runs_that_test_on_the_stock_player(stock, desk):
     assert "--stock-player" in command
     report = desk.fresh("again")
     again = desk.command(*shlex.split(command), "--report", report, report=report)
-    assert keys(again) == [(A, "same [2]", "fail")]
+    # Its whole file runs, as it did the first time, so the exit of a neighbour is seen again.
+    assert keys(again) == [(A, "", "error"), (A, "same [2]", "fail")]
 
 
 def test_a_silent_player_is_killed_and_its_results_stand(stock):
