@@ -11,11 +11,15 @@ target_compile_definitions(rifle_test PRIVATE RIFLE_RANGE="${PROJECT_SOURCE_DIR}
 target_compile_options(rifle_test PRIVATE -O0)
 add_test(NAME rifle_in_cpp COMMAND rifle_test --gtest_brief=1)
 
-add_executable(worlds_bench bench/worlds.cpp)
-target_link_libraries(worlds_bench PRIVATE testd_engine)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
-target_link_libraries(worlds_bench PRIVATE PkgConfig::BULLET)
-set_target_properties(rifle_test worlds_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+foreach(name bare_step worlds)
+  add_executable(${name}_bench bench/${name}.cpp)
+  target_link_libraries(${name}_bench PRIVATE testd_engine PkgConfig::BULLET)
+endforeach()
+add_executable(scheduler_bench bench/scheduler.cpp)
+target_link_libraries(scheduler_bench PRIVATE testd_scheduler)
+set_target_properties(rifle_test bare_step_bench scheduler_bench worlds_bench
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # A test builds this one outside the tree, against the installed package. It is named here for the linters.
 add_library(embedding_sources OBJECT EXCLUDE_FROM_ALL embedding/lane.cpp)

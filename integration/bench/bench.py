@@ -1,43 +1,58 @@
 """Generates each workload, runs it, checks that every test ran, and prints the figures."""
 import argparse
+import os
 import signal
 import sys
 import tempfile
 from pathlib import Path
 
 import agents
+import frames
+import growth
 import latency
-import scenes
+import peers
+import play
+import scale
+import scheduler
 import soak
 import sync
-import trivial
+import tracing
 import warm
 import worlds
 
-WORKLOADS = {
-    "trivial": trivial,
-    "scenes": scenes,
-    "worlds": worlds,
-    "agents": agents,
-    "warm": warm,
-    "sync": sync,
-    "latency": latency,
-    "soak": soak,
+GROUPS = {
+    "runner": [peers, scale, play, frames, growth, scheduler],
+    "features": [tracing, worlds],
+    "service": [agents, warm, sync, latency, soak],
 }
+WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    groups = "; ".join(f"{name} ({', '.join(each.__name__ for each in group)})" for name, group in GROUPS.items())
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"groups and their workloads: {groups}")
     parser.add_argument("--build", type=Path, required=True)
-    parser.add_argument("workload", nargs="?", choices=list(WORKLOADS), help="all of them by default")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the times of `peers` as SVG")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="a workload or a group; all of them by default")
     arguments = parser.parse_args()
+    for name in arguments.names:
+        if name not in GROUPS and name not in WORKLOADS:
+            parser.error(f"{name} is not among {groups}")
+    chosen = [each for name in arguments.names or GROUPS for each in GROUPS.get(name) or [WORKLOADS[name]]]
+    if arguments.chart and peers not in chosen:
+        parser.error("--chart needs the workload `peers`")
+
+    # Every process inherits these two, so that a larger machine gives no contender more.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     # So that a workload still ends its processes and removes its files.
     for number in [signal.SIGTERM, signal.SIGHUP]:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
-    for name, workload in WORKLOADS.items():
-        if arguments.workload in (None, name):
-            print(f"{name}: {workload.__doc__}", flush=True)
-            with tempfile.TemporaryDirectory() as work:
+    for workload in dict.fromkeys(chosen):
+        print(f"{workload.__name__}: {workload.__doc__}", flush=True)
+        with tempfile.TemporaryDirectory() as work:
+            if workload is peers:
+                peers.run(arguments.build.resolve(), Path(work), arguments.chart)
+            else:
                 workload.run(arguments.build.resolve(), Path(work))
 
 
