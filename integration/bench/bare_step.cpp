@@ -43,7 +43,8 @@ class BareWorld {
  private:
   void add(const BodySpec& spec) {
     const float mass = spec.motion == Motion::dynamic ? spec.mass : 0;
-    btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shapes_.emplace_back(shapeOf(spec.shape)).get(),
+    btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr,
+                                                  shapes_.emplace_back(shapeOf(spec.shape)).get(),
                                                   toBullet(spec.shape.inertia() * mass));
     const Quat& turn = spec.pose.orientation;
     info.m_startWorldTransform = btTransform({turn.x, turn.y, turn.z, turn.w}, toBullet(spec.pose.position));
@@ -73,7 +74,8 @@ class BareWorld {
 void requireNudgesKeepAwake(WorldHandle& world, int framesPerNudge) {
   constexpr int frames = 600;
   for (int frame = 0; frame < frames; ++frame) {
-    if (frame % framesPerNudge == 0) world->physics().forEachDynamic([](Body& body) { body.applyImpulse(Vec3(0)); });
+    if (frame % framesPerNudge == 0)
+      world->physics().forEachDynamic([](Body& body) { body.applyImpulse(Vec3(0)); });
     world.tick(Physics::stepSeconds);
     world->physics().forEachDynamic([](const Body& body) {
       if (!body.awake()) throw std::runtime_error("a body fell asleep between two nudges");

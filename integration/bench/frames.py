@@ -22,7 +22,7 @@ def run(build: Path, work: Path) -> None:
         frame = (seconds_of(long, 1) - start) * 1e6 / FRAMES
         world = (seconds_of(many, WORLDS + 1) - start) * 1e6 / WORLDS
         rounds.append((float(subprocess.check_output(bullet)), frame, world))
-    step, frame, world = map(statistics.median, zip(*rounds))
+    step, frame, world = (statistics.median(each[column] for each in rounds) for column in range(3))
 
     speed = 1e6 / 60 / frame
     print(f"  a bare Bullet step       {step:7.1f} us")
@@ -30,4 +30,6 @@ def run(build: Path, work: Path) -> None:
     print(f"  {'':36} {speed:,.0f}x real time {target(f'{REAL_TIME}x', speed >= REAL_TIME)}")
     print(f"  a test that only begins  {world:7.1f} us  {world / frame:.1f} frames", end=" ")
     print(target(f"at most {MOST_FRAMES}", world / frame <= MOST_FRAMES))
-    print("  That is a fresh world with all around it: its Lua state, its file, its first frame, its end and its record.")
+    print(
+        "  That is a fresh world with all around it: its Lua state, its file, its first frame, its end and its record."
+    )

@@ -59,7 +59,9 @@ def passed_in(report: Path) -> Callable[[str], int]:
 
 
 @contextlib.contextmanager
-def running(command: Command, tests: int, under: Sequence[str] = ()) -> Iterator[tuple[float, list[subprocess.Popen[bytes]]]]:
+def running(
+    command: Command, tests: int, under: Sequence[str] = ()
+) -> Iterator[tuple[float, list[subprocess.Popen[bytes]]]]:
     """Gives the time at which its processes were started, and them. Afterwards, insists that every test passed."""
     parts = command.parts()
     for part in parts:
@@ -72,7 +74,9 @@ def running(command: Command, tests: int, under: Sequence[str] = ()) -> Iterator
         start = time.perf_counter()
         for part, log in zip(parts, logs):
             words, environment = [*under, *part.words], os.environ | part.environment
-            process = subprocess.Popen(words, cwd=part.folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                words, cwd=part.folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
             processes.append(stack.enter_context(process))
             stack.callback(process.terminate)
         yield start, processes

@@ -26,4 +26,6 @@ def run(build: Path, work: Path) -> None:
         print(f"    {pair.label:22} {split:5.2f} s, a speed-up of {alone / split:.2f}x")
         print(f"    {ours.label:22} {shared:5.2f} s, a speed-up of {alone / shared:.2f}x,", end=" ")
         print(f"largest process {peak.largest:.1f} MB")
-        print(f"    {split / shared:.1%} of their speed-up {target(f'{SHARE:.0%}', split / shared >= SHARE)}", flush=True)
+        print(
+            f"    {split / shared:.1%} of their speed-up {target(f'{SHARE:.0%}', split / shared >= SHARE)}", flush=True
+        )

@@ -60,7 +60,7 @@ def pytest(folder: Path, files: list[range]) -> list[Command]:
             raise Unavailable(f"{sys.executable} has no module {module}")
     for file, cases in enumerate(files):
         write(folder, f"test_f{file}.py", "".join(f"def test_{n}(): assert {n} + 1 == {n + 1}\n" for n in cases))
-    words = [sys.executable, "-m", "pytest", "-q", "--color=no", "--capture=no", "-p", "no:cacheprovider"]
+    words = [sys.executable, "-m", "pytest", "-q", "--color=no", "--capture=sys", "-p", "no:cacheprovider"]
     environment = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""}
     alone = Command("pytest, without xdist", words, folder, count(r"(\d+) passed"), environment, every=SLOW)
     spread = [*words, "-p", "xdist.plugin", "-n2", "--dist", "loadfile"]

@@ -108,7 +108,8 @@ class Simulation {
     handle(std::move(job));
     while (!over_) advance();
     // Reading the CPU's clock around each event would cost as much as the event.
-    const double cpuShare = 1000.0 * static_cast<double>(std::clock() - cpuAtStart) / CLOCKS_PER_SEC / wall.ms();
+    const double cpuShare =
+        1000.0 * static_cast<double>(std::clock() - cpuAtStart) / CLOCKS_PER_SEC / wall.ms();
 
     fmt::print(R"({{"passed": {}, "makespanMs": {}, "boundMs": {}, "events": {}, "handlingMs": {}}})"
                "\n",

@@ -45,13 +45,15 @@ def run(build: Path, work: Path) -> None:
         makespan, bound = own[0]["makespanMs"], own[0]["boundMs"]
         over = makespan / bound - 1
         print(f"  {TESTS:,} tests on {players:6,} players: {microseconds(own):.2f} us an event;", end=" ")
-        print(f"{makespan / 1000:.1f} s, {over:.2%} over the lower bound {target(f'within {SLACK:.0%}', over <= SLACK)}")
+        print(
+            f"{makespan / 1000:.1f} s, {over:.2%} over the lower bound {target(f'within {SLACK:.0%}', over <= SLACK)}"
+        )
     few, many = microseconds(outcomes[FEW]), microseconds(outcomes[MANY])
     print(f"  an event with {MANY:,} players against {FEW}: {at_most(many / few, MOST)}")
 
     busy = outcomes[MANY][0]
-    players = MANY * busy["makespanMs"] * 1000 / (many * busy["events"])
-    print(f"  one core's scheduling, without the transport or the artifact, would feed {players:,.0f} such players")
+    fed = MANY * busy["makespanMs"] * 1000 / (many * busy["events"])
+    print(f"  one core's scheduling, without the transport or the artifact, would feed {fed:,.0f} such players")
     for what, setup in {
         "full windows (0.1 ms tests, a 50 ms round trip)": Setup(TESTS // 10, FEW, median_ms=0.1, round_trip_ms=50),
         f"{MANY:,} players and an idle one that fits no test": Setup(TESTS // 10, MANY, bystanders=1),

@@ -46,7 +46,7 @@ def records(command: Command, kind: str) -> int:
 
 
 def compare(build: Path, project: Path, tests: int) -> None:
-    settings = {
+    settings: dict[str, list[str]] = {
         "--trace off": ["--trace", "off"],
         "--trace failed, the default": [],
         "--trace all": ["--trace", "all"],
@@ -67,5 +67,7 @@ def compare(build: Path, project: Path, tests: int) -> None:
 def run(build: Path, work: Path) -> None:
     print(f"  {LEVEL_TESTS} tests of {LEVEL_FRAMES} frames on the example level")
     compare(build, write_played(work / "level", in_files(LEVEL_TESTS, 10), LEVEL_FRAMES), LEVEL_TESTS)
-    print(f"  {LARGE_TESTS} tests of {LARGE_FRAMES} frames, with {OBJECTS:,} objects and {ENTRIES:,} tables in `shared`")
+    print(
+        f"  {LARGE_TESTS} tests of {LARGE_FRAMES} frames, with {OBJECTS:,} objects and {ENTRIES:,} tables in `shared`"
+    )
     compare(build, write_large(work / "large"), LARGE_TESTS)

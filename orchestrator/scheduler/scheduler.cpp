@@ -19,45 +19,77 @@ constexpr double turnaroundMs = 3;
 constexpr double unknownMs = 1000;
 constexpr double longestMs = 1e9;
 
+/// Moves a player from the count under which it stands to another. With none, it is not in the ranking.
+template <class Ranking>
+void place(Ranking& ranking, PlayerId player, std::optional<size_t>& standing, std::optional<size_t> count) {
+  if (standing == count) return;
+  if (standing) ranking.erase({*standing, player});
+  if (count) ranking.emplace(*count, player);
+  standing = count;
+}
+
 }  // namespace
 
-class Scheduler::Reranking {
- public:
-  Reranking(Scheduler& scheduler, const Player& player) : scheduler_(scheduler), player_(player) {
-    scheduler_.rank(player_, false);
+size_t Scheduler::Window::placeOf(LeaseId id) const {
+  if (leases_.empty() || leases_.front().id == id) return 0;
+  const auto found = std::partition_point(leases_.begin(), leases_.end(),
+                                          [id](const Holding& held) { return held.id < id; });
+  return static_cast<size_t>(found - leases_.begin());
+}
+
+const Scheduler::Holding* Scheduler::Window::find(LeaseId id) const {
+  const size_t at = placeOf(id);
+  return at < size() && leases_[at].id == id ? &leases_[at] : nullptr;
+}
+
+bool Scheduler::Window::hasRoom(double roundTripMs) const {
+  if (size() < smallestWindow) return true;
+  return size() < largestWindow && expectedMs_ - leases_.front().expectedMs < turnaroundMs + roundTripMs;
+}
+
+size_t Scheduler::Window::recallable() const {
+  return recallable_ - (!leases_.empty() && leases_.front().recallable() ? 1 : 0);
+}
+
+void Scheduler::Window::add(Holding held) {
+  expectedMs_ += held.expectedMs;
+  ++recallable_;
+  leases_.push_back(std::move(held));
+}
+
+void Scheduler::Window::markRecalled(LeaseId id) {
+  Holding& held = leases_.at(placeOf(id));
+  recallable_ -= held.recallable() ? 1 : 0;
+  held.recalled = true;
+}
+
+Scheduler::Holding Scheduler::Window::vacate(LeaseId id) {
+  Holding& held = leases_.at(placeOf(id));
+  recallable_ -= held.recallable() ? 1 : 0;
+  return {held.id, std::move(held.unit), held.expectedMs};
+}
+
+Scheduler::Holding Scheduler::Window::remove(LeaseId id) {
+  Holding held = vacate(id);
+  leases_.erase(leases_.begin() + static_cast<ptrdiff_t>(placeOf(id)));
+  // Starting from zero again keeps rounding from adding up over a player's life.
+  expectedMs_ = leases_.empty() ? 0 : expectedMs_ - held.expectedMs;
+  return held;
+}
+
+void Scheduler::rerank(Player& player) {
+  const Window& window = player.window;
+  place(player.pool->hungry, player.id, player.hunger,
+        window.hasRoom(player.roundTripMs) ? std::optional(window.size()) : std::nullopt);
+  changed_.push_back(&player);
+}
+
+void Scheduler::rankLoads() {
+  for (Player* player : changed_) {
+    const size_t count = player->window.recallable();
+    place(loaded_, player->id, player->load, count > 0 ? std::optional(count) : std::nullopt);
   }
-  Reranking(const Reranking&) = delete;
-  Reranking& operator=(const Reranking&) = delete;
-  ~Reranking() { scheduler_.rank(player_, true); }
-
- private:
-  Scheduler& scheduler_;
-  const Player& player_;
-};
-
-bool Scheduler::Player::hasRoom() const {
-  if (leases.size() < smallestWindow) return true;
-  double waitingMs = 0;
-  for (auto held = leases.begin() + 1; held != leases.end(); ++held) waitingMs += held->expectedMs;
-  return leases.size() < largestWindow && waitingMs < turnaroundMs + roundTripMs;
-}
-
-size_t Scheduler::Player::recallable() const {
-  if (leases.empty()) return 0;
-  return static_cast<size_t>(std::count_if(leases.begin() + 1, leases.end(),
-                                           [](const Holding& held) { return held.unit && !held.recalled; }));
-}
-
-void Scheduler::rank(const Player& player, bool present) {
-  const auto place = [&](Ranking& ranking, size_t count) {
-    if (present) {
-      ranking.emplace(count, player.id);
-    } else {
-      ranking.erase({count, player.id});
-    }
-  };
-  if (const size_t count = player.recallable(); count > 0) place(loaded_, count);
-  if (!present || player.hasRoom()) place(player.pool->hungry, player.leases.size());
+  changed_.clear();
 }
 
 Actions Scheduler::handle(Event event) {
@@ -66,6 +98,8 @@ Actions Scheduler::handle(Event event) {
   std::visit([this](auto& each) { on(each); }, event);
   tell();
   dispatch();
+  rankLoads();
+  recallForIdle();
   if (job != nullptr && runs_.contains(newcomer)) makeRoomFor(runs_.at(newcomer));
   return std::exchange(out_, {});
 }
@@ -85,27 +119,26 @@ void Scheduler::on(Joined& joined) {
                    .first->second;
   ++pool.players;
   pool.names.insert(hello.name);
-  rank(players_[joined.player] = {joined.player, hello.name, &pool}, true);
+  rerank(players_[joined.player] = {joined.player, hello.name, &pool});
 }
 
 void Scheduler::on(const Measured& measured) {
   const auto player = players_.find(measured.player);
   if (player == players_.end()) return;
-  const Reranking reranking(*this, player->second);
   player->second.roundTripMs = measured.roundTripMs;
+  rerank(player->second);
 }
 
 void Scheduler::on(Heard& heard) {
   const auto player = players_.find(heard.player);
   if (player == players_.end()) return;
-  const Reranking reranking(*this, player->second);
   for (LeaseEvent& event : heard.events) hear(player->second, event);
+  rerank(player->second);
 }
 
 void Scheduler::hear(Player& player, LeaseEvent& event) {
-  const auto held = std::find_if(player.leases.begin(), player.leases.end(),
-                                 [&](const Holding& each) { return each.id == event.lease; });
-  if (held == player.leases.end()) return;
+  const Holding* held = player.window.find(event.lease);
+  if (held == nullptr) return;
 
   const auto* done = std::get_if<Done>(&event.what);
   if (done == nullptr && !std::holds_alternative<Returned>(event.what)) {
@@ -123,8 +156,7 @@ void Scheduler::hear(Player& player, LeaseEvent& event) {
     run.plan.measured(*held->unit, ms);
   }
   if (player.live == held->id) player.live = 0;
-  release(std::move(*held), done != nullptr, player.name);
-  player.leases.erase(held);
+  release(player.window.remove(held->id), done != nullptr, player.name);
 }
 
 std::pair<size_t, size_t> Scheduler::fitting(const Run& run, const RunQueue::Want& want) const {
@@ -151,9 +183,8 @@ void Scheduler::bar(Player& player, Run& run, const StringMap& needs, const std:
 
   run.plan.warn(
       fmt::format("player {} is left out of this run: {}", player.name, reason.substr(0, reason.find('\n'))));
-  for (Holding& held : player.leases) {
-    if (held.unit && &runOf(*held.unit) == &run)
-      release({held.id, std::move(held.unit), held.expectedMs}, false, player.name);
+  for (const Holding& held : player.window.leases()) {
+    if (held.isOf(run.plan.open().run)) release(player.window.vacate(held.id), false, player.name);
   }
   run.openedBy.erase(player.id);
   out_.emplace_back(Send{player.id, CloseRun{run.plan.open().run}});
@@ -164,21 +195,23 @@ void Scheduler::on(const Lost& lost) {
   if (node.empty()) return;
   Player& player = node.mapped();
   const Death& death = lost.death;
-  rank(player, false);
+  place(player.pool->hungry, player.id, player.hunger, std::nullopt);
+  place(loaded_, player.id, player.load, std::nullopt);
   player.pool->names.erase(player.pool->names.find(player.name));
   if (--player.pool->players == 0) pools_.erase({player.pool->kind, player.pool->labels});
 
   // With no supervisor to say, it is the one last heard of, or else the next.
-  LeaseId live = player.live != 0 || player.leases.empty() ? player.live : player.leases.front().id;
+  const std::deque<Holding>& leases = player.window.leases();
+  LeaseId live = player.live != 0 || leases.empty() ? player.live : leases.front().id;
   if (death.live) live = death.live->lease;
   bool explained = lost.orderly;
-  for (Holding& held : player.leases) {
+  for (const Holding& held : leases) {
     explained = explained || held.id == live;
     if (!held.unit) continue;
     if (held.id == live) held.unit->lose(death, player.name);
     if (!death.live) held.unit->takeCare();
     const bool finished = !held.unit->worthRetrying();
-    release(std::move(held), finished, player.name);
+    release(player.window.vacate(held.id), finished, player.name);
   }
   for (auto& [id, run] : runs_) {
     run.barred.erase(player.id);
@@ -212,10 +245,10 @@ void Scheduler::withdraw(Run& run) {
   const RunId id = run.plan.open().run;
   for (const PlayerId each : run.openedBy) {
     Player& player = players_.at(each);
-    const Reranking reranking(*this, player);
-    for (Holding& held : player.leases) {
-      if (held.unit && held.unit->lease().run == id) run.plan.abandon(std::move(held.unit));
+    for (const Holding& held : player.window.leases()) {
+      if (held.isOf(id)) run.plan.abandon(player.window.vacate(held.id).unit);
     }
+    rerank(player);
     out_.emplace_back(Send{each, CloseRun{id}});
   }
 }
@@ -235,15 +268,20 @@ std::string Scheduler::kindFor(const StringMap& needs, const std::set<std::strin
   return best != merits.end() ? best->first : "";
 }
 
+bool Scheduler::singledOut(const Player& player) const {
+  return player.suspect || std::any_of(runs_.begin(), runs_.end(), [](const auto& run) {
+           return run.second.plan.open().settings.checkDeterminism;
+         });
+}
+
 void Scheduler::dispatch() {
-  if (held_ || runs_.empty()) return;
-  // Under a determinism check, as when it is barred, a player may be refused what others of its pool can
-  // take.
-  bool picky = false;
+  if (held_) return;
+  bool queued = false;
   for (auto& [id, run] : runs_) {
     run.plan.chooseKinds([this](const auto& needs, const auto& inUse) { return kindFor(needs, inUse); });
-    picky = picky || run.plan.open().settings.checkDeterminism;
+    queued = queued || !run.plan.queue().empty();
   }
+  if (!queued) return;
   // The player with the fewest leases goes first, whatever its pool.
   Ranking firsts;
   for (const auto& [key, pool] : pools_) {
@@ -255,22 +293,15 @@ void Scheduler::dispatch() {
     auto next = hungry.end();
     if (assignTo(player)) {
       next = hungry.begin();
-    } else if (picky || player.suspect) {
-      next = hungry.upper_bound({player.leases.size(), player.id});
+    } else if (singledOut(player)) {
+      next = hungry.upper_bound({player.window.size(), player.id});
     }
     if (next != hungry.end()) firsts.insert(*next);
   }
-  std::vector<PlayerId> idle;
-  for (const auto& [key, pool] : pools_) {
-    for (auto next = pool.hungry.begin(); next != pool.hungry.end() && next->first == 0; ++next) {
-      idle.push_back(next->second);
-      if (!picky && !players_.at(next->second).suspect) break;
-    }
-  }
-  for (const PlayerId id : idle) recallFor(players_.at(id));
 }
 
 bool Scheduler::assignTo(Player& player) {
+  const std::deque<Holding>& leases = player.window.leases();
   Run* chosen = nullptr;
   const Unit* next = nullptr;
   for (auto& [id, run] : runs_) {
@@ -278,11 +309,8 @@ bool Scheduler::assignTo(Player& player) {
     if (unit == nullptr || run.barred.contains(player.id)) continue;
     // Files still out may declare tests that belong ahead of this one, so it is not queued behind another of
     // its run.
-    const auto ofThisRun = [id = id](const Holding& held) {
-      return held.unit && held.unit->lease().run == id;
-    };
-    if (unit->plays() && run.plan.declaring() &&
-        std::any_of(player.leases.begin(), player.leases.end(), ofThisRun))
+    const auto ofThisRun = [id = id](const Holding& held) { return held.isOf(id); };
+    if (unit->plays() && run.plan.declaring() && std::any_of(leases.begin(), leases.end(), ofThisRun))
       continue;
     run.servedMs = std::max(run.servedMs, servedMs_);
     if (chosen != nullptr && chosen->servedMs + chosen->heldMs <= run.servedMs + run.heldMs) continue;
@@ -291,32 +319,47 @@ bool Scheduler::assignTo(Player& player) {
   }
   if (chosen == nullptr) return false;
 
-  const Reranking reranking(*this, player);
-  const double expectedMs = chosen->plan.estimate(*next).value_or(unknownMs);
+  const double expectedMs = std::min(chosen->plan.estimate(*next).value_or(unknownMs), longestMs);
   servedMs_ = chosen->servedMs;
   chosen->heldMs += expectedMs;
-  if (chosen->openedBy.insert(player.id).second) out_.emplace_back(Send{player.id, chosen->plan.open()});
-  player.leases.push_back({++lastLease_, chosen->plan.take(*next), expectedMs});
-  out_.emplace_back(Send{player.id, player.leases.back().unit->nextLease(lastLease_)});
+  // Its last lease usually spares a search among all the players.
+  const bool open = !leases.empty() && leases.back().isOf(chosen->plan.open().run);
+  if (!open && chosen->openedBy.insert(player.id).second)
+    out_.emplace_back(Send{player.id, chosen->plan.open()});
+  player.window.add({++lastLease_, chosen->plan.take(*next), expectedMs});
+  out_.emplace_back(Send{player.id, leases.back().unit->nextLease(lastLease_)});
+  rerank(player);
   return true;
 }
 
 bool Scheduler::recall(Player& player, size_t most, const std::function<bool(const Unit&)>& wanted) {
-  std::vector<Holding*> taken;
-  for (size_t i = player.leases.size() - 1; i > 0 && taken.size() < most; --i) {
-    Holding& held = player.leases[i];
-    if (held.unit && !held.recalled && wanted(*held.unit)) taken.push_back(&held);
-  }
-  if (taken.empty()) return false;
-
-  const Reranking reranking(*this, player);
   Recall command;
-  for (Holding* held : taken) {
-    held->recalled = true;
-    command.leases.push_back(held->id);
+  for (size_t i = player.window.size() - 1; i > 0 && command.leases.size() < most; --i) {
+    const Holding& held = player.window.leases()[i];
+    if (held.recallable() && wanted(*held.unit)) command.leases.push_back(held.id);
   }
+  if (command.leases.empty()) return false;
+
+  for (const LeaseId id : command.leases) player.window.markRecalled(id);
+  rerank(player);
+  rankLoads();
   out_.emplace_back(Send{player.id, std::move(command)});
   return true;
+}
+
+void Scheduler::recallForIdle() {
+  if (held_) return;
+  for (const auto& [key, pool] : pools_) {
+    for (const auto& [leases, id] : pool.hungry) {
+      if (leases > 0 || loaded_.empty()) break;
+      const Player& idle = players_.at(id);
+      // Or a pool that is of no use to any run would have every window searched after every event.
+      const auto suits = [&](const auto& run) { return run.second.plan.hasLeased(idle.taker()); };
+      if (std::none_of(runs_.begin(), runs_.end(), suits)) break;
+      recallFor(idle);
+      if (!singledOut(idle)) break;
+    }
+  }
 }
 
 void Scheduler::recallFor(const Player& idle) {
@@ -361,8 +404,8 @@ std::string Scheduler::obstacle(RunId run) const {
 
 std::pair<size_t, const Lease*> Scheduler::workOf(PlayerId player) const {
   const auto found = players_.find(player);
-  if (found == players_.end() || found->second.leases.empty()) return {0, nullptr};
-  const auto& leases = found->second.leases;
+  if (found == players_.end() || found->second.window.size() == 0) return {0, nullptr};
+  const auto& leases = found->second.window.leases();
   return {leases.size(), leases.front().unit ? &leases.front().unit->lease() : nullptr};
 }
 

@@ -3,8 +3,10 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <unordered_map>
+#include <vector>
 
 #include "orchestrator/scheduler/events.h"
 
@@ -51,6 +53,35 @@ class Scheduler {
     std::unique_ptr<Unit> unit;
     double expectedMs = 0;
     bool recalled = false;
+
+    [[nodiscard]] bool recallable() const { return unit && !recalled; }
+    [[nodiscard]] bool isOf(RunId run) const { return unit && unit->lease().run == run; }
+  };
+
+  /// A player's leases by id, which as a rule is the order in which it takes them. It keeps running totals,
+  /// so that an event costs no more when it is full.
+  class Window {
+   public:
+    [[nodiscard]] const std::deque<Holding>& leases() const { return leases_; }
+    [[nodiscard]] size_t size() const { return leases_.size(); }
+    /// Null if it has no such lease.
+    [[nodiscard]] const Holding* find(LeaseId id) const;
+    [[nodiscard]] bool hasRoom(double roundTripMs) const;
+    /// The first does not count: it has probably begun.
+    [[nodiscard]] size_t recallable() const;
+
+    void add(Holding held);
+    void markRecalled(LeaseId id);
+    /// Takes the unit out of a lease, which stays.
+    Holding vacate(LeaseId id);
+    Holding remove(LeaseId id);
+
+   private:
+    [[nodiscard]] size_t placeOf(LeaseId id) const;
+
+    std::deque<Holding> leases_;
+    double expectedMs_ = 0;
+    size_t recallable_ = 0;
   };
 
   /// Players in order of a count, then of id.
@@ -71,20 +102,17 @@ class Scheduler {
     std::string name;
     Pool* pool = nullptr;
     double roundTripMs = 0;
-    /// In the order in which it takes them, as a rule.
-    std::deque<Holding> leases;
+    Window window;
     /// The lease that it was last heard working on.
     LeaseId live = 0;
     /// Some run has barred it, so what it cannot take, others of its pool may.
     bool suspect = false;
+    /// The counts under which it stands in its pool's `hungry` and in `loaded_`, if it does.
+    std::optional<size_t> hunger;
+    std::optional<size_t> load;
 
     [[nodiscard]] Taker taker() const { return {pool->kind, pool->labels, name}; }
-    [[nodiscard]] bool hasRoom() const;
-    [[nodiscard]] size_t recallable() const;
   };
-
-  /// Takes a player out of the rankings while it changes.
-  class Reranking;
 
   void on(Job& job);
   void on(Cancel& cancel);
@@ -104,18 +132,26 @@ class Scheduler {
   void withdraw(Run& run);
 
   void dispatch();
+  /// Whether it may be refused what others of its pool can take: once barred, or under a determinism check.
+  [[nodiscard]] bool singledOut(const Player& player) const;
   [[nodiscard]] std::string kindFor(const StringMap& needs, const std::set<std::string>& inUse) const;
   bool assignTo(Player& player);
+  void recallForIdle();
   void recallFor(const Player& idle);
   void makeRoomFor(const Run& newcomer);
   bool recall(Player& player, size_t most, const std::function<bool(const Unit&)>& wanted);
-  void rank(const Player& player, bool present);
+  /// Call it after any change to a player's window or round trip. Its place in `loaded_` waits for
+  /// `rankLoads`, since a lease that ends is usually replaced in the same event.
+  void rerank(Player& player);
+  void rankLoads();
 
   std::map<RunId, Run> runs_;
   std::unordered_map<PlayerId, Player> players_;
   std::map<std::pair<std::string, StringMap>, Pool> pools_;
   /// Those with leases to recall, by how many.
   Ranking loaded_;
+  /// Those whose place there may be out of date. Empty between events.
+  std::vector<Player*> changed_;
   /// What the run that was last given a lease had been served. No run is owed the time before that.
   double servedMs_ = 0;
   LeaseId lastLease_;

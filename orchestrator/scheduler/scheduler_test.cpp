@@ -108,6 +108,24 @@ TEST_F(SchedulerTest, RecallsAnUnstartedLeaseForAnIdlePlayer) {
   EXPECT_THAT(hear(1, 2, Returned{}), ElementsAre("p2 gets #3 b"));
 }
 
+TEST_F(SchedulerTest, RecallsOnlyForAnIdlePlayerThatCouldTakeTheWork) {
+  join(1, {{"gpu", "yes"}});
+  submit({"a", "b"}, 1, {.needs = {{"gpu", "yes"}}});
+  EXPECT_THAT(join(2), IsEmpty());
+  EXPECT_THAT(join(3, {{"gpu", "yes"}}), ElementsAre("p1 is asked for #2"));
+}
+
+TEST_F(SchedulerTest, RefillsAWindowByWhatLeftItFromAnyPlace) {
+  join(1);
+  // With a unit's overhead, two of these behind the first fall short of a turnaround, and three do not.
+  Job job{.open = {1}, .files = {"a", "b", "c", "d", "e", "f"}};
+  for (const std::string& file : job.files) job.durations[file] = 1;
+  EXPECT_EQ(handle(std::move(job)).size(), 4);
+  EXPECT_THAT(hear(1, 3, Declared{}, Done{1}), ElementsAre("p1 gets #5 e"));
+  EXPECT_THAT(hear(1, 3, Done{1}), IsEmpty());
+  EXPECT_THAT(hear(1, 1, Declared{}, Done{1}), ElementsAre("p1 gets #6 f"));
+}
+
 TEST_F(SchedulerTest, ACrashBlamesTheSlotsTestEvenIfNothingWasHeard) {
   join(1);
   submit({"a"});

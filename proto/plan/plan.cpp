@@ -31,6 +31,7 @@ Plan::Plan(Job job)
       longestFirst_(job.longestFirst),
       timings_(std::move(job.shard.timings)),
       urgent_(std::move(job.urgent)),
+      anySettled_(!job.earlier.units.empty()),
       ledger_(std::move(job.earlier)) {
   if (open_.settings.shard.count > 0)
     whole_ = {job.shard.projectDigest, "", digestOf(timings_), 0, 0, job.shard.byFile};
@@ -54,12 +55,15 @@ Plan::Plan(Job job)
                   .file = file,
                   .needs = pass.variant.needs,
                   .portability = declareOnly_};
-      const bool* whole = ledger_.settledEarlier(Unit(pass, lease, {}).key());
       ++order.file;
-      if (whole != nullptr && *whole) continue;
-      // Its own tests have run, and what it left to other units has to be learnt again.
-      if (whole != nullptr) lease.kind = Lease::Kind::declare;
       auto unit = std::make_unique<Unit>(pass, std::move(lease), order);
+      if (const bool* whole = settledEarlier(*unit)) {
+        if (*whole) continue;
+        // Its own tests have run, and what it left to other units has to be learnt again.
+        Lease again = unit->lease();
+        again.kind = Lease::Kind::declare;
+        unit = std::make_unique<Unit>(pass, std::move(again), order);
+      }
       if (byFile) {
         selected_.add(file, pass.variant.suffix);
         whole_->runnable = ++whole_->tests;
@@ -73,11 +77,15 @@ Plan::Plan(Job job)
   if (open_.settings.coverage && kind != Lease::Kind::probe) surveyScripts();
 }
 
+const bool* Plan::settledEarlier(const Unit& unit) const {
+  return anySettled_ ? ledger_.settledEarlier(unit.key()) : nullptr;
+}
+
 void Plan::surveyScripts() {
   Pass& pass = passes_.front();
   auto unit = std::make_unique<Unit>(
       pass, Lease{.run = open_.run, .kind = Lease::Kind::probe, .needs = pass.variant.needs}, PlayOrder());
-  if (ledger_.settledEarlier(unit->key()) == nullptr) enqueue(std::move(unit));
+  if (settledEarlier(*unit) == nullptr) enqueue(std::move(unit));
 }
 
 void Plan::spawnFrom(Unit& file) {
@@ -85,7 +93,7 @@ void Plan::spawnFrom(Unit& file) {
   for (std::unique_ptr<Unit>& child : file.spawn()) {
     if (dealing) {
       undealt_.push_back(std::move(child));
-    } else if (ledger_.settledEarlier(child->key()) == nullptr) {
+    } else if (settledEarlier(*child) == nullptr) {
       enqueue(std::move(child));
     }
   }
@@ -141,7 +149,13 @@ void Plan::chooseKinds(const Chooser& choose) {
 
 std::unique_ptr<Unit> Plan::take(const Unit& unit) {
   ++leased_;
+  ++leasedByNeeds_[unit.needs()];
   return queue_.take(unit);
+}
+
+bool Plan::hasLeased(const Taker& player) const {
+  return std::any_of(leasedByNeeds_.begin(), leasedByNeeds_.end(),
+                     [&](const auto& out) { return out.second > 0 && queue_.suits(out.first, player); });
 }
 
 void Plan::hear(Unit& unit, LeaseEvent& event, const std::string& player) {
@@ -170,6 +184,7 @@ void Plan::hear(Unit& unit, LeaseEvent& event, const std::string& player) {
 
 void Plan::release(std::unique_ptr<Unit> unit, bool finished, const std::string& player) {
   --leased_;
+  --leasedByNeeds_.at(unit->needs());
   if (!finished || cut_) {
     queue_.push(std::move(unit));
     checkFailures();

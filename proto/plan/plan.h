@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -65,12 +66,16 @@ class Plan {
   /// Files that are still out may declare tests that belong ahead of those in the queue.
   [[nodiscard]] bool declaring() const { return filesLeft_ > 0; }
   [[nodiscard]] size_t leased() const { return leased_; }
+  /// Whether any unit that is out would suit players of this kind and these labels.
+  [[nodiscard]] bool hasLeased(const Taker& player) const;
   [[nodiscard]] bool over() const { return cut_ || (leased_ == 0 && queue_.empty()); }
 
   std::vector<News> takeNews();
   [[nodiscard]] Ending ending() const;
 
  private:
+  /// Null unless it was settled before a restart; else whether it was `whole`.
+  [[nodiscard]] const bool* settledEarlier(const Unit& unit) const;
   void enqueue(std::unique_ptr<Unit> unit);
   [[nodiscard]] std::set<std::string> kinds() const;
   void checkFailures();
@@ -86,6 +91,7 @@ class Plan {
   const bool longestFirst_;
   const Durations timings_;
   const std::set<std::string> urgent_;
+  const bool anySettled_;
   Ledger ledger_;
   std::deque<Pass> passes_;
   RunQueue queue_;
@@ -99,6 +105,7 @@ class Plan {
   KeyDigest selected_;
   std::optional<CutShort> cut_;
   size_t leased_ = 0;
+  std::map<StringMap, size_t> leasedByNeeds_;
   size_t filesLeft_ = 0;
   size_t testsDeclared_ = 0;
   size_t abandoned_ = 0;

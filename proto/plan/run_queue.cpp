@@ -31,9 +31,12 @@ std::set<std::string> RunQueue::kinds() const {
 }
 
 bool RunQueue::admits(const Unit& unit, const Taker& player) const {
-  const auto chosen = kinds_.find(unit.needs());
-  return chosen != kinds_.end() && chosen->second == player.kind && satisfies(player.labels, unit.needs()) &&
-         (unit.avoids().empty() || unit.avoids() != player.name);
+  return suits(unit.needs(), player) && (unit.avoids().empty() || unit.avoids() != player.name);
+}
+
+bool RunQueue::suits(const StringMap& needs, const Taker& player) const {
+  const auto chosen = kinds_.find(needs);
+  return chosen != kinds_.end() && chosen->second == player.kind && satisfies(player.labels, needs);
 }
 
 const Unit* RunQueue::peek(const Taker& player) const {

@@ -36,6 +36,8 @@ class RunQueue {
   std::unique_ptr<Unit> take(const Unit& unit);
 
   [[nodiscard]] bool admits(const Unit& unit, const Taker& player) const;
+  /// Whether players of its kind and labels can take work that needs these.
+  [[nodiscard]] bool suits(const StringMap& needs, const Taker& player) const;
 
   struct Want {
     StringMap needs;
