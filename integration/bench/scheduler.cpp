@@ -19,7 +19,7 @@ namespace {
 constexpr size_t testsPerFile = 100;
 constexpr double declaringMs = 0.5;
 constexpr double estimateError = 0.3;
-constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double never = std::numeric_limits<double>::max();
 
 struct Setup {
   size_t tests = 0;
