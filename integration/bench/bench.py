@@ -18,11 +18,12 @@ import soak
 import sync
 import tracing
 import warm
+import watch
 import worlds
 
 GROUPS = {
     "runner": [peers, scale, play, frames, growth, scheduler],
-    "features": [tracing, worlds],
+    "features": [tracing, watch, worlds],
     "service": [agents, warm, sync, latency, soak],
 }
 WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}
