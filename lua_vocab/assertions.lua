@@ -1,6 +1,5 @@
 -- Each returns true, or fails the test at the author's line.
 local compare = require("compare")
-local show = require("render").value
 local refuse = require("report").refuse
 
 local ipairs, pcall, rawget, tostring, type = ipairs, pcall, rawget, tostring, type
@@ -9,6 +8,10 @@ local find, format = string.find, string.format
 
 --- Two tables that take more characters than this are too much to compare by eye.
 local EASY_TO_READ = 60
+
+---@param value any
+---@return string
+local function show(value) return require("render").value(value) end
 
 ---@class Assertions
 local M = {}

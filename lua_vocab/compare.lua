@@ -1,5 +1,4 @@
 -- Deep comparison by raw content. Cycles are allowed.
-local render = require("render")
 
 local next, rawequal, rawget, type = next, rawequal, rawget, type
 local find, format = string.find, string.format
@@ -43,7 +42,7 @@ M.equal = equal
 ---@return string
 local function step(key)
     if type(key) == "string" and find(key, "^[%a_][%w_]*$") then return "." .. key end
-    return "[" .. render.value(key) .. "]"
+    return "[" .. require("render").value(key) .. "]"
 end
 
 ---@param got any
@@ -61,7 +60,7 @@ local function firstDifference(got, want, seen)
     local both = {}
     for key in next, got do both[key] = true end
     for key in next, want do both[key] = true end
-    local length, keys = render.keys(both)
+    local length, keys = require("render").keys(both)
     for index = 1, length + #keys do
         local key = index
         if index > length then key = keys[index - length] end
@@ -77,7 +76,8 @@ end
 ---@return string
 function M.describeDifference(got, want)
     local path, innerGot, innerWant = firstDifference(got, want, {})
-    return format("first difference at %s: expected %s, got %s", path, render.value(innerWant), render.value(innerGot))
+    local show = require("render").value
+    return format("first difference at %s: expected %s, got %s", path, show(innerWant), show(innerGot))
 end
 
 return M

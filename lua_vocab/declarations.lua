@@ -1,6 +1,5 @@
 -- The globals of a test file. Running the file is the declaration pass: no body runs until it has ended.
 local native = require("native")
-local options = require("options")
 local report = require("report")
 
 local setmetatable, type = setmetatable, type
@@ -24,12 +23,21 @@ local function arguments(word, name, own, body)
     return own, body
 end
 
+---@param outer CheckedOptions?
+---@param own Options?
+---@param byIt boolean?
+---@return CheckedOptions?
+local function resolve(outer, own, byIt)
+    if not own and not byIt then return outer end
+    return require("options").resolve(outer, own, byIt)
+end
+
 ---@param word string
 ---@return fun(name: string, own: Options|fun(t: Verbs), body: fun(t: Verbs)?)
 local function declarer(word)
     return function(name, own, body)
         local ownOptions, fn = arguments(word, name, own, body)
-        native.addTest(group, name, fn, options.resolve(inherited, ownOptions, word == "it"))
+        native.addTest(group, name, fn, resolve(inherited, ownOptions, word == "it"))
     end
 end
 
@@ -44,7 +52,7 @@ function M.describe(name, own, body)
     local ownOptions, fn = arguments("describe", name, own, body)
     local outerGroup, outerOptions = group, inherited
     local _ <close> = setmetatable({}, { __close = function() group, inherited = outerGroup, outerOptions end })
-    inherited = options.resolve(inherited, ownOptions)
+    inherited = resolve(inherited, ownOptions)
     group = native.addGroup(group, name, inherited)
     fn()
 end

@@ -1,5 +1,4 @@
--- Puts the vocabulary together. Every module takes what it needs of the standard library as it loads,
--- before any test has run, so a test that stubs string.format cannot bend an assertion.
+-- Puts the vocabulary together, for every Lua state. What most tests never need is required where it is used.
 local native = require("native")
 
 local next = next
@@ -15,8 +14,11 @@ return function(environment)
     environment.wait, environment.waitFrames, environment.waitUntil = native.wait, native.waitFrames, native.waitUntil
 
     local t = {}
-    for _, module in next, { "assertions", "waits", "input", "outcomes", "doubles" } do
+    for _, module in next, { "assertions", "waits", "input", "outcomes" } do
         for name, verb in next, require(module) do t[name] = native.verb(verb) end
+    end
+    for _, name in next, { "stub", "spy" } do
+        t[name] = native.verb(function(...) return require("doubles")[name](...) end)
     end
     for name, verb in next, require("host") do t[name] = verb end
     return t

@@ -141,7 +141,6 @@ local M = {}
 ---@param byIt boolean? declared with `it`, which Orkige's own player lacks
 ---@return CheckedOptions?
 function M.resolve(inherited, own, byIt)
-    if not own and not byIt then return inherited end
     ---@type table<string, any>
     local options = overlay(inherited)
     options.declaredByIt = byIt

@@ -1,6 +1,5 @@
 -- Verbs that bear on the whole of a test rather than on one value.
 local native = require("native")
-local render = require("render")
 local report = require("report")
 
 local select, tostring = select, tostring
@@ -21,7 +20,7 @@ function M.always(check, note)
     local where, frames = native.where(), 0
     local function weigh(...)
         if select("#", ...) == 0 or ... then return end
-        local got = render.value((...))
+        local got = require("render").value((...))
         report.refuse("t.always stopped holding at its frame " .. frames .. ": got " .. got, note, where)
     end
     native.everyFrame(function()

@@ -77,7 +77,7 @@ struct Server::Serving {
 Server::Server(const Listeners& listeners, PlayerListener& players, RunsHandler* runs)
     : serving_(std::make_unique<Serving>(Serving{Gate(listeners.credentials)})) {
   listeners.check();
-  quietenGrpc();
+  prepareGrpc();
   grpc::EnableDefaultHealthCheckService(runs != nullptr);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;

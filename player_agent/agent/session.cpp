@@ -22,7 +22,9 @@ OpenedRun::OpenedRun(Host& engine, const Work& work)
 
 std::string timeoutText(double seconds) {
   return fmt::format(
-      "timeout: ran for {} s without finishing or waiting for a frame (--timeout raises the limit)", seconds);
+      "timeout: ran for {} s without finishing or waiting for a frame (the option timeout, or else "
+      "--timeout, raises the limit)",
+      seconds);
 }
 
 Session::Session(OpenedRun& run, std::string file, Watchdog& watchdog)

@@ -182,6 +182,30 @@ void pushNatives(Session& session) {
   setRawField(lua, -2, "hostVerbs");
 }
 
+/// Pushes the modules' environment: a copy of what they use of the standard library, taken before any test
+/// has run. So a test that stubs string.format cannot bend an assertion, however late its module is loaded.
+void pushPristineLibrary(lua_State* lua) {
+  constexpr int room = 32;
+  lua_createtable(lua, 0, room);
+  lua_pushglobaltable(lua);
+  for (const char* name : {"_G", "error", "ipairs", "next", "pcall", "rawequal", "rawget", "rawset", "select",
+                           "setmetatable", "tostring", "type"}) {
+    rawField(lua, -1, name);
+    setRawField(lua, -3, name);
+  }
+  for (const char* name : {"math", "string", "table"}) {
+    lua_createtable(lua, 0, room);
+    rawField(lua, -2, name);
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_rawset(lua, -5)) {
+      lua_pushvalue(lua, -2);
+      lua_insert(lua, -2);
+    }
+    lua_pop(lua, 1);
+    setRawField(lua, -3, name);
+  }
+  lua_pop(lua, 1);
+}
+
 /// Calls the function that a module returns, with the environment and `arguments` more values.
 std::optional<Raised> callModule(Sandbox& sandbox, const char* name, int arguments, int results) {
   lua_State* lua = sandbox.lua();
@@ -197,7 +221,7 @@ std::optional<Raised> callModule(Sandbox& sandbox, const char* name, int argumen
 
 std::optional<Raised> installVocabulary(Session& session) {
   lua_State* lua = session.sandbox().lua();
-  session.sandbox().pushEnvironment();
+  pushPristineLibrary(lua);
   lua_pushcfunction(lua, nativeFunction<requireModule>);
   setRawField(lua, -2, "require");
   pushNatives(session);

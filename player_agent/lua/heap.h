@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace testd {
@@ -17,17 +19,44 @@ class Heap {
   ~Heap();
 
   /// As a lua_Alloc: null frees, or means that there is no memory. `oldSize` is 0 for a new block.
-  void* resize(void* block, size_t oldSize, size_t newSize);
+  void* resize(void* block, size_t oldSize, size_t newSize) {
+    if (block == nullptr) return newSize > 0 ? take(newSize) : nullptr;
+    if (newSize > 0) return move(block, oldSize, newSize);
+    give(block, oldSize);
+    return nullptr;
+  }
 
  private:
   static constexpr size_t grain = 16;
   static constexpr size_t sizeClasses = 16;
   struct Slab;
 
-  static bool isSmall(size_t size);
+  static bool isSmall([[maybe_unused]] size_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    // The sanitizer can watch only what comes from malloc.
+    return false;
+#else
+    return size <= grain * sizeClasses;
+#endif
+  }
+
+  void* take(size_t size) {
+    if (!isSmall(size)) return std::malloc(size);
+    const size_t grains = (size + grain - 1) / grain;
+    if (void* block = free_[grains]) return std::exchange(free_[grains], *static_cast<void**>(block));
+    if (unusedBytes_ < grains * grain && !addSlab()) return nullptr;
+    unusedBytes_ -= grains * grain;
+    return std::exchange(unused_, unused_ + grains * grain);
+  }
+
+  void give(void* block, size_t size) {
+    if (!isSmall(size)) return std::free(block);
+    *static_cast<void**>(block) = std::exchange(free_[(size + grain - 1) / grain], block);
+  }
+
+  void* move(void* block, size_t oldSize, size_t newSize);
+  bool addSlab();
   static std::vector<std::unique_ptr<Slab>>& spareSlabs();
-  void* take(size_t size);
-  void give(void* block, size_t size);
 
   /// For each size, the first free block, which holds the address of the next.
   std::array<void*, sizeClasses + 1> free_{};

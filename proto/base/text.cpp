@@ -36,6 +36,9 @@ bool isControl(std::string_view sequence) {
 
 template <class Keep>
 std::string spellOut(std::string_view bytes, Keep keep) {
+  // Nearly every name is plain, and a large run shows millions of them.
+  if (std::all_of(bytes.begin(), bytes.end(), [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(bytes);
   std::string out;
   out.reserve(bytes.size());
   while (!bytes.empty()) {

@@ -1,12 +1,16 @@
 #include "proto/wire/dialler.h"
 
+#include <absl/base/internal/cycleclock.h>
 #include <fmt/core.h>
 #include <grpc/support/log.h>
 #include <grpcpp/grpcpp.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <thread>
 
 #include "proto/base/error.h"
 #include "proto/base/limits.h"
@@ -46,11 +50,22 @@ std::string readCredential(const fs::path& folder, const char* name, bool requir
                   isParent ? "inside " + folder.string() : "that `orkige-testd credentials` made"));
 }
 
+/// The first time that two threads meet at one of gRPC's locks, Abseil measures the processor's clock, and
+/// holds the lock through several milliseconds of sleep. This has that done while nobody is waiting.
+void timeTheProcessor() {
+  sigset_t all;
+  sigset_t before;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread([] { absl::base_internal::CycleClock::Frequency(); }).detach();
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
 }  // namespace
 
 Dialler::Dialler(const Endpoint& endpoint)
     : address_(endpoint.address), linkTimeoutSeconds_(endpoint.linkTimeoutSeconds) {
-  quietenGrpc();
+  prepareGrpc();
   if (endpoint.credentials.empty() && !address_.isLocal()) {
     throw InputError(
         address() + " is not on this machine, so it needs TLS and a token",
@@ -151,8 +166,10 @@ std::chrono::milliseconds Backoff::next() {
   return std::chrono::milliseconds(static_cast<int64_t>(wait));
 }
 
-void quietenGrpc() {
+void prepareGrpc() {
   if (environmentValue("GRPC_VERBOSITY").empty()) gpr_set_log_function([](gpr_log_func_args*) {});
+  static std::once_flag once;
+  std::call_once(once, timeTheProcessor);
 }
 
 }  // namespace testd

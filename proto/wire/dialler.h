@@ -54,7 +54,8 @@ class Backoff {
   double ms_ = 50;
 };
 
-/// gRPC prints to stderr what we explain better. GRPC_VERBOSITY brings that back.
-void quietenGrpc();
+/// Call it before using gRPC, which would print to stderr what we explain better. GRPC_VERBOSITY brings that
+/// back.
+void prepareGrpc();
 
 }  // namespace testd
