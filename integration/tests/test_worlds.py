@@ -257,3 +257,19 @@ def test_what_before_all_made_gets_its_describes_options_and_keeps_its_timers(de
         "--strict",
         files={"scripts/heart.component.lua": script},
     ).assert_passed(3)
+
+
+def test_a_script_left_in_the_shared_world_shuts_down_before_its_siblings_go(desk):
+    run = desk.suite(
+        """describe("d", function()
+        local floor
+        beforeAll(function(t) floor = t.sharedWorld():spawn("Floor") end)
+        it("litters", function() floor:attach("model") floor:attach("dancer") floor:attach("animation") end)
+        end)""",
+        files={
+            "scripts/dancer.component.lua": """function shutdown(self)
+                world.getAnimation(self.id):stopAnimation("dance") world.getModel(self.id):loadModel("") end"""
+        },
+    )
+    run.assert_passed(1)
+    assert len(run.warnings) == 3

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "player_agent/engine/physics/physics.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/runtime.h"
@@ -10,6 +12,19 @@ namespace testd::engine {
 namespace {
 
 std::string left(const std::string& what) { return "left " + what + " in the shared world; it was removed"; }
+
+void detachNewer(World& world, const GameObject& object, uint64_t mark, std::vector<std::string>& found) {
+  auto newer = object.components();
+  std::erase_if(newer, [&](const auto& component) { return component->serial() < mark; });
+  for (const auto& component : newer)
+    found.push_back(left(fmt::format("the component '{}' on '{}'", component->name(), object.id())));
+  // Scripts go first: a shutdown must not meet a component without the one that it needs.
+  std::stable_partition(newer.begin(), newer.end(),
+                        [](const auto& component) { return &component->type() == &scriptType(); });
+  for (const auto& component : newer) {
+    if (component->alive()) world.objects().detach(*component);
+  }
+}
 
 template <class T>
 void restore(T& now, const T& before, const char* name, std::vector<std::string>& changed) {
@@ -56,11 +71,7 @@ std::vector<std::string> Checkpoint::removeNewer(World& world) const {
     if (!object->alive())
       found.push_back(
           fmt::format("removed '{}' from the shared world, where later tests will miss it", object->id()));
-    for (const auto& component : std::vector(object->components())) {
-      if (!component->alive() || component->serial() < mark_) continue;
-      found.push_back(left(fmt::format("the component '{}' on '{}'", component->name(), object->id())));
-      world.objects().detach(*component);
-    }
+    detachNewer(world, *object, mark_, found);
   }
 
   const auto cancelNewer = [&](Job& job, const std::string& what) {
