@@ -280,3 +280,24 @@ def test_no_path_leaves_the_project(desk):
 def test_a_world_has_limits(desk):
     run = desk.suite('test("it", function() while true do events.emit("e") end end)')
     assert "a world cannot hold more than 1000000 queued events" in run["it"]["message"]
+
+
+def test_a_tween_whose_property_is_gone_ends_and_holds_up_nothing(desk):
+    run = desk.suite(
+        playing(
+            """play("swap", function(t)
+            t.expectScriptError("speed")
+            local slowing, rang = tween.property("Cart", "script", "speed", "0", 5), false
+            timer.after(0.1, function() rang = true end)
+            world.getScript("Cart"):setScriptFile("scripts/idle.lua")
+            t.wait(0.5)
+            t.eq({ slowing:isActive(), rang }, { false, true })
+        end)"""
+        ),
+        files={
+            "scripts/cart.component.lua": 'properties = { speed = { type = "number", default = 3 } }',
+            "scripts/idle.lua": "",
+        },
+        objects=[thing("Cart", {"cart": {}})],
+    )
+    run.assert_passed(1)

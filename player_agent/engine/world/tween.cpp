@@ -1,5 +1,7 @@
 #include "player_agent/engine/world/tween.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -80,7 +82,13 @@ void Tween::step(World& world, double dt) {
   const double progress =
       ends ? (backwards ? 0 : 1) : spec_.ease(backwards ? 1 - (plays - play) : plays - play);
 
-  const bool goesOn = spec_.apply(*this, progress);
+  bool goesOn = false;
+  try {
+    goesOn = spec_.apply(*this, progress);
+  } catch (const ScriptError& error) {
+    world.reportError({fmt::format("{}{}{}", origin(), origin().empty() ? "" : ": ", error.what())},
+                      "in a tween");
+  }
   if (goesOn && !ends) return;
   if (!cancel() || !goesOn) return;
   if (spec_.finished) spec_.finished();
