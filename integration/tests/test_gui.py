@@ -1,4 +1,5 @@
 """The GUI model, through game scripts and the verbs t.click and t.text."""
+import pytest
 from harness import PLAY, scene, thing
 
 ATLAS = "\ufeff[Font.9]\r\nlineheight 20\r\nspacelength 5\r\nglyph_97 0 0 9 20 10\r\n[Sprites]\r\nplate 0 0 64 24\r\n"
@@ -253,3 +254,18 @@ test("a refusal", {PLAY}, function(t) return t.click("agin") end)
     run = desk.suite(source, files=files)
     assert run.statuses == {"three scenes": "pass", "a refusal": "error"}, run.text
     assert run["a refusal"]["message"].startswith('tests/a.test.lua:7: t.click("agin"): there is no such widget')
+
+
+@pytest.mark.parametrize("size, width", [("390x844", 390), ("390X844", 390), ("390xx844", 1280), ("0x844", 1280)])
+def test_the_gui_and_the_engine_have_one_window(desk, monkeypatch, size, width):
+    monkeypatch.setenv("ORKIGE_WINDOW_SIZE", size)
+    passes(
+        desk,
+        f"""
+play("width", function(t)
+  local label = factory:createLabel("l", 9, "", V(0, 0), "", 1, false)
+  label:centerHorizontal()
+  t.eq(2 * label:getPosition().x, {width})
+  t.eq(Engine.getSingleton():getWindowWidth(), {width})
+end)""",
+    )

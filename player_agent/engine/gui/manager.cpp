@@ -5,9 +5,9 @@
 #include "player_agent/engine/formats/keys.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/gui/motion.h"
-#include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/locale/locale.h"
+#include "player_agent/engine/presentation/render.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/limits.h"
 #include "proto/base/text.h"
@@ -15,19 +15,12 @@
 namespace testd::engine::gui {
 namespace {
 
-Vec2 windowSize(const GameData& game) {
-  const std::string setting = game.environment("ORKIGE_WINDOW_SIZE");
-  if (const auto parts = words(setting, "xX"); parts.size() == 2) {
-    const Vec2 size(parseInteger(parts[0]).value_or(0), parseInteger(parts[1]).value_or(0));
-    if (size.x > 0 && size.y > 0) return size;
-  }
-  return {1280, 720};
-}
+Vec2 sizeOf(const Window& window) { return {window.width, window.height}; }
 
 }  // namespace
 
 Manager::Manager(World& home, std::string atlasName)
-    : Singleton(home), window(windowSize(home.game())), atlasName_(std::move(atlasName)) {
+    : Singleton(home), window(sizeOf(home.system<Window>())), atlasName_(std::move(atlasName)) {
   atlas(atlasName_);
 }
 

@@ -85,7 +85,7 @@ RenderCamera::RenderCamera(World& world)
 }
 
 Window::Window(World& world) : System(world) {
-  const std::string size = world.game().environment("ORKIGE_WINDOW_SIZE");
+  const std::string size = lowercase(world.game().environment("ORKIGE_WINDOW_SIZE"));
   const auto parts = split(size, 'x');
   if (parts.size() != 2) return;
   const int64_t across = parseInteger(parts[0]).value_or(0);
