@@ -6,9 +6,6 @@
 namespace testd::engine {
 namespace {
 
-template <class T>
-using Maybe = std::optional<T>;
-
 std::string textOf(const Component& component, Text property) {
   return component.getAs<std::string>(property);
 }
@@ -122,7 +119,7 @@ void bindParticles(Api& api) {
           "are "
           "repeatable, and close to Orkige's.")
       .method("burst(count?)",
-              [](Particles& self, Maybe<int> count) { return self.burst(count.value_or(0)); })
+              [](Particles& self, std::optional<int> count) { return self.burst(count.value_or(0)); })
       .note("Gives how many there was room for. 0 means the emitter's own burst count.")
       .method("start()", [](Particles& self) { self.setEmitting(true); })
       .method("stop()", [](Particles& self) { self.setEmitting(false); })

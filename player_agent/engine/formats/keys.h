@@ -17,7 +17,7 @@ inline constexpr int count = 238;
 }  // namespace keys
 
 namespace pad {
-inline constexpr int south = 0, start = 6, up = 11, down = 12, left = 13, right = 14, buttonCount = 15;
+inline constexpr int south = 0, start = 6, up = 11, down = 12, left = 13, right = 14;
 inline constexpr int leftX = 0, leftY = 1, firstTrigger = 4, axisCount = 6;
 }  // namespace pad
 

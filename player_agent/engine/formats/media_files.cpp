@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "player_agent/engine/formats/words.h"
 #include "proto/base/text.h"
 
 namespace testd::engine {
@@ -26,15 +27,12 @@ uint64_t littleEndian(std::string_view field) { return bigEndian(std::string(fie
 /// Keeps a file's number within what a float can hold.
 float bounded(double number) { return static_cast<float>(std::clamp(number, 0.0, 1e9)); }
 
+/// Up to a comment.
 std::vector<std::string_view> wordsOf(std::string_view line) {
-  constexpr std::string_view space = " \t\r";
-  std::vector<std::string_view> words;
-  for (size_t at = line.find_first_not_of(space); at < line.size() && line[at] != '#';) {
-    const size_t end = std::min(line.find_first_of(space, at), line.size());
-    words.push_back(line.substr(at, end - at));
-    at = line.find_first_not_of(space, end);
-  }
-  return words;
+  auto all = words(line);
+  all.erase(std::find_if(all.begin(), all.end(), [](std::string_view word) { return word[0] == '#'; }),
+            all.end());
+  return all;
 }
 
 /// glTF requires the accessor of a sampler's times to state their maximum.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "player_agent/engine/formats/value.h"
+#include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/text.h"

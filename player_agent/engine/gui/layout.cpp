@@ -5,6 +5,7 @@
 #include <set>
 
 #include "player_agent/engine/formats/value.h"
+#include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/gui/layout_file.h"
 #include "player_agent/engine/gui/manager.h"

@@ -2,18 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "player_agent/engine/formats/value.h"
+#include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/text.h"
 
 namespace testd::engine::gui {
 
-std::optional<bool> LayoutSection::flag(std::string_view key) const {
-  const std::string word = lowercase(text(key));
-  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
-  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
-  return std::nullopt;
-}
+std::optional<bool> LayoutSection::flag(std::string_view key) const { return parseBool(text(key)); }
 
 std::optional<double> LayoutSection::number(std::string_view key) const { return parseFloat(text(key)); }
 

@@ -1,5 +1,6 @@
 #include "player_agent/engine/gui/motion.h"
 
+#include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/world/runtime.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "player_agent/engine/formats/value.h"
+#include "player_agent/engine/formats/words.h"
 #include "proto/base/text.h"
 
 namespace testd::engine::gui {
@@ -36,16 +37,6 @@ char32_t codeOf(std::string_view character) {
   code &= 0x7FU >> character.size();
   for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
   return code;
-}
-
-std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> found;
-  for (size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
-    const size_t end = text.find_first_of(separators, at);
-    found.push_back(text.substr(at, end - at));
-    at = text.find_first_not_of(separators, end);
-  }
-  return found;
 }
 
 std::optional<double> parseFloat(std::string_view text) {

@@ -15,9 +15,6 @@ size_t countCharacters(std::string_view text);
 /// The code point of one UTF-8 character.
 char32_t codeOf(std::string_view character);
 
-/// The parts between any of `separators`, less the empty ones.
-std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t\r");
-
 /// Nothing for what is no number, or would be infinite as a float.
 std::optional<double> parseFloat(std::string_view text);
 
