@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 import pytest
 from harness import PLAY, SHARED, TESTD, thing, write
+from records import artifact, result, summary
 from service import ENDLESS, Server
 from test_retries import until_retried
 
@@ -29,20 +30,6 @@ HOSTILE = (
     r'"\255\0\27[31m ]]> </pre></script> <img src=x> \"&\' \u{FFFF} 100%0A, a::b ##[error]x\r::error::x'
     r'\n::error::x\n\u{A0}::error::x\n\n```\n# ✅ Passed"'
 )
-
-
-def result(name, status="pass", record="test", **more):
-    return {"record": record, "file": "tests/a.test.lua", "name": name, "status": status, "ms": 1, **more}
-
-
-def summary(**counts):
-    return {"record": "summary", "exitCode": 0, **counts}
-
-
-def artifact(desk, *records):
-    path = desk.fresh("artifact")
-    path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    return path
 
 
 def validate(path):
@@ -154,10 +141,10 @@ def test_earlier_tries_are_kept_with_their_test(desk, junit, step):
     path = artifact(
         desk,
         META,
-        result("moody", "fail", "attempt", message="tests/a.test.lua:7: first", output="said"),
-        result("bad", "fail", "attempt"),
-        result("moody", "error", "attempt", cause="crash"),
-        result("bad", "error", "attempt", cause="lost"),
+        result("moody", "fail", record="attempt", message="tests/a.test.lua:7: first", output="said"),
+        result("bad", "fail", record="attempt"),
+        result("moody", "error", record="attempt", cause="crash"),
+        result("bad", "error", record="attempt", cause="lost"),
         result("moody", flaky=True),
         result("bad", "fail"),
         summary(passed=1, failed=1, flaky=1, exitCode=1),
@@ -199,7 +186,7 @@ def test_a_run_that_fails_with_no_failed_test_is_no_pass(desk, junit, step, eith
     "records, title",
     [
         ([META, result("a")], "the run did not finish"),
-        ([META, result("a", "fail", "attempt")], "the run did not finish"),
+        ([META, result("a", "fail", record="attempt")], "the run did not finish"),
         ([META, result("a"), summary(passed=2)], "the summary does not match the records"),
         ([META, result("a"), summary(passed=1), result("b")], "the summary does not match the records"),
         ([META, result("a", "fail"), summary(passed=1)], "the summary does not match the records"),

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from browser import Page, start_chromium
 from harness import ROOT, TESTD, playing, wait_for, write
+from records import FILE, result, summary
 from service import ENDLESS, Server, many
 
-FILE = "tests/a.test.lua"
 META = {"record": "meta", "project": "Game", "utc": "2026-01-01T00:00:00Z", "files": 1}
 LEVEL = "tests/playthrough.test.lua::the level can be cleared without losing a life"
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>]]>\"'&amp;\0\x1b\u202eBAD"
@@ -29,17 +29,9 @@ def page(chromium):
     assert made.complaints() == []
 
 
-def result(name, status="pass", **more):
-    return {"record": "test", "file": FILE, "name": name, "status": status, "message": "", "ms": 1, **more}
-
-
 def trace(name, frames, **more):
     key = {"record": "trace", "file": FILE, "name": name, "attempt": 1}
     return {**key, "version": 1, "length": frames[-1]["frame"], "frames": frames, **more}
-
-
-def summary(passed=0, failed=0, **more):
-    return {"record": "summary", "passed": passed, "failed": failed, "exitCode": int(failed > 0), **more}
 
 
 def page_of(desk, *records, project=None):

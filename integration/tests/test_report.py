@@ -3,24 +3,9 @@ import json
 
 import pytest
 from harness import SHARED, TESTD
+from records import artifact, result, summary
 
 META = {"record": "meta", "project": "Game", "files": 1}
-
-
-def result(name, status="pass", message=""):
-    return {"record": "test", "file": "tests/a.test.lua", "name": name, "status": status, "message": message}
-
-
-def summary(passed=0, failed=0, errors=0):
-    counts = {"passed": passed, "failed": failed, "errors": errors}
-    return {"record": "summary", **counts, "exitCode": int(failed + errors > 0)}
-
-
-def artifact(desk, *lines, start="", newline="\n", end=""):
-    path = desk.fresh("artifact")
-    text = "".join((line if isinstance(line, str) else json.dumps(line)) + newline for line in lines)
-    path.write_bytes((start + text + end).encode())
-    return path
 
 
 def report(desk, *words):
