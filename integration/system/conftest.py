@@ -15,7 +15,9 @@ sys.path.insert(0, str(TESTS))
 desk = runpy.run_path(str(TESTS / "conftest.py"))["desk"]
 
 pytest.register_assert_rewrite("machines", "roots", "stages")
-from machines import TOOLS, Disk, Network  # noqa: E402
+from harness import BUILD, ROOT  # noqa: E402
+from machines import TOOLS, Disk, Network, need  # noqa: E402
+from roots import output  # noqa: E402
 
 
 @functools.cache
@@ -33,6 +35,14 @@ def obstacle():
 def privileges():
     if obstacle():
         pytest.skip(obstacle())
+
+
+@pytest.fixture(scope="session")
+def packages(tmp_path_factory):
+    """What `./dev package` makes of this build."""
+    need("dpkg-deb", "dpkg-shlibdeps", "strip")
+    made = output(ROOT / "deploy/package/package.sh", BUILD, tmp_path_factory.mktemp("packages"))
+    return dict(zip(["tarball", "deb"], map(Path, made.splitlines())))
 
 
 @pytest.fixture

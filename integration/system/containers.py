@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import PLAYER, TESTD, wait_for, write
 from machines import call
 from service import Background
-from shipping import DEPLOY, SETTINGS, pack, tool
+from shipping import DEPLOY, SETTINGS, tool
 
 
 def make_base(folder):
@@ -26,7 +26,7 @@ def make_base(folder):
 class Image:
     """`config` is its OCI configuration. ORKIGE_BASE_ROOT may name a root file system to build on."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, tarball):
         self.buildah = [
             tool("buildah"),
             "--storage-driver=vfs",
@@ -39,7 +39,7 @@ class Image:
         self.ask("add", base, SETTINGS.get("ORKIGE_BASE_ROOT") or make_base(folder / "base"), "/")
         self.ask("commit", "--rm", base, "localhost/base")
         (folder / "context").mkdir()
-        pack(folder / "context")
+        shutil.copy(tarball, folder / "context")
         self.ask(
             *["build", "--isolation=chroot", "--pull-never", "--build-arg=BASE=localhost/base"],
             *["-f", DEPLOY / "docker/Dockerfile", "-t", "localhost/orkige-testd", folder / "context"],

@@ -1,7 +1,10 @@
 """Hosts, links and disks that a test makes for itself. `cleanup` is an ExitStack that removes them."""
 import errno
 import secrets
+import shutil
 import subprocess
+
+import pytest
 
 from harness import PATIENCE
 from service import Server, credentials
@@ -18,6 +21,11 @@ def call(*words):
     done = subprocess.run([str(word) for word in words], capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 0, f"{words}: {done.stderr}"
     return done.stdout
+
+
+def need(*tools):
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
+        pytest.skip(f"needs {', '.join(missing)} on the PATH")
 
 
 def hiding(*folders):

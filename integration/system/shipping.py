@@ -1,11 +1,10 @@
-"""What the tests of deploy/ share: its files, the tools that check them, and a tarball to install."""
+"""What the tests of deploy/ share: its files, and the tools that check them."""
 import os
 import shutil
-import tarfile
 
 import pytest
 
-from harness import PLAYER, ROOT, TESTD
+from harness import ROOT
 
 yaml = pytest.importorskip("yaml", reason="needs Debian's python3-yaml")
 
@@ -23,18 +22,6 @@ def tool(name):
 
 def documents(path):
     return list(yaml.safe_load_all(path.read_text()))
-
-
-def pack(folder):
-    """Puts a tarball in `folder`: the one that ORKIGE_TARBALL names, or else this build's programs in its layout."""
-    path = folder / "orkige-testd-test.tar.gz"
-    if real := SETTINGS.get("ORKIGE_TARBALL"):
-        shutil.copy(real, path)
-        return path
-    with tarfile.open(path, "w:gz", compresslevel=0) as archive:
-        for program in TESTD, PLAYER:
-            archive.add(program, f"orkige-testd-test/bin/{os.path.basename(program)}")
-    return path
 
 
 def count_tests(desk):

@@ -178,11 +178,11 @@ def check_that_the_pods_run_a_game_drain_and_come_back(desk, network, image):
     assert server.stop() == 0, server.log
 
 
-def test_the_image_runs_a_game_alone_and_as_the_pods(desk, network):
+def test_the_image_runs_a_game_alone_and_as_the_pods(desk, network, packages):
     """One test, since the build takes most of its time."""
     folder = desk.fresh("image")
     folder.mkdir()
     network.cleanup.callback(shutil.rmtree, folder)
-    image = Image(folder)
+    image = Image(folder, packages["tarball"])
     check_a_local_run(desk, network, image)
     check_that_the_pods_run_a_game_drain_and_come_back(desk, network, image)

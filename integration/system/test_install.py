@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, DEEP, ROOT, TESTD, Running, write
-from machines import Namespace, hiding
+from harness import DEEP, ROOT, TESTD, Running, write
+from machines import Namespace, hiding, need
 from roots import NotifySocket, Root, Unit, debian_source, output
 from service import Background, busy
 
@@ -28,11 +28,6 @@ ONE_OBJECT = "proto/CMakeFiles/testd_core.dir/base/error.cpp.o"
 DEVELOPERS_ENVIRONMENT = dict(os.environ)
 
 
-def need(*tools):
-    if missing := [tool for tool in tools if not shutil.which(tool)]:
-        pytest.skip(f"needs {', '.join(missing)} on the PATH")
-
-
 @pytest.fixture(scope="module")
 def scratch():
     """Short enough for sockets inside a root, and open to other users. In memory, since a root is many small files."""
@@ -40,13 +35,6 @@ def scratch():
         output("mount", "-t", "tmpfs", "-o", "mode=755,size=3g", "orkige-test", folder)
         yield Path(folder)
         output("umount", "--lazy", folder)
-
-
-@pytest.fixture(scope="module")
-def packages(scratch):
-    need("dpkg-deb", "dpkg-shlibdeps", "strip")
-    tarball, deb = map(Path, output(ROOT / "deploy/package/package.sh", BUILD, scratch / "packages").splitlines())
-    return {"tarball": tarball, "deb": deb}
 
 
 @pytest.fixture(scope="module")

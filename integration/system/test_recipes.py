@@ -9,13 +9,13 @@ import pytest
 
 import pipelines
 from harness import write
-from shipping import GAME, count_tests, pack, tool
+from shipping import GAME, count_tests, tool
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def url(packages):
     """The tarball's address, on loopback."""
-    tarball = pack(tmp_path_factory.mktemp("downloads"))
+    tarball = packages["tarball"]
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tarball.parent)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
