@@ -42,6 +42,13 @@ def test_a_game_that_depends_on_the_order_of_two_keys_fails_every_time(desk):
         assert f'at frame 1, shared.first is "bat" on {record["player"]} and "wolf" on ' in record["message"]
 
 
+def test_a_difference_in_the_middle_of_a_long_string_is_found(desk):
+    script = """function init()
+      for kind in pairs({ a = 1, b = 2 }) do shared.map = ("."):rep(9999) .. kind .. ("."):rep(9999) end end"""
+    message = desk.run(game(desk, script), "--check-determinism")["x"]["message"]
+    assert "at frame 1, shared.map is " in message and "(19999 bytes, hash " in message and len(message) < 1000
+
+
 def test_a_loop_whose_order_does_not_matter_passes_and_lists_keep_theirs(desk):
     script = """function init()
       shared.sum, shared.text = 0, ""

@@ -165,7 +165,7 @@ Verdict Judge::finish() {
                .message = options_->where + "expected to fail (" + *options_->xfail +
                           "), but it passed: remove its xfail"};
   } else if (options_->xfail && verdict.isFailure() && !verdict.spoilsGroup() &&
-             std::all_of(problems_.begin(), problems_.end(), inBody)) {
+             verdict.cause != Cause::incomplete && std::all_of(problems_.begin(), problems_.end(), inBody)) {
     verdict = {.message = clip("failed as expected (" + *options_->xfail + "): " + verdict.message,
                                limits::messageBytes)};
   }

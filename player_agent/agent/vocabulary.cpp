@@ -107,11 +107,9 @@ int canWait(lua_State* lua) {
 }
 
 int callUpvalue(lua_State* lua) {
-  const auto returnAll = [](lua_State* thread, int, lua_KContext) { return lua_gettop(thread); };
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
-  lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, returnAll);
-  return lua_gettop(lua);
+  return forwardCall(lua);
 }
 
 int verb(lua_State* lua) {

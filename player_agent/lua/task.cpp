@@ -41,6 +41,12 @@ int64_t wholeFrames(double count) { return count >= 1 ? static_cast<int64_t>(std
 
 }  // namespace
 
+int forwardCall(lua_State* lua) {
+  const auto returnAll = [](lua_State* thread, int, lua_KContext) { return lua_gettop(thread); };
+  lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, returnAll);
+  return lua_gettop(lua);
+}
+
 Task::Task(Sandbox& sandbox, int arguments)
     : sandbox_(sandbox),
       thread_(lua_newthread(sandbox.lua())),

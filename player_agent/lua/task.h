@@ -61,4 +61,8 @@ class Task {
   Raised error_;
 };
 
+/// For the end of a lua_CFunction: calls the function at index 1 with the values above it, and returns all of
+/// its results. That function may wait or raise, so the caller must hold nothing that has a destructor.
+int forwardCall(lua_State* lua);
+
 }  // namespace testd

@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t mostValues = 100'000;
 constexpr int deepest = 16;
+constexpr size_t longestName = 120;
 
 uint64_t hashAt(lua_State* lua, int index, int type, uint64_t seed) {
   switch (type) {
@@ -84,7 +85,8 @@ std::string stepAt(lua_State* lua, int index) {
     return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
   };
   const auto name = stringAt(lua, index);
-  if (name && !name->empty() && std::all_of(name->begin(), name->end(), isWordy) && name->front() > '9')
+  if (name && !name->empty() && name->size() <= longestName &&
+      std::all_of(name->begin(), name->end(), isWordy) && name->front() > '9')
     return "." + std::string(*name);
   return name || lua_type(lua, index) == LUA_TNUMBER || lua_isboolean(lua, index)
              ? "[" + textAt(lua, index) + "]"
@@ -169,6 +171,11 @@ void describeTable(lua_State* lua, const std::string& name, NameMap<std::optiona
 }
 
 std::string luaString(std::string_view text) {
+  constexpr size_t most = 120;
+  if (text.size() > most) {
+    return fmt::format("{}... ({} bytes, hash {:08x})", luaString(text.substr(0, most)), text.size(),
+                       quickHash(text, 0) >> 32U);
+  }
   std::string spelled = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\' || c == '\n') spelled += '\\';

@@ -16,7 +16,7 @@ void glanceAtTable(lua_State* lua, Glance& glance);
 /// a depth of 16. Entries whose keys are neither strings, numbers nor booleans are only counted.
 void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values);
 
-/// `text` as Lua source.
+/// `text` as Lua source; of a long one the beginning, and a hash that stands for the whole.
 std::string luaString(std::string_view text);
 
 }  // namespace testd::engine

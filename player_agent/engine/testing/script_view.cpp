@@ -3,6 +3,7 @@
 #include "player_agent/engine/binding/convert.h"
 #include "player_agent/engine/components/script.h"
 #include "player_agent/lua/stack.h"
+#include "player_agent/lua/task.h"
 
 namespace testd::engine {
 namespace {
@@ -57,10 +58,8 @@ int prepareCall(lua_State* lua) {
 
 /// Straight into the script with no C++ frame between, so that it may wait, and its errors keep their stack.
 int callMethod(lua_State* lua) {
-  const auto returnAll = [](lua_State* thread, int, lua_KContext) { return lua_gettop(thread); };
   Sandbox::native(lua, prepareCall);
-  lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, returnAll);
-  return lua_gettop(lua);
+  return forwardCall(lua);
 }
 
 int index(lua_State* lua) {
