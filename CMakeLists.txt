@@ -54,6 +54,10 @@ if(BUILD_TESTING)
   find_package(GTest REQUIRED)
 endif()
 
+block()
+  include(layers.cmake)
+endblock()
+
 # A static library of every source under FOLDERS, less the unit tests (*_test.cpp) that sit beside
 # them. Those make the program <name>_test.
 function(orkige_library name)
@@ -65,6 +69,7 @@ function(orkige_library name)
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
 
   add_library(${name} STATIC ${sources})
+  add_dependencies(${name} layers)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_features(${name} PUBLIC cxx_std_20)
   if(ORKIGE_SANITIZE)

@@ -23,7 +23,7 @@ orkige_library(testd_operator
 add_subdirectory(${PROJECT_SOURCE_DIR}/lua_vocab/starter starter)
 
 orkige_library(testd_orchestrator
-  FOLDERS bridge client commands core failures launch merge replay service transport watch worker
+  FOLDERS bridge client commands core failures launch loop merge replay service transport watch worker
   PUBLIC testd_cli testd_history testd_operator testd_reports testd_scheduler testd_wire
   PRIVATE testd_starter testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 

@@ -24,8 +24,8 @@ set_target_properties(testd_engine PROPERTIES EXPORT_NAME worlds)
 orkige_install_part(agent
   TARGETS testd_agent testd_vocabulary testd_lua testd_plan testd_reports testd_wire testd_content
           testd_contract testd_grpc testd_core
-  FOLDERS proto/base proto/console proto/content proto/plan proto/project proto/reports proto/results proto/wire
-          player_agent/agent player_agent/lua player_agent/standalone)
+  FOLDERS proto/base proto/console proto/content proto/plan proto/project proto/reports proto/results proto/run
+          proto/wire player_agent/agent player_agent/lua player_agent/standalone)
 orkige_install_part(worlds TARGETS testd_engine FOLDERS player_agent/engine)
 
 write_basic_package_version_file(OrkigeTestdConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

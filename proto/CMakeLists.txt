@@ -2,7 +2,7 @@ include(grpc.cmake)
 include(reports/page_assets.cmake)
 
 orkige_library(testd_core
-  FOLDERS base console project results
+  FOLDERS base console project results run
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json tinyxml2::tinyxml2)
 set_source_files_properties(base/version.cpp PROPERTIES

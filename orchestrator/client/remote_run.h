@@ -6,7 +6,7 @@
 #include "orchestrator/client/upload.h"
 #include "proto/console/console.h"
 #include "proto/results/artifact_reader.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "orchestrator/commands/player_choice.h"
-#include "orchestrator/core/ticks.h"
+#include "orchestrator/loop/ticks.h"
 #include "orchestrator/operator/issue.h"
 #include "proto/base/folders.h"
 #include "proto/base/signal_thread.h"

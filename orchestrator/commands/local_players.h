@@ -1,9 +1,9 @@
 #pragma once
 
 #include "orchestrator/commands/options.h"
-#include "orchestrator/core/event_loop.h"
+#include "orchestrator/loop/event_loop.h"
 #include "proto/plan/plan.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

@@ -2,7 +2,7 @@
 
 #include "orchestrator/commands/options.h"
 #include "proto/plan/plan.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "orchestrator/core/ticks.h"
+#include "orchestrator/loop/ticks.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 

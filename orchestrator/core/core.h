@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 
-#include "orchestrator/core/event_loop.h"
 #include "orchestrator/core/recorder.h"
 #include "orchestrator/core/supervisor.h"
+#include "orchestrator/loop/event_loop.h"
 #include "orchestrator/scheduler/scheduler.h"
 #include "orchestrator/transport/players.h"
 #include "orchestrator/transport/runs.h"

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "orchestrator/scheduler/events.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

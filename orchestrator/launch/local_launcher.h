@@ -3,10 +3,10 @@
 #include <map>
 #include <memory>
 
-#include "orchestrator/core/event_loop.h"
 #include "orchestrator/launch/child_process.h"
 #include "orchestrator/launch/launcher.h"
 #include "orchestrator/launch/orphans.h"
+#include "orchestrator/loop/event_loop.h"
 
 namespace testd {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "orchestrator/merge/shard_file.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

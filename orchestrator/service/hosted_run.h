@@ -9,7 +9,7 @@
 #include "proto/console/empty_run.h"
 #include "proto/plan/plan.h"
 #include "proto/project/project.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "orchestrator/core/ticks.h"
+#include "orchestrator/loop/ticks.h"
 #include "proto/base/folders.h"
 #include "proto/base/text.h"
 #include "proto/base/version.h"

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "orchestrator/core/event_loop.h"
+#include "orchestrator/loop/event_loop.h"
 #include "proto/base/error.h"
 
 struct inotify_event;

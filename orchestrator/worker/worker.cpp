@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "orchestrator/core/ticks.h"
+#include "orchestrator/loop/ticks.h"
 #include "orchestrator/transport/service_client.h"
 #include "proto/base/text.h"
 

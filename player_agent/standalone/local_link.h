@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "proto/plan/plan.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 #include "proto/wire/link.h"
 
 namespace testd {

@@ -10,7 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/stopwatch.h"
 #include "proto/base/text.h"
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 namespace testd {
 namespace {

@@ -1,4 +1,4 @@
-#include "orchestrator/core/event_loop.h"
+#include "orchestrator/loop/event_loop.h"
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>

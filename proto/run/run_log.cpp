@@ -1,4 +1,4 @@
-#include "proto/results/run_log.h"
+#include "proto/run/run_log.h"
 
 #include <fmt/core.h>
 
