@@ -54,6 +54,14 @@ def test_every_shard_of_a_selection_that_runs_nothing_exits_4(desk, flags):
     assert [run.code for run in runs] == [4, 4] and merge(desk, runs).code == 4
 
 
+def test_a_name_that_every_shard_misses_is_one_error(desk):
+    names = ["--test", "tests/plays.test.lua::gone", "--test", "tests/plays.test.lua::p1"]
+    runs = shards(desk, desk.project(SUITE), 2, *names)
+    assert [run.code for run in runs] == [1, 1]
+    merged = merge(desk, runs)
+    assert merged.code == 1 and merged.statuses == {"gone": "error", "p1": "pass"}
+
+
 def test_merge_keeps_one_copy_of_each_load_error_and_warning(desk):
     runs = shards(desk, desk.project({**SUITE, "tests/bad.test.lua": "broken", "tests/odd_spec.lua": ""}), 3)
     assert [run.code for run in runs] == [1, 1, 1]

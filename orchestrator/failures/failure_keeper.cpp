@@ -7,6 +7,7 @@
 #include "proto/base/overloaded.h"
 #include "proto/base/text.h"
 #include "proto/console/failure.h"
+#include "proto/plan/undeclared.h"
 #include "proto/results/labels.h"
 
 namespace testd {
@@ -14,11 +15,6 @@ namespace {
 
 /// Past this many, a failure is kept as its whole file.
 constexpr size_t mostNames = 10'000;
-
-/// The error that a Unit gives for a name in Selection::exact that is not declared.
-bool isUndeclared(const Verdict& verdict) {
-  return verdict.cause == Cause::load && verdict.message.starts_with("--test names it");
-}
 
 /// Whether any pass of the run asked for these labels.
 bool asksFor(const RunSettings& settings, const StringMap& labels) {

@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/plan/shard.h"
+#include "proto/plan/undeclared.h"
 #include "proto/results/artifact_reader.h"
 #include "proto/results/labels.h"
 
@@ -66,9 +67,9 @@ class Copier {
       digest_.add(test->file, test->name);
       return true;
     }
-    // Every shard declares every file, and any may run a file's hooks.
+    // Every shard declares every file and misses the same names in it, and any may run a file's hooks.
     const bool ofNoTest = splitVariant(test->name, shard.meta.settings).name.empty() ||
-                          test->name.find("afterAll") != std::string::npos;
+                          test->name.find("afterAll") != std::string::npos || isUndeclared(test->verdict);
     if (!(ofNoTest && test->verdict.isFailure()) && doubled_.empty())
       doubled_ = testKey(test->file, test->name);
     return false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "proto/base/text.h"
+#include "proto/plan/undeclared.h"
 
 namespace testd {
 namespace {
@@ -222,13 +223,7 @@ void Unit::lose(const Death& death, const std::string& player) {
 /// A name that is gone, as from a stale list, must not pass by selecting nothing.
 void Unit::requireNamed(const std::string& player) {
   for (const std::string& name : pass_.settings.selection.namesIn(lease_.file)) {
-    std::vector<std::string> names;
-    for (const Declaration& test : declared_) names.push_back(validUtf8(test.name));
-    if (std::find(names.begin(), names.end(), validUtf8(name)) != names.end()) continue;
-    const std::string hint = didYouMean(name, names, "`orkige-testd list` shows the names");
-    finish(
-        {name, Verdict::error(Cause::load, "--test names it, and its file declares no such test; " + hint)},
-        player);
+    if (auto error = errorIfUndeclared(name, declared_)) finish({name, std::move(*error)}, player);
   }
 }
 
