@@ -96,6 +96,9 @@ def test_failures_and_changed_files_go_first(desk):
     replace(project, B, passing("b2") + passing("b plays", PLAY))
     order = list(watching.until("::b2").statuses)
     assert order.index("b2") < order.index("a") and order[-2:] == ["a plays", "c plays"]
+    replace(project, B, passing("b is new", PLAY))
+    order = list(watching.until("::b is new").statuses)
+    assert order[-2:] == ["a plays", "c plays"]
 
 
 @pytest.mark.parametrize("hang", [ENDLESS, 'test("endless", function() ("a"):rep(9999):find(".-.-.-.-.-b") end)'])

@@ -47,19 +47,6 @@ bool areAlike(const PlayerOptions& a, const PlayerOptions& b) {
          std::tie(b.count, b.labels, b.heartbeatTimeoutSeconds, b.connectTimeoutSeconds);
 }
 
-/// The keys of each file's play-mode tests when it last loaded, since a Job can put those first only by name.
-struct PlayTests final : Reporter {
-  void declared(const std::string& file, const std::vector<Declaration>& tests) override {
-    std::vector<std::string>& keys = byFile[file] = {};
-    for (const Declaration& test : tests) {
-      if (test.plays()) keys.push_back(validUtf8(testKey(file, test.name)));
-    }
-  }
-  void record(const Record& /*record*/) override {}
-
-  NameMap<std::vector<std::string>> byFile;
-};
-
 class Watcher {
  public:
   Watcher(const RunOptions& first, const fs::path& folder)
@@ -127,15 +114,9 @@ class Watcher {
     } catch (const Error& error) {
       return log.finish({CutShort{exitCodeFor(error), error.what()}});
     }
-    NameMap<std::vector<std::string>> known;
     for (const std::string& file : job.files) {
-      known.insert(playTests_.byFile.extract(file));
-      if (!untested_.contains(file)) continue;
-      job.urgent.insert(validUtf8(file));
-      if (const auto* keys = findIn(known, file)) job.urgent.insert(keys->begin(), keys->end());
+      if (untested_.contains(file)) job.changed.insert(validUtf8(file));
     }
-    playTests_.byFile = std::move(known);
-    log.alsoTell(playTests_);
     return players_->carryOut(name, std::move(job), log);
   }
 
@@ -173,7 +154,6 @@ class Watcher {
   EventLoop::Watch signals_ = onInterruption(loop_, [this](const CutShort& why) { end(why); });
   std::optional<LocalPlayers> players_;
   PlayerOptions playerOptions_;
-  PlayTests playTests_;
   /// What has changed since a round last came to its end.
   std::set<std::string> untested_;
   /// The latest change since this round began.

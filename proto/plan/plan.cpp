@@ -31,6 +31,7 @@ Plan::Plan(Job job)
       longestFirst_(job.longestFirst),
       timings_(std::move(job.shard.timings)),
       urgent_(std::move(job.urgent)),
+      changed_(std::move(job.changed)),
       anySettled_(!job.earlier.units.empty()),
       ledger_(std::move(job.earlier)) {
   if (open_.settings.shard.count > 0)
@@ -122,7 +123,8 @@ void Plan::dealOut() {
 
 void Plan::enqueue(std::unique_ptr<Unit> unit) {
   if (!unit->spawned) ++filesLeft_;
-  if (!urgent_.empty()) unit->order.urgent = urgent_.contains(timedAs(*unit));
+  if (!urgent_.empty() || !changed_.empty())
+    unit->order.urgent = urgent_.contains(timedAs(*unit)) || changed_.contains(validUtf8(unit->lease().file));
   if (!durations_.empty()) {
     const auto known = durations_.find(timedAs(*unit));
     if (known != durations_.end()) unit->expectedMs = known->second;

@@ -30,6 +30,8 @@ struct Job {
   /// Files, and the keys of play-mode tests, to run ahead of the rest; as an artifact spells them. A test
   /// gets its turn only once its file has had one.
   std::set<std::string> urgent;
+  /// Files that go ahead with all of their tests, spelled likewise.
+  std::set<std::string> changed;
 };
 
 /// One run's work, from its files to its last result, whoever does it: which units are left, and what their
@@ -91,6 +93,7 @@ class Plan {
   const bool longestFirst_;
   const Durations timings_;
   const std::set<std::string> urgent_;
+  const std::set<std::string> changed_;
   const bool anySettled_;
   Ledger ledger_;
   std::deque<Pass> passes_;
