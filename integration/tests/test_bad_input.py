@@ -111,6 +111,7 @@ def test_no_tests_exits_4(desk, anywhere):
         ("test(('n'):rep(5000), print)", "over the 4096 byte limit"),
         ("error({})", "tests/a.test.lua:1: a table was raised"),
         ("test('a', print)".encode("utf-16"), "is saved as UTF-16"),
+        ("test('a', print)".encode("utf-32"), "is saved as UTF-32"),
         (b"\x1bLua\x54\0", "only source text is loaded"),
     ],
 )

@@ -45,7 +45,7 @@ def test_a_new_folder_needs_a_line(tmp_path):
 
 def test_a_violation_fails_the_build_of_one_library(tmp_path):
     source, build = tmp_path / "source", tmp_path / "build"
-    for folder in ["deploy", "lua_vocab", "orchestrator", "player_agent", "proto"]:
+    for folder in ["deploy", "docs", "lua_vocab", "orchestrator", "player_agent", "proto"]:
         shutil.copytree(ROOT / folder, source / folder)
     for file in ["CMakeLists.txt", "layers.cmake"]:
         shutil.copy(ROOT / file, source)

@@ -3,7 +3,6 @@
 #include <csignal>
 #include <string>
 
-#include "proto/results/settings.h"
 #include "proto/wire/dial_options.h"
 
 namespace testd {
@@ -18,9 +17,6 @@ struct BridgeOptions {
 
 /// What a launcher that dies should have sent to its bridges. They then clear `scratch` for it.
 inline constexpr int bridgeOrphanSignal = SIGUSR1;
-
-/// A flag, `given` or behind these settings, that Orkige's own player cannot honour, and why; else two nulls.
-std::pair<const char*, const char*> stockObjection(const RunSettings& settings, const StringMap& given = {});
 
 /// Is a player to the orchestrator, and runs each leased file in a process of Orkige's own player, which
 /// has no agent. Returns the exit code once the link ends or a signal comes, with no process left.

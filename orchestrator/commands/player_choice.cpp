@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "orchestrator/bridge/bridge.h"
+#include "orchestrator/bridge/stock_objection.h"
 #include "orchestrator/bridge/stock_process.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"

@@ -1,9 +1,9 @@
 #include "orchestrator/commands/shard_input.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "proto/base/error.h"
+#include "proto/base/one_of.h"
 #include "proto/base/text.h"
 #include "proto/content/digest.h"
 #include "proto/results/artifact_reader.h"
@@ -17,9 +17,6 @@ constexpr int64_t mostShards = 100'000;
 /// A job's own reports and build products may lie in the project's folder, and differ from shard to shard.
 bool isGameFile(const std::string& path) {
   const std::string extension = lowercase(std::filesystem::path(path).extension().native());
-  const auto isOneOf = [](std::string_view text, std::initializer_list<std::string_view> texts) {
-    return std::find(texts.begin(), texts.end(), text) != texts.end();
-  };
   if (path.starts_with('.') || isOneOf(extension, {".jsonl", ".xml", ".html", ".log", ".o", ".obj", ".out"}))
     return false;
   return extension == ".lua" || extension.starts_with(".o") ||

@@ -13,6 +13,7 @@
 
 #include "proto/base/error.h"
 #include "proto/base/text.h"
+#include "proto/content/disk.h"
 
 namespace testd {
 namespace {
@@ -26,17 +27,14 @@ Error cannotWrite(const fs::path& path, int number) {
                "make room there, or give the server another --state-dir");
 }
 
+/// Unlike readFile, it takes bytes that are no text. Empty if the file is missing.
 std::string readWhole(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
 void writeWhole(const fs::path& path, std::string_view bytes) {
-  const std::string draft = path.string() + ".new";
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  int problem = file ? writeAll(file.get(), bytes) : errno;
-  if (problem == 0 && ::rename(draft.c_str(), path.c_str()) != 0) problem = errno;
-  if (problem != 0) throw cannotWrite(path, problem);
+  if (const int problem = replaceFile(path, {bytes})) throw cannotWrite(path, problem);
 }
 
 void makeFolder(const fs::path& path) {

@@ -19,12 +19,6 @@ using Kind = CallError::Kind;
 
 constexpr size_t mostRecent = 20;
 
-std::vector<Metric::Sample> samples(const char* label, const NameMap<double>& values) {
-  std::vector<Metric::Sample> samples;
-  for (const auto& [name, value] : values) samples.push_back({{{label, name}}, value});
-  return samples;
-}
-
 }  // namespace
 
 template <class Task>
@@ -146,13 +140,7 @@ void Service::retire(const std::string& name) {
     const RunStatus status = recent_.back()->status();
     while (recent_.size() > mostRecent && recent_.front()->status().clients == 0) recent_.pop_front();
     if (recent_.size() > 2 * mostRecent) recent_.pop_front();
-    ++totals_.runsByExitCode[status.exitCode.value_or(exitNoVerdict)];
-    for (const auto& [word, count] : {std::pair{"pass", status.passed},
-                                      {"fail", status.failed},
-                                      {"error", status.errors},
-                                      {"skip", status.skipped}}) {
-      totals_.testsByStatus[word] += static_cast<double>(count);
-    }
+    totals_.ended(status);
     changed_.notify_all();
   });
 }
@@ -200,14 +188,12 @@ void Service::close() {
 void Service::received(const std::string& run, size_t blobs, uint64_t bytes) {
   spdlog::info("run {}: received {}, {}", run, counted(blobs, "file"), counted(bytes, "byte"));
   const std::lock_guard lock(mutex_);
-  totals_.blobs["in"] += static_cast<double>(blobs);
-  totals_.bytes["in"] += static_cast<double>(bytes);
+  totals_.moved("in", blobs, bytes);
 }
 
 void Service::sent(size_t blobs, uint64_t bytes) {
   const std::lock_guard lock(mutex_);
-  totals_.blobs["out"] += static_cast<double>(blobs);
-  totals_.bytes["out"] += static_cast<double>(bytes);
+  totals_.moved("out", blobs, bytes);
 }
 
 void Service::contentLost(const Blob& blob) {
@@ -281,30 +267,8 @@ HistoryAnswer Service::history(const HistoryQuery& query) {
 
 std::vector<Metric> Service::metrics() {
   const auto [players, lost] = onLoop([this] { return std::pair{core_.players(), core_.playersLost()}; });
-  NameMap<double> playersByState{{"busy", 0}, {"idle", 0}};
-  for (const PlayerStatus& player : players) ++playersByState[player.leases > 0 ? "busy" : "idle"];
-
   const std::lock_guard lock(mutex_);
-  NameMap<double> runs;
-  for (const auto& [code, count] : totals_.runsByExitCode) runs[std::to_string(code)] = count;
-  constexpr auto counter = Metric::Kind::counter;
-  constexpr auto gauge = Metric::Kind::gauge;
-  return {
-      {"orkige_build_info", gauge, "The server's release.", {{{{"version", version()}}, 1}}},
-      {"orkige_players", gauge, "Connected players.", samples("state", playersByState)},
-      {"orkige_players_lost_total",
-       counter,
-       "Players that died, fell silent or dropped their link.",
-       {{{}, static_cast<double>(lost)}}},
-      {"orkige_runs_open", gauge, "Runs that have not ended.", {{{}, static_cast<double>(open_.size())}}},
-      {"orkige_runs_total", counter, "Runs that have ended.", samples("exit_code", runs)},
-      {"orkige_tests_total", counter, "Results of runs that have ended.",
-       samples("status", totals_.testsByStatus)},
-      {"orkige_content_files_total", counter, "Files in from clients and out to players.",
-       samples("direction", totals_.blobs)},
-      {"orkige_content_bytes_total", counter, "Content in from clients and out to players.",
-       samples("direction", totals_.bytes)},
-  };
+  return totals_.metrics(players, lost, open_.size());
 }
 
 }  // namespace testd

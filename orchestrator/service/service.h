@@ -7,9 +7,9 @@
 #include <mutex>
 
 #include "orchestrator/core/core.h"
-#include "orchestrator/operator/metrics.h"
 #include "orchestrator/service/hosted_run.h"
 #include "orchestrator/service/janitor.h"
+#include "orchestrator/service/totals.h"
 #include "proto/wire/dial_options.h"
 
 namespace testd {
@@ -58,14 +58,6 @@ class Service final : public RunsHandler {
     /// Null while the janitor puts it away.
     std::shared_ptr<HostedRun> run;
     size_t unattendedTicks = 0;
-  };
-
-  /// Of the runs that have ended, and the content that has moved, since the server started.
-  struct Totals {
-    std::map<int, double> runsByExitCode;
-    NameMap<double> testsByStatus;
-    NameMap<double> blobs{{"in", 0}, {"out", 0}};
-    NameMap<double> bytes{{"in", 0}, {"out", 0}};
   };
 
   template <class Task>

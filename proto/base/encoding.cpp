@@ -3,11 +3,9 @@
 #include "proto/base/error.h"
 
 namespace testd {
-namespace {
 
 using namespace std::string_view_literals;
 
-/// Null unless `bytes` starts with a wide encoding's mark, or with two ASCII characters in UTF-16.
 const char* wideEncoding(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
@@ -15,8 +13,6 @@ const char* wideEncoding(std::string_view bytes) {
   const auto zero = [&](size_t at) { return bytes[at] == '\0'; };
   return zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3) ? "UTF-16" : nullptr;
 }
-
-}  // namespace
 
 std::string_view utf8Text(std::string_view bytes, const std::string& name) {
   if (const char* encoding = wideEncoding(bytes))

@@ -5,6 +5,7 @@
 
 #include "proto/base/error.h"
 #include "proto/base/limits.h"
+#include "proto/base/one_of.h"
 #include "proto/base/text.h"
 #include "proto/cli/config_file.h"
 #include "proto/project/content.h"
@@ -15,10 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* projectConfig = "orkige-test.toml";
-
-bool isOneOf(std::string_view key, std::initializer_list<std::string_view> keys) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
-}
 
 /// A project may be a stranger's, so it has no say in what is started, who is dialled or what is overwritten.
 std::string objection(const ConfigEntry& entry) {

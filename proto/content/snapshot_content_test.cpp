@@ -29,7 +29,9 @@ std::shared_ptr<SnapshotContent> sent(const fs::path& project, const fs::path& c
       if (file.blob != blob) continue;
       std::ostringstream bytes;
       bytes << std::ifstream(project / file.path).rdbuf();
-      store.put(blob, bytes.str());
+      const auto intake = store.receive(blob);
+      intake->add(bytes.str());
+      intake->commit();
     }
   };
   return std::make_shared<SnapshotContent>(snapshot, store, nullptr, fetch);

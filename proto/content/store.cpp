@@ -175,12 +175,6 @@ std::unique_ptr<ContentStore::Intake> ContentStore::receive(const Blob& blob) co
   return std::make_unique<Intake>(folder_, blob);
 }
 
-void ContentStore::put(const Blob& blob, std::string_view bytes) const {
-  Intake intake(folder_, blob);
-  intake.add(bytes);
-  intake.commit();
-}
-
 ContentStore::Pin ContentStore::pin(const Blob& snapshot) const {
   const FileLock noSweep = folder_->lock(folder_->sweepLock(), LOCK_SH);
   return std::make_shared<HeldPin>(folder_->lock(folder_->pins() + snapshot.digest.hex(), LOCK_SH));

@@ -48,9 +48,6 @@ class ContentStore {
   /// Throws Error if the disk refuses. Hold a pin that covers the entry, or a trim may drop it at once.
   [[nodiscard]] std::unique_ptr<Intake> receive(const Blob& blob) const;
 
-  /// Receives bytes that are all at hand. Throws Error.
-  void put(const Blob& blob, std::string_view bytes) const;
-
   /// Hands an entry over in parts of at most `partBytes`, and then checks its digest. False if it is
   /// missing, or damaged and now dropped: the parts are then worthless.
   bool stream(const Blob& blob, size_t partBytes, const std::function<void(std::string_view)>& part) const;

@@ -32,10 +32,14 @@ std::string snapshotOf(const std::vector<std::string>& contents) {
 
 class Store : public testing::Test {
  protected:
-  Blob put(const std::string& bytes) {
-    store.put(blobOf(bytes), bytes);
-    return blobOf(bytes);
+  Blob putAs(const Blob& blob, const std::string& bytes) {
+    const auto intake = store.receive(blob);
+    intake->add(bytes);
+    intake->commit();
+    return blob;
   }
+
+  Blob put(const std::string& bytes) { return putAs(blobOf(bytes), bytes); }
 
   /// Stores a project as a client would, and returns its snapshot.
   Blob use(const std::vector<std::string>& contents) {
@@ -71,7 +75,7 @@ TEST_F(Store, GivesBackWhatItReceived) {
 
 TEST_F(Store, KeepsNothingOfWhatIsWrongOrAbandoned) {
   for (const char* bytes : {"hell", "hello!", "jello"})
-    EXPECT_THROW(store.put(blobOf("hello"), bytes), InputError);
+    EXPECT_THROW(putAs(blobOf("hello"), bytes), InputError);
   store.receive(blobOf("hello"))->add("hello");
   EXPECT_FALSE(has("hello"));
   EXPECT_TRUE(fs::is_empty(layout.incoming()));

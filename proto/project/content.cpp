@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "proto/base/encoding.h"
 #include "proto/base/file.h"
 #include "proto/base/text.h"
 #include "proto/project/folder_tree.h"
@@ -18,13 +19,6 @@ namespace fs = std::filesystem;
 using Outcome = FileRead::Outcome;
 
 FileRead refusal(Outcome outcome, std::string problem) { return {outcome, "", std::move(problem)}; }
-
-bool isUtf16(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
-  // With no mark, ASCII text shows as every other byte being zero.
-  return bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0) == (bytes[2] == 0) &&
-         (bytes[1] == 0) == (bytes[3] == 0);
-}
 
 }  // namespace
 
@@ -49,7 +43,8 @@ bool Content::exists(std::string_view path) const {
 
 FileRead Content::readText(std::string_view path, size_t limit) const {
   FileRead file = read(path, limit);
-  if (isUtf16(file.bytes)) return refusal(Outcome::unreadable, "is saved as UTF-16; save it as UTF-8");
+  if (const char* encoding = wideEncoding(file.bytes))
+    return refusal(Outcome::unreadable, std::string("is saved as ") + encoding + "; save it as UTF-8");
   if (file.bytes.starts_with("\xEF\xBB\xBF")) file.bytes.erase(0, 3);
   return file;
 }

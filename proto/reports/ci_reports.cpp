@@ -17,6 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A report that goes to a file which the user names.
+struct FileKind {
+  const char* flag;
+  const char* title;
+  std::string ReportOptions::*path;
+};
+
+constexpr FileKind junitFile{"--junit", "JUnit", &ReportOptions::junit};
+constexpr FileKind htmlFile{"--html", "HTML", &ReportOptions::html};
+constexpr FileKind lcovFile{"--coverage", "coverage", &ReportOptions::coverage};
+
 bool areOneFile(const std::string& a, const std::string& b) {
   std::error_code absent;
   const auto resolved = [&](const std::string& path) {
@@ -29,15 +40,15 @@ void requireOwnFiles(const ReportOptions& options, const std::vector<std::string
   std::vector<std::pair<std::string, std::string>> taken;
   taken.reserve(artifacts.size());
   for (const std::string& artifact : artifacts) taken.emplace_back(artifact, "is an artifact");
-  for (const auto& [flag, path] :
-       {std::pair{"--junit", options.junit}, {"--html", options.html}, {"--coverage", options.coverage}}) {
+  for (const FileKind& kind : {junitFile, htmlFile, lcovFile}) {
+    const std::string& path = options.*kind.path;
     if (path.empty() || ReportFile::isStream(path)) continue;
     for (const auto& [other, role] : taken) {
       if (!other.empty() && areOneFile(path, other))
-        throw InputError(fmt::format("{} names {}, which {}", flag, other, role),
+        throw InputError(fmt::format("{} names {}, which {}", kind.flag, other, role),
                          "give each report a file of its own");
     }
-    taken.emplace_back(path, fmt::format("{} names too", flag));
+    taken.emplace_back(path, fmt::format("{} names too", kind.flag));
   }
 }
 
@@ -46,8 +57,9 @@ std::string repositoryRoot() {
   return gitlab.empty() ? environmentValue("GITHUB_WORKSPACE") : gitlab;
 }
 
-std::string cannotWriteJUnit(const std::string& path, const Error& why) {
-  return fmt::format("cannot write the JUnit report {}: {}", printable(path), why.what());
+std::string cannotWrite(const FileKind& kind, const ReportOptions& options, const Error& why) {
+  return fmt::format("cannot write the {} report {}: {}", kind.title, printable(options.*kind.path),
+                     why.what());
 }
 
 template <class Report>
@@ -57,23 +69,19 @@ void writeReport(Report& report, const Conclusion& run, const std::string& path)
   file.close();
 }
 
-std::string cannotWritePage(const std::string& path, const Error& why) {
-  return fmt::format("cannot write the HTML report {}: {}", printable(path), why.what());
-}
-
-std::string cannotWriteLcov(const std::string& path, const Error& why) {
-  return fmt::format("cannot write the coverage report {}: {}", printable(path), why.what());
-}
-
-void writeLcov(const Lcov& lcov, const std::string& path) {
-  ReportFile file(path, ReportFile::Mode::replace);
-  lcov.write([&](std::string_view text) { file.write(text); });
-  file.close();
-}
-
-template <class Report>
-void writeUnfinished(Report empty, const std::string& path) {
-  if (!ReportFile::isStream(path)) writeReport(empty, Concluder().conclude(), path);
+/// Null unless the options ask for it. Its file is at once that of a run which did not finish.
+template <class Report, class... Arguments>
+std::unique_ptr<Report> startReport(const FileKind& kind, const ReportOptions& options,
+                                    const Arguments&... arguments) {
+  const std::string& path = options.*kind.path;
+  if (path.empty()) return nullptr;
+  try {
+    Report empty(arguments...);
+    if (!ReportFile::isStream(path)) writeReport(empty, Concluder().conclude(), path);
+  } catch (const Error& error) {
+    throw Error(cannotWrite(kind, options, error), fmt::format("name another place with {} FILE", kind.flag));
+  }
+  return std::make_unique<Report>(arguments...);
 }
 
 }  // namespace
@@ -85,35 +93,24 @@ CiReports::CiReports(ReportOptions options, const std::string& project,
   if (options_.github == "always" ||
       (options_.github == "auto" && environmentValue("GITHUB_ACTIONS") == "true"))
     highlights_ = std::make_unique<Highlights>(Checkout(project, environmentValue("GITHUB_WORKSPACE")));
-  if (const std::string& path = options_.junit; !path.empty()) {
-    try {
-      writeUnfinished(JUnit(), path);
-    } catch (const Error& error) {
-      throw Error(cannotWriteJUnit(path, error), "name another place with --junit FILE");
-    }
-    junit_ = options_.junitFiles ? std::make_unique<JUnit>(Checkout(project, repositoryRoot()))
-                                 : std::make_unique<JUnit>();
-  }
-  if (const std::string& path = options_.html; !path.empty()) {
-    try {
-      writeUnfinished(HtmlPage(project), path);
-    } catch (const Error& error) {
-      throw Error(cannotWritePage(path, error), "name another place with --html FILE");
-    }
-    page_ = std::make_unique<HtmlPage>(project);
-  }
-  if (const std::string& path = options_.coverage; !path.empty()) {
-    lcov_ = std::make_unique<Lcov>(project);
-    try {
-      if (!ReportFile::isStream(path)) writeLcov(*lcov_, path);
-    } catch (const Error& error) {
-      throw Error(cannotWriteLcov(path, error), "name another place with --coverage FILE");
-    }
-  }
+  junit_ = options_.junitFiles ? startReport<JUnit>(junitFile, options_, Checkout(project, repositoryRoot()))
+                               : startReport<JUnit>(junitFile, options_);
+  page_ = startReport<HtmlPage>(htmlFile, options_, project);
+  lcov_ = startReport<Lcov>(lcovFile, options_, project);
   if (junit_ || page_ || lcov_ || highlights_) concluder_ = std::make_unique<Concluder>();
 }
 
 CiReports::~CiReports() = default;
+
+template <class Kind, class Report, class Step>
+void CiReports::attempt(const Kind& kind, std::unique_ptr<Report>& report, const Step& step) {
+  try {
+    if (report) step();
+  } catch (const Error& error) {
+    report.reset();
+    complain(cannotWrite(kind, options_, error));
+  }
+}
 
 void CiReports::record(const Record& record) {
   if (!concluder_) return;
@@ -121,21 +118,11 @@ void CiReports::record(const Record& record) {
   summarised_ = summarised_ || std::holds_alternative<SummaryRecord>(record);
   if (const auto* coverage = std::get_if<CoverageRecord>(&record); coverage != nullptr && lcov_)
     lcov_->add(*coverage);
-  try {
-    if (page_) page_->add(record);
-  } catch (const Error& error) {
-    page_.reset();
-    complain(cannotWritePage(options_.html, error));
-  }
+  attempt(htmlFile, page_, [&] { page_->add(record); });
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr) return;
   if (highlights_) highlights_->add(*test);
-  try {
-    if (junit_) junit_->add(*test);
-  } catch (const Error& error) {
-    junit_.reset();
-    complain(cannotWriteJUnit(options_.junit, error));
-  }
+  attempt(junitFile, junit_, [&] { junit_->add(*test); });
 }
 
 void CiReports::flush() {
@@ -154,13 +141,9 @@ void CiReports::complain(const std::string& problem) {
 
 void CiReports::writeCoverage(const Conclusion& run) {
   const std::string& path = options_.coverage;
-  try {
-    if (!run.meta.settings.coverage && !run.meta.utc.empty())
-      throw Error("the run counted no lines", "run the tests with --coverage FILE");
-    writeLcov(*lcov_, path);
-  } catch (const Error& error) {
-    return complain(cannotWriteLcov(path, error));
-  }
+  if (!run.meta.settings.coverage && !run.meta.utc.empty())
+    throw Error("the run counted no lines", "run the tests with --coverage FILE");
+  writeReport(*lcov_, run, path);
   if (run.meta.settings.coverage && !ReportFile::isStream(path)) {
     writeAll(STDOUT_FILENO, fmt::format("{}{}: {}\n", lcov_->totals(),
                                         run.unfinished ? ", as far as the run got" : "", printable(path)));
@@ -169,24 +152,16 @@ void CiReports::writeCoverage(const Conclusion& run) {
 
 void CiReports::writePage(const Conclusion& run) {
   const std::string& path = options_.html;
-  try {
-    writeReport(*page_, run, path);
-  } catch (const Error& error) {
-    return complain(cannotWritePage(path, error));
-  }
+  writeReport(*page_, run, path);
   if (!ReportFile::isStream(path)) writeAll(STDOUT_FILENO, fmt::format("page: {}\n", printable(path)));
 }
 
 void CiReports::write() {
   if (!concluder_) return;
   Conclusion run = std::exchange(concluder_, nullptr)->conclude();
-  try {
-    if (junit_) writeReport(*junit_, run, options_.junit);
-  } catch (const Error& error) {
-    complain(cannotWriteJUnit(options_.junit, error));
-  }
-  if (lcov_) writeCoverage(run);
-  if (page_) writePage(run);
+  attempt(junitFile, junit_, [&] { writeReport(*junit_, run, options_.junit); });
+  attempt(lcovFile, lcov_, [&] { writeCoverage(run); });
+  attempt(htmlFile, page_, [&] { writePage(run); });
   if (!highlights_) return;
 
   if (failed_) run.problems.push_back({"a report was not written", "the job's log says why"});

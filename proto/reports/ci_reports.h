@@ -33,6 +33,9 @@ class CiReports final : public Reporter {
   [[nodiscard]] int finish(int exitCode);
 
  private:
+  /// Takes a step of a report, if there is one. If that throws Error, it complains and gives the report up.
+  template <class Kind, class Report, class Step>
+  void attempt(const Kind& kind, std::unique_ptr<Report>& report, const Step& step);
   void write();
   void writeCoverage(const Conclusion& run);
   void writePage(const Conclusion& run);

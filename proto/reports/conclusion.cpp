@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "proto/base/error.h"
 
 namespace testd {
@@ -17,6 +19,11 @@ std::string resultsOf(const SummaryRecord& counts) {
 }  // namespace
 
 bool endsRun(const TestRecord& test) { return test.file.empty() && test.verdict.status == Status::error; }
+
+double plausibleMs(double ms) {
+  constexpr double longestMs = 1e12;
+  return ms > 0 ? std::min(ms, longestMs) : 0;
+}
 
 void Concluder::record(const Record& record) {
   tally_.count(record);

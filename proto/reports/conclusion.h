@@ -34,6 +34,9 @@ struct Conclusion {
 /// An error of no file: the run's own word that it was cut short.
 bool endsRun(const TestRecord& test);
 
+/// An artifact may hold any number; this one prints with no sign or exponent.
+double plausibleMs(double ms);
+
 /// Follows a run in bounded memory. It believes a summary only as far as the records bear it out.
 class Concluder {
  public:

@@ -41,11 +41,7 @@ std::string policySource(const PageAsset& asset) {
   return "'sha256-" + out + "'";
 }
 
-/// An artifact may hold any number.
-double plausibleMs(double ms) {
-  constexpr double longestMs = 1e12;
-  return ms > 0 ? std::round(std::min(ms, longestMs) * 1000) / 1000 : 0;
-}
+double roundedMs(double ms) { return std::round(plausibleMs(ms) * 1000) / 1000; }
 
 const char* verdictOf(const Conclusion& run) {
   if (run.unfinished) return "Did not finish";
@@ -119,7 +115,7 @@ void HtmlPage::addTest(const TestRecord& test) {
   const Verdict& verdict = test.verdict;
   lastFailed_ = verdict.isFailure();
   beginRow(nameOf(verdict.status), test.file, test.name);
-  rows_ += fmt::format(",{},{},{},", numberOf(test.player), plausibleMs(verdict.ms), plausibleMs(test.atMs));
+  rows_ += fmt::format(",{},{},{},", numberOf(test.player), roundedMs(verdict.ms), roundedMs(test.atMs));
   {
     JsonLine more(rows_, "]");
     more.textIfAny("message", fitted(verdict.message, lastFailed_));
@@ -165,7 +161,7 @@ std::string HtmlPage::describe(const Conclusion& run) const {
     JsonLine object(out, "");
     object.text("verdict", verdictOf(run)).raw("failed", run.failed() ? "true" : "false");
     object.text("project", meta.project).text("utc", meta.utc).text("id", meta.run);
-    object.text("engine", counts.engine).decimal("ms", plausibleMs(counts.ms)).text("warnings", run.warnings);
+    object.text("engine", counts.engine).decimal("ms", roundedMs(counts.ms)).text("warnings", run.warnings);
     object.raw("filtered", std::to_string(counts.filtered)).raw("notRun", std::to_string(counts.notRun));
     object.text("seed", meta.run.empty() ? "" : std::to_string(meta.settings.seed));
     object.text("filters", join(meta.settings.selection.filters, ", "));

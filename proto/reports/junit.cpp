@@ -14,13 +14,7 @@ constexpr std::string_view runSuite = "orkige-testd";
 constexpr size_t keptTextBytes = 64 * limits::kib;
 constexpr size_t headlineBytes = 1000;
 
-/// An artifact may hold any number, and the schema takes no sign or exponent.
-double plausible(double ms) {
-  constexpr double longestMs = 1e12;
-  return ms > 0 ? std::min(ms, longestMs) : 0;
-}
-
-std::string seconds(double ms) { return fmt::format("{:.3f}", plausible(ms) / 1000); }
+std::string seconds(double ms) { return fmt::format("{:.3f}", plausibleMs(ms) / 1000); }
 
 /// "tests/ui/menu.test.lua" is "tests.ui.menu". Jenkins takes what follows the last dot for the class.
 std::string classNameOf(std::string_view file) {
@@ -108,7 +102,7 @@ void JUnit::addCase(const TestRecord& test) {
   suite.counts.failures += verdict.status == Status::fail ? 1 : 0;
   suite.counts.errors += verdict.status == Status::error ? 1 : 0;
   suite.counts.skipped += verdict.status == Status::skip ? 1 : 0;
-  suite.counts.ms += plausible(verdict.ms);
+  suite.counts.ms += plausibleMs(verdict.ms);
 
   std::string text = fmt::format(R"(    <testcase name="{}" {} time="{}")",
                                  test.name.empty() ? "(the file)" : markupLine(test.name), suite.attributes,

@@ -34,7 +34,7 @@ size_t Lcov::linesRun(const Script& script) {
       std::count_if(script.begin(), script.end(), [](const auto& line) { return line.second > 0; }));
 }
 
-void Lcov::write(const std::function<void(std::string_view)>& sink) const {
+void Lcov::write(const Conclusion& /*run*/, const std::function<void(std::string_view)>& sink) const {
   for (const auto& [file, script] : scripts_) {
     // genhtml refuses a file with no lines.
     if (script.empty()) continue;

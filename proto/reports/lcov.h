@@ -10,6 +10,7 @@
 
 namespace testd {
 
+struct Conclusion;
 struct CoverageRecord;
 
 /// Adds up a run's `coverage` records into a tracefile of LCOV.
@@ -19,7 +20,7 @@ class Lcov {
   explicit Lcov(const std::string& project);
 
   void add(const CoverageRecord& coverage);
-  void write(const std::function<void(std::string_view)>& sink) const;
+  void write(const Conclusion& run, const std::function<void(std::string_view)>& sink) const;
 
   /// "coverage: 81.5% of 200 lines in 5 scripts".
   [[nodiscard]] std::string totals() const;
