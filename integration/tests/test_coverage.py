@@ -115,6 +115,16 @@ def test_a_report_that_cannot_be_written_or_has_no_file_of_its_own_is_refused(de
     assert twice.code == 2 and "which --junit names too" in twice.err
 
 
+@pytest.mark.parametrize("flag", ["--coverage", "--html", "--junit", "--report"])
+def test_no_report_overwrites_a_script_or_an_artifact(desk, project, either, flag):
+    (desk.folder / "link").symlink_to(project / "scripts/rules.lua")
+    artifacts = [] if flag == "--report" else [desk.run(project).report]
+    for path in [project / "tests/a.test.lua", desk.folder / "link", *artifacts]:
+        before = path.read_bytes()
+        refused = desk.run(project, flag, path, mode=either)
+        assert refused.code == 2 and f"would overwrite {path}" in refused.err and path.read_bytes() == before
+
+
 @pytest.mark.skipif(not shutil.which("genhtml"), reason="genhtml is not installed")
 def test_genhtml_takes_it_from_the_root_of_a_repository(desk):
     outcome, lcov = cover(desk, "projects/tilt-maze", cwd=ROOT)

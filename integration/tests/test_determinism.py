@@ -1,7 +1,7 @@
 """`run --check-determinism`."""
 import pytest
 
-from harness import ROOT, playing, thing
+from harness import ROOT, playing, thing, write
 from service import Server
 
 WAITS = playing('play("x", function(t) t.waitFrames(10) end)')
@@ -80,6 +80,14 @@ def test_other_verdicts_stay_what_they_are(desk):
     project = game(desk, "", source)
     usual, checked = desk.run(project), desk.run(project, "--check-determinism")
     assert sorted(checked.verdicts) == sorted(usual.verdicts) and checked.statuses == usual.statuses
+
+
+def test_one_process_does_not_pass_a_check_that_the_config_asks_for(desk):
+    project = write(game(desk, ""), {"orkige-test.toml": "check-determinism = true"})
+    refused = desk.run(project, mode="standalone")
+    assert refused.code == 2 and "one process cannot check determinism" in refused.err
+    desk.run(project, "--check-determinism=false", mode="standalone").assert_passed(1)
+    assert desk.run(project).records[0]["checkDeterminism"]
 
 
 def test_a_server_with_one_player_waits_for_a_second_and_says_so(desk):

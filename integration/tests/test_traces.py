@@ -221,6 +221,19 @@ def test_a_test_with_no_trace_is_replayed_against_its_digest(desk):
         assert changed.code == 1 and said in changed.out, changed.text
 
 
+def test_a_replay_says_what_it_could_not_compare(desk):
+    source = playing('play("x", function() end) test("lost", { scene = "none.oscene" }, print)')
+    project = desk.project({"tests/a.test.lua": source})
+    outcome = desk.run(project)
+    outcome.report.write_text("".join(json.dumps(record) + "\n" for record in outcome.records[:-1]))
+    again = replay(desk, outcome, project)
+    assert again.code == 3 and again.out.endswith(
+        "did not finish, so it may lack tests\n1 matched, 0 differed, 1 unknown\n"
+    )
+    elsewhere = replay(desk, outcome, desk.project({}))
+    assert elsewhere.code == 2 and "lacks the file of tests/a.test.lua::x" in elsewhere.err
+
+
 def test_a_replay_with_nothing_to_compare_is_refused(desk):
     project = desk.project({"tests/a.test.lua": FAILS}, FALLING)
     outcome = desk.run(project)

@@ -71,6 +71,14 @@ def test_each_save_runs_again_on_the_same_players_and_ctrl_c_leaves_none(desk):
     assert not any(map(is_running, players.values()))
 
 
+def test_a_file_that_never_settles_is_named(desk):
+    project = desk.project({A: passing("a")})
+    watching = Watching(desk, project)
+    watching.until({"a": "pass"})
+    # On a busy machine the writes may pause for long enough to let a round start, which names it too.
+    wait_for(lambda: write(project, {"tick.log": "x"}) and "tick.log" in watching.log, "a word about the file")
+
+
 def test_folders_that_come_move_and_go(desk):
     project = desk.project({A: passing("a")})
     watching = Watching(desk, project)

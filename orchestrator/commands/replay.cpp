@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/local_run.h"
 #include "orchestrator/commands/player_choice.h"
@@ -65,9 +67,20 @@ RunSettings settingsFor(const Recording& recording, const ReplayOptions& options
   return settings;
 }
 
-/// Prints how each test compares, and returns whether all of them matched.
-bool show(const Recording& recording, const Recording& replay) {
-  std::array<size_t, 2> counts{};
+void requireFiles(const Content& content, const RunSettings& settings, const std::string& project) {
+  const std::vector<std::string> files = discover(content, {.smokeFrames = settings.smokeFrames}).files;
+  for (const std::string& key : settings.selection.exact) {
+    if (std::none_of(files.begin(), files.end(),
+                     [&](const std::string& file) { return key.starts_with(file + "::"); }))
+      throw InputError(fmt::format("the project in {} lacks the file of {}", project, key),
+                       "name the game that was recorded with --project, or other tests with --test-filter");
+  }
+}
+
+/// Prints how each test compares, and returns the exit code.
+int show(const Recording& recording, const Recording& replay) {
+  size_t matched = 0;
+  size_t differed = 0;
   std::string out;
   for (const auto& [key, take] : recording.takes()) {
     if (!hasFrames(take)) {
@@ -79,12 +92,16 @@ bool show(const Recording& recording, const Recording& replay) {
         again != replay.takes().end()
             ? compareReplay(take, again->second)
             : Comparison{false, "it did not play this time\n" + replay.trouble(take.declaredKey)};
-    ++counts.at(comparison.matched ? 1 : 0);
+    ++(comparison.matched ? matched : differed);
     out += fmt::format("{} {}\n{}", comparison.matched ? "matched" : "DIFFERS", printable(key),
                        indented(clip(comparison.text, shownBytes), "    "));
   }
-  print(withoutLogCommands(out + fmt::format("{} matched, {} differed\n", counts[1], counts[0])));
-  return counts[0] == 0;
+  const size_t unknown = recording.takes().size() - matched - differed;
+  if (!recording.whole()) out += "note: the recorded run did not finish, so it may lack tests\n";
+  out += fmt::format("{} matched, {} differed{}\n", matched, differed,
+                     unknown > 0 ? fmt::format(", {} unknown", unknown) : "");
+  print(withoutLogCommands(out));
+  return differed > 0 ? exitFailed : unknown > 0 ? exitNoVerdict : exitPassed;
 }
 
 int replay(ReplayOptions options) {
@@ -97,6 +114,7 @@ int replay(ReplayOptions options) {
   readArtifact(options.artifact, [&](const Record& record) { recording.record(record); });
   const RunSettings settings = settingsFor(recording, options);
   const Project project = openProject(options.project);
+  requireFiles(*project.content, settings, options.project);
   Discovery found = discover(*project.content, settings);
 
   Recording again;
@@ -110,8 +128,7 @@ int replay(ReplayOptions options) {
   provideForDeterminismCheck(options.players, settings);
   const auto makeJob = [&] { return Job{{0, project.location, settings}, std::move(found.files)}; };
   const int exitCode = runLocally(options.players, name, makeJob, log);
-  if (exitCode == exitPassed || exitCode == exitFailed)
-    return reports.finish(show(recording, again) ? exitPassed : exitFailed);
+  if (exitCode == exitPassed || exitCode == exitFailed) return reports.finish(show(recording, again));
   writeAll(STDERR_FILENO, "error: " + indented(again.trouble(""), ""));
   return reports.finish(exitCode);
 }
@@ -133,7 +150,7 @@ CommandSpec replayCommand() {
       logLevelFlag(options->logLevel)};
   addGroup(flags, "Players", ownPlayerFlags(options->players, 1));
   return {"replay", "Play a run's tests again, and say whether every frame matches", flags,
-          "Exit codes: 0 all matched, 1 a test differed, 2 bad input, 3 the replay could not be carried out.",
+          "Exit codes: 0 all matched, 1 a test differed, 2 bad input, 3 a test could not be compared.",
           [options](const Given& given) {
             if (!given.contains("artifact"))
               throw InputError("replay needs an artifact", "name a run's .jsonl file");

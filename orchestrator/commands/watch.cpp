@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 
 /// A round starts once nothing has changed for this long.
 constexpr auto debounce = std::chrono::milliseconds(50);
+/// Changes that hold a round back for this long get a notice.
+constexpr double patienceMs = 2000;
 /// With more than this, putting them first gains nothing.
 constexpr size_t mostChangesKept = 10'000;
 
@@ -125,6 +127,11 @@ class Watcher {
     if (untested_.size() < mostChangesKept) untested_.insert(path);
     savedOthers_ = savedOthers_ || (saved_ && *saved_ != shown);
     if (players_) players_->cancel(cutBy(shown));
+    if (!saved_) sinceSaved_ = Stopwatch();
+    if (sinceSaved_ && sinceSaved_->ms() > patienceMs) {
+      sinceSaved_.reset();
+      say(printable(shown) + " keeps changing; the next round starts once it stops");
+    }
     saved_ = shown;
     settling_ = loop_.every(debounce, [this] { settling_.reset(); });
   }
@@ -159,6 +166,8 @@ class Watcher {
   /// The latest change since this round began.
   std::optional<std::string> saved_;
   bool savedOthers_ = false;
+  /// From the first of those changes, until the user has been told that they go on.
+  std::optional<Stopwatch> sinceSaved_;
   EventLoop::Watch settling_;
   std::optional<CutShort> ended_;
   FolderWatch files_;

@@ -19,6 +19,7 @@ std::string endingOf(const Verdict& verdict) {
 
 void Recording::record(const Record& record) {
   if (const auto* meta = std::get_if<MetaRecord>(&record)) settings_ = meta->settings;
+  ended_ = ended_ || std::holds_alternative<SummaryRecord>(record);
   if (const auto* traced = std::get_if<TraceRecord>(&record)) {
     const auto found = takes_.find(validUtf8(testKey(traced->file, traced->name)));
     if (found != takes_.end()) found->second = {found->second.declaredKey, latest_, traced->trace};

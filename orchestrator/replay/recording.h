@@ -25,6 +25,8 @@ class Recording final : public Reporter {
   void record(const Record& record) override;
 
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
+  /// It has a summary, and was not cut short.
+  [[nodiscard]] bool whole() const { return ended_ && !errors_.contains(""); }
   /// By testKey.
   [[nodiscard]] const std::map<std::string, Take>& takes() const { return takes_; }
   /// Of play-mode tests that were not selected, as far as they serve for a hint.
@@ -39,6 +41,7 @@ class Recording final : public Reporter {
   Verdict latest_;
   std::vector<std::string> otherKeys_;
   StringMap errors_;
+  bool ended_ = false;
 };
 
 /// How a test's replay compares with its recording.

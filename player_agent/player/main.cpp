@@ -27,6 +27,9 @@ int play(int argc, char** argv) {
               flag::toggle("--api-reference", reference,
                            "Print the Lua API, and how real each name is, as Markdown")};
   addSettingFlags(alone, options.settings, options.exitPolicy);
+  addGroup(alone, "Verdict",
+           {flag::toggle("--check-determinism", options.settings.checkDeterminism,
+                         "Refused, since it takes two processes; =false overrides orkige-test.toml")});
   addOutputFlags(alone, options.output);
   addReportFlags(alone, options.reports);
 

@@ -30,7 +30,8 @@ int runStandalone(Host& host, const StandaloneOptions& options, const std::funct
   settings.coverage = !options.reports.coverage.empty();
   checkSettings(settings);
   if (settings.checkDeterminism)
-    throw InputError("one process cannot check determinism", "use `orkige-testd run --check-determinism`");
+    throw InputError("one process cannot check determinism",
+                     "use `orkige-testd run`, or do without by --check-determinism=false");
   CiReports reports(options.reports, options.project, {options.output.artifact.report});
   const Project project = openProject(options.project);
   Discovery found = discover(*project.content, settings);

@@ -11,6 +11,7 @@
 #include "proto/reports/lcov.h"
 #include "proto/reports/report_file.h"
 #include "proto/reports/step_summary.h"
+#include "proto/results/overwriting.h"
 
 namespace testd {
 namespace {
@@ -48,6 +49,8 @@ void requireOwnFiles(const ReportOptions& options, const std::vector<std::string
         throw InputError(fmt::format("{} names {}, which {}", kind.flag, other, role),
                          "give each report a file of its own");
     }
+    requireNoGameFile(kind.flag, path);
+    requireNoArtifact(kind.flag, path);
     taken.emplace_back(path, fmt::format("{} names too", kind.flag));
   }
 }

@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/folders.h"
 #include "proto/results/jsonl.h"
+#include "proto/results/overwriting.h"
 
 namespace testd {
 namespace {
@@ -41,6 +42,7 @@ Descriptor create(const fs::path& path, int flags) {
 
 Artifact::Artifact(const ArtifactPlace& place, std::time_t started) : path_(place.report) {
   if (!path_.empty()) {
+    requireNoGameFile("the artifact", path_);
     file_ = create(path_, O_TRUNC);
     return;
   }
