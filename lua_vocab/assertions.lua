@@ -2,7 +2,7 @@
 local compare = require("compare")
 local refuse = require("report").refuse
 
-local ipairs, pcall, rawget, tostring, type = ipairs, pcall, rawget, tostring, type
+local ipairs, next, pcall, rawget, tostring, type = ipairs, next, pcall, rawget, tostring, type
 local abs, sqrt = math.abs, math.sqrt
 local find, format = string.find, string.format
 
@@ -40,6 +40,7 @@ end
 --- The numbers of a Vector2, Vector3 or Quaternion, or of a table like one: {x = 1, y = 2} or {1, 2}.
 ---@param value any
 ---@return number[]?
+---@return any[]? keys where they were found, and more
 local function components(value)
     if type(value) ~= "table" and type(value) ~= "userdata" then return nil end
     local found = {}
@@ -49,9 +50,24 @@ local function components(value)
             if not ok or type(part) ~= "number" then break end
             found[index] = part
         end
-        if #found >= 2 then return #found <= 4 and found or nil end
+        if #found >= 2 then return #found <= 4 and found or nil, keys end
     end
     return nil
+end
+
+--- Whether a table that reads as a vector has any other field.
+---@param value any
+---@return boolean
+local function hasMoreThanComponents(value)
+    if type(value) ~= "table" then return false end
+    local found, keys = components(value)
+    if not found or not keys then return false end
+    local isComponent = {}
+    for index = 1, #found do isComponent[keys[index]] = true end
+    for key in next, value do
+        if not isComponent[key] then return true end
+    end
+    return false
 end
 
 ---@param got any
@@ -84,6 +100,8 @@ function M.near(got, want, tolerance, note)
     local off = distance(got, want)
     if not off then
         refuse("t.near expects numbers, got " .. type(got) .. " and " .. type(want), note)
+    elseif hasMoreThanComponents(want) then
+        refuse("t.near compares vectors, and would leave out part of " .. show(want) .. ": compare each field", note)
     elseif off ~= off or off > tolerance or tolerance ~= tolerance then
         local text = "expected %s +/- %s, got %s (off by %s)"
         refuse(format(text, show(want), show(tolerance), show(got), show(off)), note)

@@ -2,6 +2,8 @@
 local native = require("native")
 local report = require("report")
 
+local helpers = native.hostVerbs.helpers or {}
+
 local next, rawget, rawset, select, setmetatable = next, rawget, rawset, select, setmetatable
 local rawequal, tostring, type, unpack = rawequal, tostring, type, table.unpack
 local gmatch = string.gmatch
@@ -37,7 +39,7 @@ local function locate(verb, target, key, extra)
             key = part
         end
     end
-    local behind = native.hostVerbs.tableBehind
+    local behind = helpers.tableBehind
     if behind then target = behind(target, key) or target end
     report.expect(target, "table", verb .. " expects a table and a key, or a path such as \"http.get\"")
     if key == nil then report.misuse(verb .. " expects the name of the field to replace") end
@@ -76,7 +78,7 @@ local function forEachCopy(holder, replace)
     end
     once(holder)
 
-    local watch = native.hostVerbs.watchLibraries
+    local watch = helpers.watchLibraries
     local paths = watch and watch(function(copy, path)
         for _, each in next, forNewCopies[path] or {} do each(copy) end
     end) or {}

@@ -5,8 +5,11 @@ local report = require("report")
 ---@type table<string, function>
 local M = {}
 
+for name, verb in next, native.hostVerbs do
+    if type(verb) == "function" then M[name] = verb end
+end
 for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "sharedWorld" }) do
-    M[name] = native.hostVerbs[name] or function() report.misuse("this player's engine has no t." .. name) end
+    M[name] = M[name] or function() report.misuse("this player's engine has no t." .. name) end
 end
 
 local queueClick = M.click

@@ -27,7 +27,7 @@ local press, release = M.press, M.release
 function M.tap(target, frames)
     frames = frames or 1
     press(target)
-    local afterTicks = native.hostVerbs.releaseAfterTicks
+    local afterTicks = (native.hostVerbs.helpers or {}).releaseAfterTicks
     if not native.canWait() and afterTicks and afterTicks(target, frames) then return end
     native.waitFrames(frames)
     release(target)

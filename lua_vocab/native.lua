@@ -82,7 +82,8 @@ function native.waitFrames(frames) end
 function native.waitUntil(condition, limit, note) end
 
 --- The verbs that only the engine can give.
----@type table<string, function>
+---@class HostVerbs: { [string]: function }
+---@field helpers table<string, function>? what the vocabulary's own verbs ask of an engine that has test worlds
 native.hostVerbs = {}
 
 return native

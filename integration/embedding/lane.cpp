@@ -36,6 +36,11 @@ class LaneStage final : public testd::Stage {
 
   void endScope() override { running_ = false; }
 
+  void addVerbs() override {
+    lua_pushcfunction(sandbox_.lua(), testd::nativeFunction<position>);
+    lua_setfield(sandbox_.lua(), -2, "position");
+  }
+
   void frame() {
     if (running_) ++position_;
     observer_.scriptPhase(1.0F / 60);

@@ -6,7 +6,7 @@ from harness import BUILD, ROOT, write
 
 SUITE = """describe("the lane", { scene = "start" }, function()
     beforeEach(function(t) t.eq(position(), 10) end)
-    it("moves while run is held", function(t) t.press("run") t.waitFrames(5) t.eq(position(), 15) end)
+    it("moves while run is held", function(t) t.press("run") t.waitFrames(5) t.eq(t.position(), 15) end)
     it("fails", function(t) t.wait(0.1) t.gt(position(), 10) end)
     it("hangs", { timeout = 1 }, function() while true do end end)
     it("has no worlds", function(t) t.privateWorld() end)
@@ -42,6 +42,10 @@ def test_another_engine_hosts_the_installed_agent(desk):
     }
     assert run["the lane > hangs"]["cause"] == "timeout" and run.summary["engine"].startswith("lane 1.0")
     assert "this player's engine has no t.privateWorld" in run["the lane > has no worlds"]["message"]
+
+    # A flag and its value may be one word, among the engine's own.
+    joined = desk.script(f'a=; while [ $# -gt 0 ]; do a="$a $1=$2"; shift 2; done; exec {build}/lane -w $a')
+    desk.run(game, "--player", joined, "--test-filter", "moves").assert_passed(1)
 
     # It has no Inspector, so a check of its determinism must not pass by seeing nothing.
     blind = desk.run(game, "--player", build / "lane", "--check-determinism", "--test-filter", "moves")

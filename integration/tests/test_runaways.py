@@ -1,6 +1,11 @@
 """Loops, recursion and hunger cost one test."""
+import array
+import fcntl
+import termios
+import time
+
 import pytest
-from harness import PLAY, thing
+from harness import PLAY, thing, wait_for
 
 AROUND = """local count = 0
 test("before", function() count = count + 1 end)
@@ -98,3 +103,13 @@ def test_garbage_does_not_count_against_the_heap_limit(desk):
 def test_endless_recursion_is_an_error(desk, anywhere):
     run = desk.suite(AROUND % ("", "local function dive() return 1 + dive() end dive()"), mode=anywhere)
     assert run.statuses == EXPECTED and "tests/a.test.lua:4: stack overflow" in run["culprit"]["message"]
+
+
+def test_a_console_that_nobody_reads_times_no_test_out(desk):
+    source = 'for n = 1, 200 do test(("long"):rep(250) .. n, function() end) end'
+    running = desk.start(desk.project({"tests/a.test.lua": source}), "-v", "--timeout", 1, mode="standalone")
+    unread = array.array("i", [0])
+    wait_for(lambda: fcntl.ioctl(running.process.stdout, termios.FIONREAD, unread) or unread[0] > 30_000, "output")
+    full = time.monotonic()
+    wait_for(lambda: time.monotonic() > full + 1.5, "more than the timeout to pass")
+    running.finish().assert_passed(200)

@@ -298,3 +298,73 @@ def test_a_stub_reaches_update_and_a_table_inside_a_library(desk):
             "scripts/lib.lua": "return { inner = { f = function() return 1 end } }",
         },
     ).assert_passed(1)
+
+
+@TIERS
+def test_always_in_a_later_hook_is_checked(desk, tier):
+    run = desk.suite(
+        """local function never(t) t.always(function() return false end) end
+        describe("each", %s, function() afterEach(never) it("one", print) end)
+        describe("all", %s, function() afterAll(never) it("one", print) end)"""
+        % (tier, tier)
+    )
+    assert run.statuses == {"each > one": "fail", "all > one": "pass", "all > afterAll": "error"}
+
+
+@pytest.mark.parametrize("hooks", ["", "beforeAll(print) beforeEach(function(t) t.waitFrames(2) end)"])
+def test_an_error_in_init_can_be_expected_by_the_body_and_no_xfail_excuses_it(desk, hooks):
+    run = desk.suite(
+        f"""describe("d", {PLAY}, function() {hooks}
+        it("expected", function(t) t.expectScriptError("boom") end)
+        it("unexpected", print)
+        it("known", {{ xfail = "bug 7" }}, function(t) t.waitFrames(1) t.fail() end) end)""",
+        files={"scripts/bad.component.lua": "function init() error('boom') end"},
+        objects=[thing("A", {"bad": {}})],
+    )
+    assert run.statuses == {"d > expected": "pass", "d > unexpected": "error", "d > known": "error"}
+
+
+def test_allowing_script_errors_hides_no_refusal_that_the_game_raises_again(desk):
+    game = "function update() local ok, why = pcall(http.get, 'x') if not ok then error('fetch: ' .. why) end end"
+    run = desk.suite(
+        """it("it", { allowScriptErrors = true }, function(t)
+            t.stub(http, "get", function(url) t.eq(url, "y") end)
+            local w = t.privateWorld() w:spawn("A"):attach("game") w:tick() end)""",
+        files={"scripts/game.component.lua": game},
+    )
+    assert run.statuses == {"it": "fail"}
+
+
+def test_a_frameless_before_all_takes_nothing_from_the_tests_around_it(desk):
+    project = desk.project(
+        {
+            "scripts/bad.component.lua": "function update() error('boom') end",
+            "tests/a.test.lua": """
+            local function broken(t) local w = t.privateWorld() w:spawn("A"):attach("bad") w:tick() end
+            it("neighbour", function() math.random() end)
+            describe("dice", function() beforeAll(function() print(math.random(1 << 40)) end) it("one", print) end)
+            describe("strict", function() beforeAll(broken) it("one", { allowScriptErrors = true }, print) end)
+            describe("lax", { allowScriptErrors = true }, function()
+                beforeAll(broken) afterAll(broken) it("one", { allowScriptErrors = false }, print) end)
+            describe("unset", { level = 99 }, function()
+                beforeAll(print) it("one", print) it("two", { level = 0 }, print) end)""",
+        }
+    )
+    run, alone = desk.run(project), desk.run(project, "--test-filter", "dice")
+    assert run["dice > one"]["output"].split()[0] == alone["dice > one"]["output"].split()[0]
+    assert [name for name, status in run.statuses.items() if status != "pass"] == [
+        "strict > one",
+        "unset > one",
+        "unset > two",
+    ]
+    assert run["unset > two"]["message"] == run["unset > one"]["message"]
+
+
+def test_a_test_declared_by_a_library_has_the_line_of_its_own_file(desk):
+    project = desk.project(
+        {
+            "tests/cases.lua": "\n" * 40 + "return function(test, name) test(name, print) end",
+            "tests/a.test.lua": 'local declare = script.require("tests/cases.lua")\ndeclare(test, "one")\n',
+        }
+    )
+    assert json.loads(desk.command(TESTD, "list", project, "--json").out)["line"] == 2

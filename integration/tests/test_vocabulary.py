@@ -24,6 +24,10 @@ CASES = {
     ),
     "t.near(0/0, 0, math.huge)": ("fail", None),
     "t.near(math.maxinteger, math.mininteger, 2)": ("fail", None),
+    "t.near({ x = 0, y = 0, w = 1 }, { x = 0, y = 0, w = 9 })": (
+        "fail",
+        "t.near compares vectors, and would leave out part of {w = 9, x = 0, y = 0}: compare each field",
+    ),
     "t.near(1, 1, 'close')": ("error", "t.near(got, want, tolerance, note): the tolerance must be a number"),
     "t.errors(7)": ("fail", "t.errors expects a function, got number"),
     "string.format = nil; t.near(1, 2)": ("fail", "expected 2 +/- 1e-06, got 1 (off by 1)"),

@@ -132,7 +132,8 @@ function t.fail(note) end
 ---@param reason? any
 function t.skip(reason) end
 
---- Calls `check` in every frame and after every tick from here on. A falsy result fails the test.
+--- Calls `check` in every frame and after every tick from here on. A falsy result fails the test; none
+--- at all does not.
 ---@param check fun(): any
 ---@param note? any
 function t.always(check, note) end

@@ -16,6 +16,7 @@ struct LaunchOptions {
   NomadOptions nomad;
 
   [[nodiscard]] bool onCluster() const { return launcher != "local"; }
+  [[nodiscard]] std::string clusterName() const { return launcher == "nomad" ? "Nomad" : launcher; }
   [[nodiscard]] size_t clusterPlayers() const { return onCluster() ? nomad.workers * nomad.playersEach : 0; }
 };
 

@@ -37,7 +37,8 @@ void tidy(const fs::path& state, const fs::path& artifact) {
 std::string runnerOf(const RunOptions& options) {
   const PlayerOptions& players = options.suite.players;
   const char* noun = players.stock ? "stock player" : "player";
-  if (options.launch.onCluster()) return counted(options.launch.clusterPlayers(), noun) + " on Nomad";
+  if (options.launch.onCluster())
+    return counted(options.launch.clusterPlayers(), noun) + " on " + options.launch.clusterName();
   const std::string& server = options.remote.server.address;
   return server.empty() ? counted(playerCount(players), noun) : "the players of " + server;
 }

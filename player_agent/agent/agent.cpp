@@ -157,10 +157,15 @@ std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const*
   DialOptions options{.name = defaultPlayerName()};
   Flags flags = dialFlags(options);
   flags.push_back(flag::text("--agent", "ADDR", options.endpoint.address, ""));
-  for (int i = 1; i + 1 < argc; ++i) {
-    const auto named =
-        std::find_if(flags.begin(), flags.end(), [&](const Flag& flag) { return flag.name() == argv[i]; });
-    if (named != flags.end()) named->apply(argv[++i]);
+  // Not through a parser of whole command lines: the other words are the engine's, in whatever style it has.
+  for (int i = 1; i < argc; ++i) {
+    const std::string_view word = argv[i];
+    const size_t equals = word.find('=');
+    const auto named = std::find_if(flags.begin(), flags.end(),
+                                    [&](const Flag& flag) { return flag.name() == word.substr(0, equals); });
+    if (named == flags.end()) continue;
+    if (equals == std::string_view::npos && i + 1 == argc) throw InputError(named->name() + " needs a value");
+    named->apply(equals == std::string_view::npos ? argv[++i] : std::string(word.substr(equals + 1)));
   }
   if (options.endpoint.address.empty()) return nullptr;
   return dialOrchestrator(options, helloFrom(host, options.name, options.labels));

@@ -106,7 +106,7 @@ class Stage {
   virtual void beginScope(ScopeKind /*kind*/) {}
   virtual void endScope() = 0;
 
-  /// May set more verbs for `t` in the table on top of the stack. Game scripts never see them.
+  /// May set more verbs for `t`, as functions in the table on top of the stack. Game scripts never see them.
   virtual void addVerbs() {}
 
   /// Asked once `play` has returned. With null, tests have no traces and cannot be checked for determinism.

@@ -28,6 +28,7 @@ void Judge::begin(const TestOptions& options) {
   problems_.clear();
   expected_.clear();
   skip_.reset();
+  lastRefusal_.clear();
   enter(Phase::setUp);
 }
 
@@ -35,6 +36,7 @@ void Judge::enter(Phase phase) {
   phase_ = phase;
   problemsBeforePhase_ = problems_.size();
   refusedInPhase_ = false;
+  allowsScriptErrors_ = options_->allowScriptErrors;
 }
 
 void Judge::warn(std::string message) {
@@ -57,14 +59,14 @@ void Judge::skipped(std::string reason, const std::string& message) {
   skipMessage_ = message;
 }
 
-void Judge::add(Status status, Cause cause, Raised what) {
+void Judge::add(Status status, Cause cause, Raised what, bool inSetUp) {
   if (skip_ && what.message == skipMessage_) return;
   // What handMoved throws to end the body is a problem that is already here.
   for (size_t i = problemsBeforePhase_; i < problems_.size(); ++i) {
     if (problems_[i].what.message == what.message) return;
   }
   if (problems_.size() < problemsBeforePhase_ + mostProblems)
-    problems_.push_back({status, cause, phase_, std::move(what)});
+    problems_.push_back({status, cause, inSetUp ? Phase::setUp : phase_, std::move(what)});
 }
 
 void Judge::raised(Raised error) {
@@ -81,13 +83,13 @@ void Judge::error(Cause cause, Raised error) {
 void Judge::scriptError(const Raised& error, std::string_view context) {
   if (skip_ && error.message == skipMessage_) return;
   // An assertion in a task or a handler that the test set up is the test's own, whatever it allows.
-  if (error.message == lastRefusal_) {
+  if (!lastRefusal_.empty() && error.message.find(lastRefusal_) != std::string::npos) {
     weigh();
     add(Status::fail, Cause::none, error);
     return;
   }
   if (unreviewed_.size() >= mostUnreviewed) weigh();
-  unreviewed_.push_back({error, std::string(context)});
+  unreviewed_.push_back({error, std::string(context), phase_ == Phase::setUp, allowsScriptErrors_});
 }
 
 void Judge::expectScriptError(std::string text, std::string where) {
@@ -96,7 +98,7 @@ void Judge::expectScriptError(std::string text, std::string where) {
 
 void Judge::weigh() {
   for (Unreviewed& each : std::exchange(unreviewed_, {})) {
-    bool excused = options_->allowScriptErrors;
+    bool excused = each.allowed;
     for (Expectation& expectation : expected_) {
       if (each.error.message.find(expectation.text) != std::string::npos) excused = expectation.met = true;
     }
@@ -104,13 +106,14 @@ void Judge::weigh() {
     if (excused) {
       print("script error: " + each.error.message + "\n");
     } else {
-      add(Status::error, Cause::script, std::move(each.error));
+      add(Status::error, Cause::script, std::move(each.error), each.inSetUp);
     }
   }
 }
 
 const std::string* Judge::review() {
-  if (!unreviewed_.empty()) weigh();
+  const bool beforeBody = phase_ == Phase::beforeAll || phase_ == Phase::beforeEach;
+  if (!unreviewed_.empty() && !(beforeBody && unreviewed_.back().inSetUp)) weigh();
   if (problems_.size() > problemsBeforePhase_) return &problems_[problemsBeforePhase_].what.message;
   return skip_ && phase_ <= Phase::body ? &skipMessage_ : nullptr;
 }
@@ -149,7 +152,7 @@ Verdict Judge::takeAfterAll() {
 }
 
 Verdict Judge::finish() {
-  review();
+  weigh();
   enter(Phase::body);
   for (const Expectation& expectation : expected_) {
     if (expectation.met || decided()) continue;

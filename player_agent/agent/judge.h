@@ -22,6 +22,8 @@ class Judge {
   /// `options` must stay valid until `finish`.
   void begin(const TestOptions& options);
   void enter(Phase phase);
+  /// In place of the test's own option, until the next phase.
+  void allowScriptErrors(bool allowed) { allowsScriptErrors_ = allowed; }
 
   void print(std::string_view text) { output_.append(text); }
   void warn(std::string message);
@@ -35,7 +37,8 @@ class Judge {
   void raised(Raised error);
   void error(Cause cause, Raised error);
 
-  /// It counts at the next `review`, so that a body can still say that it expects what an `init` raised.
+  /// It counts at the next `review`. What an `init` raised waits for the body's first one, so that the body
+  /// can still say that it expects it.
   void scriptError(const Raised& error, std::string_view context);
   void expectScriptError(std::string text, std::string where);
 
@@ -69,9 +72,12 @@ class Judge {
   struct Unreviewed {
     Raised error;
     std::string context;
+    /// It came before the test's first step.
+    bool inSetUp;
+    bool allowed;
   };
 
-  void add(Status status, Cause cause, Raised what);
+  void add(Status status, Cause cause, Raised what, bool inSetUp = false);
   void weigh();
 
   const TestOptions* options_ = nullptr;
@@ -82,6 +88,7 @@ class Judge {
   std::vector<Expectation> expected_;
   std::optional<std::string> skip_;
   std::string skipMessage_;
+  bool allowsScriptErrors_ = false;
   bool refusedInPhase_ = false;
   std::string lastRefusal_;
   std::vector<std::string> warnings_;

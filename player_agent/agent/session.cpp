@@ -9,24 +9,6 @@
 
 namespace testd {
 
-lua_State* Host::newState(Sandbox::Allocator allocator, void* allocatorData) {
-  return lua_newstate(allocator, allocatorData);
-}
-
-OpenedRun::OpenedRun(Host& engine, const Work& work)
-    : host(engine),
-      open(work.run),
-      project(openProject(work)),
-      chunks(project.content),
-      game(host.open(project, settings)) {}
-
-std::string timeoutText(double seconds) {
-  return fmt::format(
-      "timeout: ran for {} s without finishing or waiting for a frame (the option timeout, or else "
-      "--timeout, raises the limit)",
-      seconds);
-}
-
 Session::Session(OpenedRun& run, std::string file, Watchdog& watchdog)
     : run_(run),
       file_(std::move(file)),
@@ -50,7 +32,7 @@ std::optional<Raised> Session::runFile() {
   if (auto raised = installVocabulary(*this)) return raised;
   verbs_ = Ref::pop(lua);
   sandbox_.seedRandom(fileSeed_);
-  sandbox_.sortPairs = true;
+  declaring_ = sandbox_.sortPairs = true;
   if (run_.settings.smokeFrames > 0) return declareSmokeTest(*this);
   if (auto problem = sandbox_.load(file_, -1)) return Raised{std::move(*problem)};
   return sandbox_.call(0, 0);
@@ -59,7 +41,7 @@ std::optional<Raised> Session::runFile() {
 std::optional<Verdict> Session::declare() {
   const int top = lua_gettop(sandbox_.lua());
   std::optional<Raised> raised = runFile();
-  sandbox_.sortPairs = false;
+  declaring_ = sandbox_.sortPairs = false;
   lua_settop(sandbox_.lua(), top);
   if (!reportStop(run_.settings.timeoutSeconds, 0) && raised) judge_.error(Cause::load, std::move(*raised));
   // What a file that loads has printed goes to its first test.
@@ -69,14 +51,20 @@ std::optional<Verdict> Session::declare() {
 
 void Session::prepare(const Test& test) {
   sandbox_.seedRandom(stableHash(test.name, fileSeed_));
-  if (!test.options->preset.empty()) apply(test.options->preset, placeOf(test.line));
+  apply(test.options->preset, test.line);
 }
 
-void Session::apply(const Preset& preset, const std::string& where) {
+void Session::prepare(const Group& group) {
+  sandbox_.seedRandom(stableHash(group.prefix + "beforeAll", fileSeed_));
+  apply(group.preset, 0);
+}
+
+void Session::apply(const Preset& preset, uint32_t line) {
+  if (preset.empty()) return;
   try {
     stage_->apply(preset);
   } catch (const std::exception& error) {
-    judge_.error(Cause::load, {where + error.what()});
+    judge_.error(Cause::load, {placeOf(line) + error.what()});
   }
 }
 

@@ -6,30 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "player_agent/agent/coverage.h"
 #include "player_agent/agent/host.h"
 #include "player_agent/agent/judge.h"
+#include "player_agent/agent/opened_run.h"
 #include "player_agent/agent/suite.h"
-#include "player_agent/lua/chunk_cache.h"
-#include "proto/wire/link.h"
 
 namespace testd {
 
 class Watchdog;
-
-/// A run, as this player has opened it.
-struct OpenedRun {
-  /// Throws what the host throws.
-  OpenedRun(Host& engine, const Work& work);
-
-  Host& host;
-  std::shared_ptr<const OpenRun> open;
-  const RunSettings& settings = open->settings;
-  Project project;
-  ChunkCache chunks;
-  Coverage coverage{*project.content, chunks};
-  std::unique_ptr<Game> game;
-};
 
 /// One test file in one fresh Lua state: the engine's stage, the vocabulary, and what the file declared.
 class Session final : private StageObserver {
@@ -44,8 +28,8 @@ class Session final : private StageObserver {
 
   /// Seeds math.random for this test, whatever ran before it, and puts its preset in place.
   void prepare(const Test& test);
-  /// Until the end of the innermost scope. `where` is for a refusal.
-  void apply(const Preset& preset, const std::string& where);
+  /// The same for the beforeAll hooks that frameless tests share.
+  void prepare(const Group& group);
 
   /// Tells the judge if the sandbox has been stopped, and returns whether it has. `line` is the test's, for
   /// when no better one is known.
@@ -67,7 +51,7 @@ class Session final : private StageObserver {
   enum class Checks { all, untried };
   void checkInvariants(Checks which = Checks::all);
 
-  [[nodiscard]] bool declaring() const { return sandbox_.sortPairs; }
+  [[nodiscard]] bool declaring() const { return declaring_; }
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] const OpenedRun& run() const { return run_; }
   Sandbox& sandbox() { return sandbox_; }
@@ -93,6 +77,8 @@ class Session final : private StageObserver {
   void warn(std::string message) override { judge_.warn(std::move(message)); }
   void handMoved(bool ticked) override;
   std::optional<Raised> runFile();
+  /// Until the end of the innermost scope. `line` is for a refusal.
+  void apply(const Preset& preset, uint32_t line);
   Scope& innermostScope();
 
   OpenedRun& run_;
@@ -107,10 +93,8 @@ class Session final : private StageObserver {
   Suite suite_;
   Ref verbs_;
   std::vector<Scope> scopes_;
+  bool declaring_ = false;
   bool checking_ = false;
 };
-
-/// What a test is told when the watchdog stops it.
-std::string timeoutText(double seconds);
 
 }  // namespace testd

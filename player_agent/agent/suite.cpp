@@ -83,12 +83,14 @@ bool Group::contains(const Group* other) const {
   return other == this;
 }
 
-size_t Suite::addGroup(size_t parent, std::string_view name, Preset preset) {
+size_t Suite::addGroup(size_t parent, std::string_view name, TestOptions options) {
   Group* outer = groups_.at(parent).get();
   std::string prefix = outer->prefix + std::string(name) + " > ";
   checkLength(prefix);
-  groups_.push_back(std::make_unique<Group>(
-      Group{.parent = outer, .prefix = std::move(prefix), .preset = std::move(preset)}));
+  groups_.push_back(std::make_unique<Group>(Group{.parent = outer,
+                                                  .prefix = std::move(prefix),
+                                                  .preset = std::move(options.preset),
+                                                  .allowScriptErrors = options.allowScriptErrors}));
   return groups_.size() - 1;
 }
 

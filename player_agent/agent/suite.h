@@ -36,10 +36,8 @@ struct TestOptions {
   /// Reads the table that the vocabulary has checked.
   static TestOptions read(lua_State* lua, int table);
 
-  /// For a frameless group's afterAll: the limits of these options, without what is said of the test itself.
-  [[nodiscard]] TestOptions forAfterAll() const {
-    return {.timeoutSeconds = timeoutSeconds, .allowScriptErrors = allowScriptErrors};
-  }
+  /// For a frameless group's afterAll: the limit of these options, without what is said of the test itself.
+  [[nodiscard]] TestOptions forAfterAll() const { return {.timeoutSeconds = timeoutSeconds}; }
 };
 
 enum class Hook { beforeAll, beforeEach, afterEach, afterAll };
@@ -49,8 +47,9 @@ struct Group {
   Group* parent = nullptr;
   /// With its ancestors' names, and " > " after each.
   std::string prefix;
-  /// What its options put in place for its beforeAll hooks.
+  /// Those of its options that bear on its beforeAll and afterAll hooks, where frameless tests share them.
   Preset preset;
+  bool allowScriptErrors = false;
   std::array<std::vector<Ref>, 4> hooks;
 
   /// Its beforeAll hooks have been started, so its afterAll hooks are due.
@@ -78,7 +77,7 @@ class Suite {
   Suite() : groups_(1) { groups_[0] = std::make_unique<Group>(); }
 
   /// Groups are numbered from 0, the file. Each of these throws ScriptError to refuse.
-  size_t addGroup(size_t parent, std::string_view name, Preset preset);
+  size_t addGroup(size_t parent, std::string_view name, TestOptions options);
   void addHook(size_t group, Hook kind, Ref function);
   /// A name that is taken gets " [2]".
   void addTest(size_t group, std::string_view name, uint32_t line, Ref body,

@@ -56,8 +56,9 @@ bool TestRun::pushNextCall() {
       case Step::Kind::enterGroup:
         step.group->entered = true;
         session_.beginScope(ScopeKind::describe);
-        if (!plays() && !step.group->hooksOf(Hook::beforeAll).empty() && !step.group->preset.empty()) {
-          session_.apply(step.group->preset, session_.placeOf(0));
+        if (!plays() && !step.group->hooksOf(Hook::beforeAll).empty()) {
+          session_.prepare(*step.group);
+          if (judge.decided()) step.group->forced = judge.standing();
         }
         break;
       case Step::Kind::beginTest:
@@ -72,6 +73,8 @@ bool TestRun::pushNextCall() {
         break;
       case Step::Kind::call:
         if (cleansUp) lastFrame_ = std::max(lastFrame_, frame_ + options_.frames);
+        if (!plays() && (step.phase == Phase::beforeAll || step.phase == Phase::afterAll))
+          judge.allowScriptErrors(step.group->allowScriptErrors);
         step.function->push(session_.sandbox().lua());
         session_.pushVerbs();
         return true;
@@ -83,7 +86,7 @@ bool TestRun::pushNextCall() {
 void TestRun::endCall() {
   const Step& step = steps_[next_++];
   Judge& judge = session_.judge();
-  if (step.phase == Phase::body) session_.checkInvariants(Session::Checks::untried);
+  if (step.phase >= Phase::body) session_.checkInvariants(Session::Checks::untried);
   if (judge.review() != nullptr && step.phase == Phase::beforeAll) step.group->forced = judge.standing();
 }
 

@@ -27,8 +27,8 @@ Suite& suiteOf(lua_State* lua) {
 }
 
 int addGroup(lua_State* lua) {
-  const size_t group = suiteOf(lua).addGroup(
-      indexAt(lua, 1), plainText(lua, 2), lua_istable(lua, 3) ? TestOptions::read(lua, 3).preset : Preset());
+  const size_t group = suiteOf(lua).addGroup(indexAt(lua, 1), plainText(lua, 2),
+                                             lua_istable(lua, 3) ? TestOptions::read(lua, 3) : TestOptions());
   lua_pushinteger(lua, static_cast<lua_Integer>(group));
   return 1;
 }
@@ -41,8 +41,8 @@ int addHook(lua_State* lua) {
 int addTest(lua_State* lua) {
   static const auto plain = std::make_shared<const TestOptions>();
   suiteOf(lua).addTest(
-      indexAt(lua, 1), stringAt(lua, 2).value_or(""), static_cast<uint32_t>(currentLine(lua).line),
-      Ref(lua, 3),
+      indexAt(lua, 1), stringAt(lua, 2).value_or(""),
+      static_cast<uint32_t>(currentLineIn(lua, sessionOf(lua).file()).line), Ref(lua, 3),
       lua_istable(lua, 4) ? std::make_shared<const TestOptions>(TestOptions::read(lua, 4)) : plain);
   return 0;
 }

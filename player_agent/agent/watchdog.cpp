@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "player_agent/agent/session.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/stopwatch.h"
 
@@ -20,6 +19,13 @@ constexpr double orphanSeconds = 0.5;
 int stopSignal() { return SIGRTMIN + 7; }
 
 }  // namespace
+
+std::string timeoutText(double seconds) {
+  return fmt::format(
+      "timeout: ran for {} s without finishing or waiting for a frame (the option timeout, or else "
+      "--timeout, raises the limit)",
+      seconds);
+}
 
 Watchdog::Watchdog(Link& link) : link_(link) {
   struct sigaction action {};
@@ -64,7 +70,7 @@ void Watchdog::patrol() {
     slot_.pulse();
     if (slot_.askedToRetire()) link_.retire();
     const uint64_t epoch = epoch_;
-    const bool stalled = live_.lease != 0 && std::exchange(seen, epoch) == epoch;
+    const bool stalled = live_.lease != 0 && std::exchange(seen, epoch) == epoch && !link_.writing();
     stalledSeconds = stalled ? stalledSeconds + std::min(gap.ms() / 1000, longestGapSeconds) : 0;
     if (!stalled) continue;
 

@@ -70,4 +70,7 @@ class Watchdog {
   std::thread thread_;
 };
 
+/// What a test is told when the watchdog stops it.
+std::string timeoutText(double seconds);
+
 }  // namespace testd

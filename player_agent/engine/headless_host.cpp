@@ -40,7 +40,11 @@ class HeadlessStage final : public Stage {
   void endScope() override { runtime_.testWorlds().endScope(); }
 
   void addVerbs() override {
-    for (const char* section : {"t", "vocabulary"}) addFunctions(runtime_.lua(), *luaApi().find(section));
+    lua_State* lua = runtime_.lua();
+    addFunctions(lua, *luaApi().find("t"));
+    lua_newtable(lua);
+    addFunctions(lua, *luaApi().find("vocabulary"));
+    lua_setfield(lua, -2, "helpers");
   }
 
   Inspector* inspector() override { return &inspector_; }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "player_agent/standalone/standalone.h"
+#include "proto/base/error.h"
 #include "proto/base/file.h"
 
 namespace testd::engine {
@@ -21,6 +22,15 @@ TEST(FramelessEntryPoint, RunsPlainTestsAndRefusesEachPlayModeTestByName) {
   EXPECT_EQ(results[0].verdict.status, Status::pass);
   EXPECT_EQ(results[1].verdict.status, Status::error);
   EXPECT_THAT(results[1].verdict.message, testing::HasSubstr("'walks' is a play-mode test"));
+}
+
+TEST(FramelessEntryPoint, ThrowsWhenTheRunCannotBeFinished) {
+  const TempFolder project;
+  project.write("tests/a.test.lua", R"(test("draws", { requires = { gpu = "yes" } }, print))");
+  HeadlessHost host;
+  EXPECT_THAT([&] { runTestFile(host, project.path(), "tests/a.test.lua"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("gpu=yes")));
+  EXPECT_THROW(runTestFile(host, project.path() / "none", "tests/a.test.lua"), InputError);
 }
 
 }  // namespace

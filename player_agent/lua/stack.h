@@ -46,7 +46,7 @@ SourceLine currentLine(lua_State* thread);
 /// The innermost of them that is in `file`.
 SourceLine currentLineIn(lua_State* thread, std::string_view file);
 
-/// The same for each call, innermost first, a "file:line" on each line. Empty if there is only one.
+/// The project's lines on the call stack, innermost first, each as "file:line". Empty if there is only one.
 std::string callStack(lua_State* thread);
 
 }  // namespace testd

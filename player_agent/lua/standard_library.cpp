@@ -12,7 +12,8 @@
 namespace testd {
 namespace {
 
-// These functions call Lua's raising API, so they hold no C++ object that has a destructor.
+// These functions call Lua's raising API, so they hold no C++ object that has a destructor. The
+// exception is sortedKeys, which runs through Sandbox::native, where no allocation fails.
 
 int print(lua_State* lua) {
   const int count = lua_gettop(lua);

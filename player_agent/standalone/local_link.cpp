@@ -4,6 +4,24 @@
 
 namespace testd {
 
+/// The agent's use of the plan and the log. It lasts for as long as a full pipe holds up the console.
+class LocalLink::Turn {
+ public:
+  explicit Turn(LocalLink& link) : link_(link) {
+    link_.writing_ = true;
+    link_.mutex_.lock();
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    link_.mutex_.unlock();
+    link_.writing_ = false;
+  }
+
+ private:
+  LocalLink& link_;
+};
+
 LocalLink::LocalLink(Job job, RunLog& log, const Hello& self)
     : run_(std::make_shared<const OpenRun>(job.open)),
       name_(self.name),
@@ -13,7 +31,7 @@ LocalLink::LocalLink(Job job, RunLog& log, const Hello& self)
       plan_(std::move(job)) {}
 
 std::optional<Work> LocalLink::take() {
-  const std::lock_guard lock(mutex_);
+  const Turn turn(*this);
   plan_.chooseKinds(
       [&](const StringMap& needs, const auto& /*inUse*/) { return satisfies(labels_, needs) ? kind_ : ""; });
   const Unit* next = plan_.queue().peek({kind_, labels_, name_});
@@ -29,7 +47,7 @@ std::optional<Work> LocalLink::take() {
 }
 
 void LocalLink::send(LeaseEvent event) {
-  const std::lock_guard lock(mutex_);
+  const Turn turn(*this);
   if (!current_) return;
   const bool done = std::holds_alternative<Done>(event.what);
   // One write carries the last result and this start, so if the process dies the last line names the live
@@ -69,6 +87,11 @@ int LocalLink::cutShort(CutShort why) {
   plan_.cut(std::move(why));
   tell(true);
   return exitCode_;
+}
+
+std::optional<CutShort> LocalLink::cut() {
+  const std::lock_guard lock(mutex_);
+  return plan_.ending().cut;
 }
 
 void LocalLink::refresh() {

@@ -19,6 +19,7 @@ class LocalLink final : public Link {
   std::optional<Work> take() override;
   void send(LeaseEvent event) override;
   [[nodiscard]] bool congested() const override { return false; }
+  [[nodiscard]] bool writing() const override { return writing_; }
   void wait(bool /*forLease*/) override {}
   [[nodiscard]] std::optional<int> ended() const override;
   int abandon() override;
@@ -26,10 +27,15 @@ class LocalLink final : public Link {
   /// Ends the run now, if it has not ended, and returns its exit code.
   int cutShort(CutShort why);
 
+  /// Why the run ended early, if it did.
+  std::optional<CutShort> cut();
+
   /// Keeps a terminal's line of progress moving.
   void refresh();
 
  private:
+  class Turn;
+
   /// Passes on the plan's news, and finishes the log if the plan is over.
   void tell(bool flush);
 
@@ -38,6 +44,7 @@ class LocalLink final : public Link {
   const std::string kind_;
   const StringMap labels_;
   std::atomic<int> exitCode_ = -1;
+  std::atomic<bool> writing_ = false;
 
   std::mutex mutex_;
   RunLog& log_;

@@ -68,11 +68,16 @@ int runStandalone(Host& host, const StandaloneOptions& options, const std::funct
 
 std::vector<TestRecord> runTestFile(Host& host, const std::string& project, const std::string& file,
                                     const RunSettings& settings) {
+  checkSettings(settings);
   Collector collected;
   RunLog log(nullptr, collected, {});
   LocalLink link({{1, project, settings}, {file}}, log, helloFrom(host, playerName));
   Agent agent(host, link, Agent::Frames::refused);
   while (agent.poll() != Agent::Poll::finished) continue;
+  if (const auto cut = link.cut()) {
+    if (cut->exitCode == exitBadInput) throw InputError(cut->reason);
+    throw Error(cut->reason);
+  }
   return std::move(collected.results);
 }
 

@@ -41,6 +41,10 @@ class Link {
   /// The lease last taken is of no more use: its run is over, or the link broke. End it, with Done.
   [[nodiscard]] virtual bool revoked() const { return false; }
 
+  /// True while a call waits for output to be taken, which is no test's time. Only a link that writes the
+  /// run's records itself does that.
+  [[nodiscard]] virtual bool writing() const { return false; }
+
   /// Gives out no more leases, and ends once the one at hand is done.
   virtual void retire() {}
 

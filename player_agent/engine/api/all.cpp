@@ -18,6 +18,7 @@ const Api& luaApi() {
       bindPresentation(*this);
       bindLevels(*this);
       bindGui(*this);
+      bindLocale(*this);
     }
   };
   static const Whole api;

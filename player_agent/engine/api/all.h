@@ -17,5 +17,6 @@ void bindPhysics(Api& api);
 void bindPresentation(Api& api);
 void bindLevels(Api& api);
 void bindGui(Api& api);
+void bindLocale(Api& api);
 
 }  // namespace testd::engine

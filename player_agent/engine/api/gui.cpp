@@ -10,7 +10,6 @@ void bindGui(Api& api) {
   bindGuiWidgets(api);
   bindGuiScreens(api);
   bindGuiVerbs(api);
-  bindLocale(api);
 }
 
 }  // namespace testd::engine

@@ -10,6 +10,5 @@ void bindGuiManager(Api& api);
 void bindGuiWidgets(Api& api);
 void bindGuiScreens(Api& api);
 void bindGuiVerbs(Api& api);
-void bindLocale(Api& api);
 
 }  // namespace testd::engine

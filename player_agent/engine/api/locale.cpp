@@ -1,6 +1,6 @@
 #include "player_agent/engine/locale/locale.h"
 
-#include "player_agent/engine/api/gui.h"
+#include "player_agent/engine/api/all.h"
 #include "player_agent/lua/stack.h"
 
 namespace testd::engine {

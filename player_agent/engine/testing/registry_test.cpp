@@ -79,6 +79,18 @@ TEST(WorldHandle, ThrowsAScriptsErrorWithItsLine) {
               ThrowsMessage<ScriptFailure>(HasSubstr("scripts/faulty.component.lua:2: boom")));
 }
 
+TEST(WorldRegistry, GivesWhatScriptsPrintedOnce) {
+  const TempFolder project;
+  project.write("tests/none", "");
+  project.write("scripts/chatty.component.lua", "function update() print('tick', 1) end");
+  WorldRegistry registry(project.path());
+  WorldHandle world = registry.privateWorld();
+  world.attachScript(world.spawn("A"), "chatty");
+  world.tick();
+  EXPECT_EQ(registry.takeOutput(), "tick\t1\n");
+  EXPECT_EQ(registry.takeOutput(), "");
+}
+
 TEST(WorldRegistry, NamesWhatATestLeftInTheSharedWorld) {
   WorldRegistry registry;
   WorldHandle world = registry.sharedWorld();

@@ -69,8 +69,13 @@ class JobList {
   void forEachBefore(uint64_t serial, Visit visit) {
     if (jobs_.empty()) return;
     ++visiting_;
-    for (size_t i = 0; i < jobs_.size() && jobs_[i]->serial() < serial; ++i) {
-      if (jobs_[i]->active()) visit(*jobs_[i]);
+    try {
+      for (size_t i = 0; i < jobs_.size() && jobs_[i]->serial() < serial; ++i) {
+        if (jobs_[i]->active()) visit(*jobs_[i]);
+      }
+    } catch (...) {
+      --visiting_;
+      throw;
     }
     --visiting_;
     sweep();

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "player_agent/agent/coverage.h"
+#include "player_agent/agent/host.h"
+#include "player_agent/lua/chunk_cache.h"
+#include "proto/wire/link.h"
+
+namespace testd {
+
+/// A run, as this player has opened it.
+struct OpenedRun {
+  /// Throws what the host throws.
+  OpenedRun(Host& engine, const Work& work)
+      : host(engine),
+        open(work.run),
+        project(openProject(work)),
+        chunks(project.content),
+        game(host.open(project, settings)) {}
+
+  Host& host;
+  std::shared_ptr<const OpenRun> open;
+  const RunSettings& settings = open->settings;
+  Project project;
+  ChunkCache chunks;
+  Coverage coverage{*project.content, chunks};
+  std::unique_ptr<Game> game;
+};
+
+}  // namespace testd
