@@ -4,6 +4,7 @@
 
 #include <mutex>
 #include <set>
+#include <thread>
 #include <utility>
 
 #include "orchestrator/history/database.h"
@@ -95,15 +96,21 @@ class History::Recorder final : public history::Gatherer {
  public:
   explicit Recorder(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
 
-  ~Recorder() override {
-    if (!shared_->keepsHistory()) return;
+  void record(const Record& record) override {
+    Gatherer::record(record);
+    if (!std::holds_alternative<SummaryRecord>(record) || !shared_->keepsHistory()) return;
     shared_->attempt([&] {
-      if (const auto run = finish()) shared_->store(*run);
+      auto run = finish();
+      if (!run) return;
+      // Meanwhile the players are shut down, which takes about as long.
+      storing_ =
+          std::jthread([this, rows = std::move(*run)] { shared_->attempt([&] { shared_->store(rows); }); });
     });
   }
 
  private:
   std::shared_ptr<Shared> shared_;
+  std::jthread storing_;
 };
 
 History::History(std::filesystem::path file, const Bounds& bounds)

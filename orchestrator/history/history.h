@@ -52,8 +52,8 @@ class History {
   /// Smoothed over recent runs, for one variant: its keys have no " [repeat=2]" or " [device=deck]".
   [[nodiscard]] Durations durations(const std::string& project) const;
 
-  /// Gathers one run from its records, and stores it when it is destroyed, if it saw the summary. A run that
-  /// is stored already is not stored again.
+  /// Gathers one run from its records, and starts to store it at the summary; destroying it waits for that. A
+  /// run that is stored already is not stored again.
   [[nodiscard]] std::unique_ptr<Reporter> recorder() const;
 
   /// Throws Error.

@@ -141,7 +141,7 @@ void openLibrary(lua_State* lua, const char* name, lua_CFunction open) {
 
 void openStandardLibrary(lua_State* lua) {
   // Room for an engine's globals, so that the table is not built five times over.
-  lua_createtable(lua, 0, 128);
+  lua_createtable(lua, 0, 256);
   lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
 
   openLibrary(lua, LUA_GNAME, luaopen_base);

@@ -64,45 +64,66 @@ bool has(const Section& section, Form form) {
                      [&](const Binding& each) { return each.form == form; });
 }
 
-void pushGlobalTable(lua_State* lua, const Section& section) {
-  const bool isType = has(section, Form::method) || has(section, Form::constructor);
-  lua_createtable(lua, 0, isType ? 1 : static_cast<int>(section.bindings.size()));
-  addFunctions(lua, section);
-  if (!isType) return;
+/// What a section puts in a table. Sorted out once for the process, and not again for each state.
+struct Layout {
+  explicit Layout(const Section& of)
+      : section(of), isType(has(of, Form::method) || has(of, Form::constructor)) {
+    for (const Binding& binding : section.bindings) {
+      if (binding.form == Form::constructor) constructor = &binding;
+      if (binding.form == Form::function || binding.form == Form::constants)
+        members.emplace_back(binding.name(), &binding);
+    }
+  }
 
-  lua_createtable(lua, 0, 1);
-  pushPointer(lua, &section);
+  const Section& section;
+  bool isType;
+  const Binding* constructor = nullptr;
+  std::vector<std::pair<std::string_view, const Binding*>> members;
+};
+
+void pushConstants(lua_State* lua, const Binding& binding) {
+  lua_createtable(lua, 0, static_cast<int>(binding.constants.size()));
+  for (const auto& [key, value] : binding.constants) {
+    pushString(lua, key);
+    lua_pushinteger(lua, value);
+    lua_rawset(lua, -3);
+  }
+}
+
+void addMembers(lua_State* lua, const Layout& layout) {
+  for (const auto& [name, binding] : layout.members) {
+    pushString(lua, name);
+    if (binding->form == Form::function) {
+      pushBinding(lua, *binding);
+    } else {
+      pushConstants(lua, *binding);
+    }
+    lua_rawset(lua, -3);
+  }
+}
+
+void pushGlobalTable(lua_State* lua, const Layout& layout) {
+  const int constructors = layout.constructor != nullptr ? 1 : 0;
+  lua_createtable(lua, 0, static_cast<int>(layout.members.size()) + constructors);
+  addMembers(lua, layout);
+  if (!layout.isType) return;
+
+  lua_createtable(lua, 0, 1 + constructors);
+  pushPointer(lua, &layout.section);
   lua_pushcclosure(lua, nativeFunction<indexType>, 1);
-  setRawField(lua, -2, "__index");
-  for (const Binding& binding : section.bindings) {
-    if (binding.form != Form::constructor) continue;
-    pushBinding(lua, binding);
-    setRawField(lua, -2, "__call");
-    pushBinding(lua, binding, nativeFunction<callNew>);
-    setRawField(lua, -3, "new");
+  lua_setfield(lua, -2, "__index");
+  if (layout.constructor != nullptr) {
+    pushBinding(lua, *layout.constructor);
+    lua_setfield(lua, -2, "__call");
+    pushBinding(lua, *layout.constructor, nativeFunction<callNew>);
+    lua_setfield(lua, -3, "new");
   }
   lua_setmetatable(lua, -2);
 }
 
 }  // namespace
 
-void addFunctions(lua_State* lua, const Section& section) {
-  for (const Binding& binding : section.bindings) {
-    if (binding.form != Form::function && binding.form != Form::constants) continue;
-    pushString(lua, binding.name());
-    if (binding.form == Form::function) {
-      pushBinding(lua, binding);
-    } else {
-      lua_createtable(lua, 0, static_cast<int>(binding.constants.size()));
-      for (const auto& [key, value] : binding.constants) {
-        pushString(lua, key);
-        lua_pushinteger(lua, value);
-        lua_rawset(lua, -3);
-      }
-    }
-    lua_rawset(lua, -3);
-  }
-}
+void addFunctions(lua_State* lua, const Section& section) { addMembers(lua, Layout(section)); }
 
 void pushMethods(lua_State* lua, const Section& type) {
   if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &type.bindings) != LUA_TNIL) return;
@@ -144,12 +165,14 @@ void pushMetatable(lua_State* lua, std::string_view type) {
 }
 
 void installApi(lua_State* lua) {
+  static const std::vector<Layout> layouts(luaApi().sections().begin(), luaApi().sections().end());
   lua_pushglobaltable(lua);
-  for (const Section& section : luaApi().sections()) {
-    if (section.place == Section::Place::globals) addFunctions(lua, section);
-    if (section.place != Section::Place::global) continue;
-    pushGlobalTable(lua, section);
-    setRawField(lua, -2, section.name);
+  for (const Layout& layout : layouts) {
+    if (layout.section.place == Section::Place::globals) addMembers(lua, layout);
+    if (layout.section.place != Section::Place::global) continue;
+    pushString(lua, layout.section.name);
+    pushGlobalTable(lua, layout);
+    lua_rawset(lua, -3);
   }
   lua_pop(lua, 1);
 }
