@@ -32,7 +32,7 @@ class Command:
     state: Path | None = None
     # Runs at the same time, on the rest of the tests.
     partner: "Command | None" = None
-    # A slow one may take its turn in only every second or third round.
+    # A slow one may take its turn in only one of this many rounds.
     every: int = 1
 
     def parts(self) -> list["Command"]:

@@ -6,7 +6,7 @@ from measure import Command, medians, peaks, target
 from rivals import RIVALS, Unavailable
 from suites import in_files, orchestrated, standalone, write_trivial
 
-TESTS, PER_FILE, ROUNDS = 2_000, 20, 7
+TESTS, PER_FILE, ROUNDS = 2_000, 20, 21
 SPEEDUP = 20
 
 
@@ -38,6 +38,9 @@ def run(build: Path, work: Path, chart: Path | None = None) -> None:
             best = min((command.label for command in among), key=seconds.__getitem__)
             ratio = seconds[best] / own
             print(f"  {ratio:.1f}x faster than {what} ({best}) {target(f'{SPEEDUP}x', ratio >= SPEEDUP)}")
+    write_trivial(work / "one", [range(1)])
+    [floor] = medians([orchestrated(build, work / "one")], 1, ROUNDS)
+    print(f"  a suite of one test takes us {floor * 1000:.1f} ms")
     if chart:
         bars = [Bar(command.label, seconds[command.label], command is ours[0]) for command in [ours[0], *theirs]]
         chart.write_text(bar_chart(f"{TESTS:,} trivial tests on two cores: seconds from start to exit", bars), "utf-8")

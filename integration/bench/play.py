@@ -5,7 +5,7 @@ from pathlib import Path
 from measure import medians, peaks, target
 from suites import in_files, orchestrated, standalone, write_played
 
-TESTS, FRAMES, PER_FILE, ROUNDS = 400, 300, 10, 5
+TESTS, FRAMES, PER_FILE, ROUNDS = 400, 300, 10, 9
 SHARE = 0.92
 
 

@@ -12,7 +12,7 @@ from typing import Callable
 from measure import Command, write
 
 # These take seconds, and vary less than the quick ones.
-SLOW = 3
+SLOW = 7
 
 
 class Unavailable(Exception):

@@ -118,22 +118,19 @@ int verb(lua_State* lua) {
   return 1;
 }
 
-/// Compiled once for the process. Stripped, so that no message or stack ever names a line of it.
-const NameMap<std::string>& bytecode() {
-  static const NameMap<std::string> compiled = [] {
-    NameMap<std::string> modules;
-    const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
-    for (const VocabularyModule& module : vocabularyModules()) {
-      if (luaL_loadbufferx(lua.get(), module.source.data(), module.source.size(), module.name, "t") !=
-          LUA_OK) {
-        throw std::logic_error("the vocabulary does not compile: " + plainText(lua.get(), -1));
-      }
-      modules[module.name] = dumpFunction(lua.get(), true);
-      lua_pop(lua.get(), 1);
-    }
-    return modules;
-  }();
-  return compiled;
+/// Compiled once for the process, when first required. Stripped, so that no message or stack ever names a
+/// line of it.
+const std::string& bytecodeOf(const std::string& name) {
+  thread_local NameMap<std::string> compiled;
+  if (const auto* known = findIn(compiled, name)) return *known;
+  const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
+  for (const VocabularyModule& module : vocabularyModules()) {
+    if (module.name != name) continue;
+    if (luaL_loadbufferx(lua.get(), module.source.data(), module.source.size(), module.name, "t") != LUA_OK)
+      throw std::logic_error("the vocabulary does not compile: " + plainText(lua.get(), -1));
+    return compiled[name] = dumpFunction(lua.get(), true);
+  }
+  throw std::logic_error("the vocabulary has no module " + name);
 }
 
 /// The vocabulary's own `require`. Its table of loaded modules is also their environment.
@@ -142,7 +139,7 @@ int requireModule(lua_State* lua) {
   lua_settop(lua, 1);
   rawField(lua, LUA_REGISTRYINDEX, loadedKey);
   if (rawField(lua, 2, name.c_str()) != LUA_TNIL) return 1;
-  const std::string& code = bytecode().at(plainText(lua, 1));
+  const std::string& code = bytecodeOf(plainText(lua, 1));
   luaL_loadbufferx(lua, code.data(), code.size(), "=vocabulary", "b");
   lua_pushvalue(lua, 2);
   lua_setupvalue(lua, -2, 1);
