@@ -2,8 +2,7 @@
 local compare = require("compare")
 local refuse = require("report").refuse
 
-local ipairs, next, pcall, rawget, tostring, type = ipairs, next, pcall, rawget, tostring, type
-local abs, sqrt = math.abs, math.sqrt
+local pcall, rawget, tostring, type = pcall, rawget, tostring, type
 local find, format = string.find, string.format
 
 --- Two tables that take more characters than this are too much to compare by eye.
@@ -12,6 +11,10 @@ local EASY_TO_READ = 60
 ---@param value any
 ---@return string
 local function show(value) return require("render").value(value) end
+
+--- Loaded by the first t.near.
+---@module "distance"
+local distance
 
 ---@class Assertions
 local M = {}
@@ -27,7 +30,7 @@ function M.eq(got, want, note)
         local text = "expected " .. shownWant .. ", got " .. shownGot
         if type(got) == "table" and type(want) == "table" then
             if #shownGot + #shownWant > EASY_TO_READ or shownGot == shownWant then
-                text = text .. "\n" .. compare.describeDifference(got, want)
+                text = text .. "\n" .. require("difference").describe(got, want)
             end
         elseif shownGot == shownWant and type(got) == "number" then
             text = text .. format(" (in full, %.17g and %.17g: t.near allows for rounding)", want, got)
@@ -35,55 +38,6 @@ function M.eq(got, want, note)
         refuse(text, note)
     end
     return true
-end
-
---- The numbers of a Vector2, Vector3 or Quaternion, or of a table like one: {x = 1, y = 2} or {1, 2}.
----@param value any
----@return number[]?
----@return any[]? keys where they were found, and more
-local function components(value)
-    if type(value) ~= "table" and type(value) ~= "userdata" then return nil end
-    local found = {}
-    for _, keys in ipairs({ { "x", "y", "z", "w" }, { 1, 2, 3, 4, 5 } }) do
-        for index, key in ipairs(keys) do
-            local ok, part = pcall(function() return value[key] end)
-            if not ok or type(part) ~= "number" then break end
-            found[index] = part
-        end
-        if #found >= 2 then return #found <= 4 and found or nil, keys end
-    end
-    return nil
-end
-
---- Whether a table that reads as a vector has any other field.
----@param value any
----@return boolean
-local function hasMoreThanComponents(value)
-    if type(value) ~= "table" then return false end
-    local found, keys = components(value)
-    if not found or not keys then return false end
-    local isComponent = {}
-    for index = 1, #found do isComponent[keys[index]] = true end
-    for key in next, value do
-        if not isComponent[key] then return true end
-    end
-    return false
-end
-
----@param got any
----@param want any
----@return number? distance nil unless both are numbers, or vectors of one size
-local function distance(got, want)
-    if type(got) == "number" and type(want) == "number" then
-        -- The difference of two integers can wrap around, and must not then look small.
-        if abs(got + 0.0 - want) >= 2 ^ 62 then return abs(got + 0.0 - want) end
-        return abs(got - want)
-    end
-    local a, b = components(got), components(want)
-    if not a or not b or #a ~= #b then return nil end
-    local sum = 0.0
-    for index = 1, #a do sum = sum + (a[index] + 0.0 - b[index]) ^ 2 end
-    return sqrt(sum)
 end
 
 --- Two numbers, or two vectors, are no further apart than `tolerance`. NaN is near nothing.
@@ -97,10 +51,11 @@ function M.near(got, want, tolerance, note)
     if type(tolerance) ~= "number" then
         require("report").misuse("t.near(got, want, tolerance, note): the tolerance must be a number")
     end
-    local off = distance(got, want)
+    distance = distance or require("distance")
+    local off = distance.between(got, want)
     if not off then
         refuse("t.near expects numbers, got " .. type(got) .. " and " .. type(want), note)
-    elseif hasMoreThanComponents(want) then
+    elseif distance.hasMoreThanComponents(want) then
         refuse("t.near compares vectors, and would leave out part of " .. show(want) .. ": compare each field", note)
     elseif off ~= off or off > tolerance or tolerance ~= tolerance then
         local text = "expected %s +/- %s, got %s (off by %s)"

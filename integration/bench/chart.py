@@ -2,7 +2,7 @@
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
-WIDTH, LABELS, VALUES, TITLE, ROW, BAR = 720, 240, 130, 40, 28, 18
+WIDTH, LABELS, VALUES, TITLE, ROW, BAR = 740, 260, 130, 40, 28, 18
 # Each has a contrast of over 4:1 against both white and near-black, since an image cannot know its page's theme.
 GREY, BLUE = "#747b85", "#2b7bde"
 

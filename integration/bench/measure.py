@@ -123,6 +123,14 @@ def peaks(command: Command, tests: int) -> Peaks:
         return Peaks(max(map(int, figures.read().split())) / 1024, own)
 
 
+def own_cpu_seconds(command: Command, tests: int) -> float:
+    """Of the command's first process, with all its threads and none of its children."""
+    with running(command, tests) as (_, processes):
+        os.waitid(os.P_PID, processes[0].pid, os.WEXITED | os.WNOWAIT)
+        user, system = Path(f"/proc/{processes[0].pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def write(folder: Path, name: str, text: str) -> None:
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)

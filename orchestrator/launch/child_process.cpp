@@ -43,7 +43,7 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
   return pointers;
 }
 
-/// Runs between fork and exec, where another thread may have held any lock: system calls only.
+/// Runs between vfork and exec, in the parent's memory: system calls only.
 [[noreturn]] void becomeChild(const ChildSpec& spec, pid_t parent, int output, char** arguments,
                               char** environment) {
   ::setpgid(0, 0);
@@ -66,6 +66,17 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
     writeAll(STDERR_FILENO, part);
   }
   ::_exit(cannotExecute);
+}
+
+/// With vfork, since fork would copy the page tables and then make each of our pages fault again. posix_spawn
+/// cannot ask for a signal at the parent's death.
+[[gnu::noinline]] pid_t startChild(const ChildSpec& spec, int output, char** arguments, char** environment) {
+  const pid_t parent = ::getpid();
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  const pid_t child = ::vfork();
+  if (child == 0) becomeChild(spec, parent, output, arguments, environment);
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  return child;
 }
 
 }  // namespace
@@ -101,14 +112,12 @@ ChildProcess::ChildProcess(const ChildSpec& spec) {
   sigset_t before;
   sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &before);
-  const pid_t parent = ::getpid();
-  pid_ = ::fork();
-  if (pid_ == 0)
-    becomeChild(spec, parent, childsEnd.get(), argumentPointers.data(), environmentPointers.data());
+  pid_ = startChild(spec, childsEnd.get(), argumentPointers.data(), environmentPointers.data());
   const int problem = errno;
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (pid_ < 0) throw cannotStart(problem);
-  // Here as well, so that the group exists before anyone can signal it.
+  // Here as well, since ThreadSanitizer turns vfork into fork, and the group has to exist before it is
+  // signalled.
   ::setpgid(pid_, pid_);
 }
 

@@ -61,19 +61,24 @@ Sandbox& Sandbox::of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getex
 
 void* Sandbox::allocate(void* self, void* block, size_t oldSize, size_t newSize) {
   auto& sandbox = *static_cast<Sandbox*>(self);
-  const size_t held = block != nullptr ? oldSize : 0;
+  if (newSize > 0) return sandbox.resize(block, block != nullptr ? oldSize : 0, newSize);
+  if (block == nullptr) return nullptr;
+  sandbox.heapBytes_ -= oldSize;
+  return sandbox.heap_.resize(block, oldSize, 0);
+}
+
+// Kept apart, so that freeing, which is half of all calls, saves no registers.
+[[gnu::noinline]] void* Sandbox::resize(void* block, size_t held, size_t newSize) {
   if (newSize > held) {
-    if (sandbox.refusedBytes_ != 0 && std::exchange(sandbox.refusedBytes_, 0) != newSize)
-      sandbox.outOfMemory_ = true;
-    if (sandbox.inLua_ &&
-        newSize - held > sandbox.heapLimit_ - std::min(sandbox.heapLimit_, sandbox.heapBytes_)) {
-      sandbox.refusedBytes_ = newSize;
-      sandbox.armHook();
+    if (refusedBytes_ != 0 && std::exchange(refusedBytes_, 0) != newSize) outOfMemory_ = true;
+    if (inLua_ && newSize - held > heapLimit_ - std::min(heapLimit_, heapBytes_)) {
+      refusedBytes_ = newSize;
+      armHook();
       return nullptr;
     }
   }
-  void* moved = sandbox.heap_.resize(block, held, newSize);
-  if (moved != nullptr || newSize == 0) sandbox.heapBytes_ += newSize - held;
+  void* moved = heap_.resize(block, held, newSize);
+  if (moved != nullptr) heapBytes_ += newSize - held;
   return moved;
 }
 

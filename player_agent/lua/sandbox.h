@@ -111,6 +111,7 @@ class Sandbox {
 
  private:
   static void* allocate(void* self, void* block, size_t oldSize, size_t newSize);
+  void* resize(void* block, size_t held, size_t newSize);
   static void onHook(lua_State* lua, lua_Debug* event);
   static int onError(lua_State* lua);
   static void onLine(lua_State* lua, lua_Debug* event);

@@ -4,6 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "proto/base/file.h"
 
 namespace testd {
@@ -23,7 +26,11 @@ std::string Terminal::paint(Ink ink, std::string_view text) const {
 }
 
 std::string formatDuration(double ms) {
-  if (ms < 10) return fmt::format("{:.1f} ms", ms);
+  if (ms < 10) {
+    // In whole numbers, which print several times faster: a run may show this for a million tests.
+    const auto tenths = std::lround(std::max(ms, 0.0) * 10);
+    return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + " ms";
+  }
   if (ms < 1000) return fmt::format("{:.0f} ms", ms);
   if (ms < 60'000) return fmt::format("{:.2f} s", ms / 1000);
   const auto seconds = static_cast<int64_t>(ms / 1000);
