@@ -72,10 +72,8 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
 /// cannot ask for a signal at the parent's death.
 [[gnu::noinline]] pid_t startChild(const ChildSpec& spec, int output, char** arguments, char** environment) {
   const pid_t parent = ::getpid();
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   const pid_t child = ::vfork();
   if (child == 0) becomeChild(spec, parent, output, arguments, environment);
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   return child;
 }
 
