@@ -38,7 +38,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** words) {
   }
   if (chosen != nullptr) return 0;
   std::fputs("usage: orkige_fuzz --target=NAME [LIBFUZZER FLAG]... [FILE or FOLDER]...\ntargets:", stderr);
-  for (const Target& target : targets) std::fprintf(stderr, " %s", target.name.data());
+  for (const Target& target : targets) std::fprintf(stderr, " %s", std::string(target.name).c_str());
   std::fputs("\n", stderr);
   std::exit(2);
 }

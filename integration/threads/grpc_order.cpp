@@ -19,6 +19,7 @@ namespace {
 template <class Signature, class Function>
 Signature* hiddenBy(Function ours) {
   void* address = nullptr;
+  // NOLINTNEXTLINE(bugprone-*-pointer-*)
   std::memcpy(&address, &ours, sizeof address);
   Dl_info symbol{};
   if (::dladdr(address, &symbol) == 0 || symbol.dli_sname == nullptr) std::abort();

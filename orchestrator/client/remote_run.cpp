@@ -89,7 +89,7 @@ CutShort RemoteRun::converse() {
 void RemoteRun::cancel() {
   try {
     client_.cancel(submission_.run, signal_);
-  } catch (const Error&) {
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // The run is over already; or the server will cancel it, as one whose client stays away.
   }
 }

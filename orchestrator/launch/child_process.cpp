@@ -72,7 +72,7 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
 /// cannot ask for a signal at the parent's death.
 [[gnu::noinline]] pid_t startChild(const ChildSpec& spec, int output, char** arguments, char** environment) {
   const pid_t parent = ::getpid();
-  const pid_t child = ::vfork();
+  const pid_t child = ::vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) becomeChild(spec, parent, output, arguments, environment);
   return child;
 }

@@ -89,7 +89,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void close() {
     error_code ignored;
-    socket_.close(ignored);
+    socket_.close(ignored);  // NOLINT(bugprone-unused-return-value)
   }
 
  private:
@@ -104,6 +104,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       if (parser_.get().method() == http::verb::head) response_.body().clear();
     }
     http::async_write(socket_, response_, [self = shared_from_this()](error_code failed, size_t) {
+      // NOLINTNEXTLINE(bugprone-unused-return-value)
       if (!failed) self->socket_.shutdown(tcp::socket::shutdown_send, failed);
       if (!failed) self->drain();
     });

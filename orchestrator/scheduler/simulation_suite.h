@@ -44,7 +44,7 @@ enum class Habit : uint8_t {
   wobbles,
 };
 
-inline const std::string hookName = "d > afterAll";
+inline constexpr const char* hookName = "d > afterAll";
 
 struct ModelFile {
   std::vector<Declaration> tests;

@@ -121,7 +121,7 @@ TEST(Snapshot, DecodesDamagedBytesExactlyOrNotAtAll) {
     for (int i = 0; i < 2; ++i) bytes[16 + random() % (bytes.size() - 16)] = static_cast<char>(random());
     try {
       EXPECT_EQ(Snapshot::decode(bytes).encode(), bytes);
-    } catch (const InputError&) {
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
     }
   }
 }

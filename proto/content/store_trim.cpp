@@ -223,7 +223,7 @@ uint64_t trimStore(const ContentStore& store, const StoreFolder& folder, const B
   Trim trim(store, folder);
   try {
     trim.run(bounds);
-  } catch (const std::exception&) {
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // Stopping at any point leaves the store sound, and the next trim carries on.
   }
   return trim.bytesLeft();

@@ -42,7 +42,9 @@ Any Call::ofType(int type) {
 }
 
 bool Call::boolean() {
-  return lua_toboolean(lua_, lua_isnil(lua_, next_) ? next_++ : ofType(LUA_TBOOLEAN).index) != 0;
+  if (!lua_isnil(lua_, next_)) return lua_toboolean(lua_, ofType(LUA_TBOOLEAN).index) != 0;
+  ++next_;
+  return false;
 }
 
 Text Call::text() { return stringAt(lua_, ofType(LUA_TSTRING).index).value_or(""); }
