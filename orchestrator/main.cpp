@@ -1,3 +1,5 @@
+#include <openssl/crypto.h>
+
 #include "orchestrator/commands/commands.h"
 #include "proto/base/error.h"
 #include "proto/base/version.h"
@@ -6,6 +8,8 @@ namespace testd {
 namespace {
 
 int orchestrate(int argc, char** argv) {
+  // gRPC's threads may outlive main, and must not find OpenSSL taken apart.
+  ::OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   const CommandSpec program{
       .name = "orkige-testd",
       .help = "Runs an Orkige game's Lua tests, sharded across player processes.",

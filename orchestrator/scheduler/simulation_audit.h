@@ -190,6 +190,10 @@ class Audit {
       const auto selected = std::ranges::count(suite_.files.at(file).tests, true, &Declaration::selected);
       const size_t undeclared = variants_.size() - (announced_.contains(file) ? announced_.at(file) : 0);
       most += count;
+      // A restart may learn the tests of a file that has its error already, and that error stands for them.
+      if (std::ranges::any_of(variants_,
+                              [&, &name = file](const Variant& each) { return broke(name, each); }))
+        continue;
       least += count - std::min(count, undeclared * static_cast<size_t>(selected));
     }
     require(ending_.notRun <= most, "notRun counts tests that have a verdict");
