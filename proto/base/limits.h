@@ -16,6 +16,9 @@ inline constexpr size_t nameBytes = 4 * kib;
 inline constexpr size_t messageBytes = 64 * kib;
 inline constexpr size_t outputBytes = mib;
 inline constexpr size_t traceBytesPerRun = 512 * mib;
+inline constexpr size_t screenshotBytes = 2 * mib;
+inline constexpr size_t screenshotBytesPerTest = 8 * mib;
+inline constexpr size_t screenshotBytesPerRun = 128 * mib;
 inline constexpr size_t testsPerRun = 2'000'000;
 /// The number of passes is the number of --each combinations times --repeat.
 inline constexpr size_t passesPerRun = 100'000;

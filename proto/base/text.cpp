@@ -1,6 +1,7 @@
 #include "proto/base/text.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
@@ -230,6 +231,14 @@ std::optional<uint64_t> parseHex(std::string_view text) {
   uint64_t value = 0;
   const auto [end, problem] = std::from_chars(text.begin(), text.end(), value, 16);
   return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::string toBase64(std::string_view bytes) { return absl::Base64Escape({bytes.data(), bytes.size()}); }
+
+std::optional<std::string> fromBase64(std::string_view text) {
+  std::string bytes;
+  if (!absl::Base64Unescape({text.data(), text.size()}, &bytes)) return std::nullopt;
+  return bytes;
 }
 
 uint64_t stableHash(std::string_view bytes, uint64_t seed) {

@@ -68,6 +68,9 @@ std::optional<double> parseNumber(std::string_view text);
 std::optional<int64_t> parseInteger(std::string_view text);
 std::optional<uint64_t> parseHex(std::string_view text);
 
+std::string toBase64(std::string_view bytes);
+std::optional<std::string> fromBase64(std::string_view text);
+
 /// A hash that is the same in every process and on every machine.
 uint64_t stableHash(std::string_view bytes, uint64_t seed = 0);
 

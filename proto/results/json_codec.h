@@ -17,6 +17,7 @@
 /// - `key` is always written, `keyIf` under a condition, and `optionalKey` unless it is zero or empty.
 /// - A Reader leaves the member alone if the key is missing, and throws WrongField if it has the wrong type.
 /// - `requiredKey` may not be missing, `constant` is only written, and `hexIf` is a 64-bit number as text.
+/// - `base64` is bytes that are not text.
 /// - `optionalKeys` adds all the keys of an optional struct. A Reader reads them if `marker` is present.
 namespace testd::json {
 
@@ -127,6 +128,7 @@ class Writer {
   Writer& hexIf(bool wanted, const char* name, uint64_t value) {
     return wanted ? key(name, fmt::format("{:016x}", value)) : *this;
   }
+  Writer& base64(const char* name, const std::string& bytes) { return key(name, toBase64(bytes)); }
   Writer& optionalKeys(const char* /*marker*/, const auto& part) {
     if (part) add(*part);
     return *this;
@@ -192,6 +194,12 @@ class Reader {
   Reader& constant(const char* /*name*/, const auto& /*value*/) { return *this; }
   Reader& hexIf(bool /*wanted*/, const char* name, uint64_t& value) {
     value = hexNumber(object_, name);
+    return *this;
+  }
+  Reader& base64(const char* name, std::string& bytes) {
+    auto decoded = fromBase64(text(object_, name));
+    if (!decoded) throw WrongField(name, field(object_, name), "base64");
+    bytes = std::move(*decoded);
     return *this;
   }
   Reader& optionalKeys(const char* marker, auto& part) {

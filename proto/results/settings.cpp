@@ -50,12 +50,22 @@ SettingValue valueIn(const Setting& setting, const RunSettings& settings) {
   return setting.in(const_cast<RunSettings&>(settings));
 }
 
+template <class Enum>
+Enum named(std::string_view name, const std::string& choices) {
+  for (const auto& [each, word] : namesOf(Enum())) {
+    if (name == word) return each;
+  }
+  throw InputError("it takes one of " + choices);
+}
+
 /// Most flags are parsed according to the type of their field. These few have a syntax of their own.
 std::function<void(const std::string&)> specialParser(const std::string& flag, RunSettings& settings) {
   using Value = const std::string&;
   if (flag == "--each") return [&](Value value) { addEach(settings, value); };
   if (flag == "--fail-fast") return [&](Value value) { settings.failFast = parseFailFast(value); };
   if (flag == "--trace") return [&](Value value) { settings.trace = tracingNamed(value); };
+  if (flag == "--isolation")
+    return [&](Value value) { settings.isolation = named<Isolation>(value, "reset, process"); };
   if (flag == "--cvar") return [&](Value value) { addCvar(settings, value); };
   if (flag == "--language") return [&](Value value) { settings.environment["ORKIGE_LANGUAGE"] = value; };
   return nullptr;
@@ -144,12 +154,7 @@ RunSettings settingsForReplay(RunSettings settings) {
   return replay;
 }
 
-Tracing tracingNamed(std::string_view name) {
-  for (const auto& [each, word] : namesOf(Tracing())) {
-    if (name == word) return each;
-  }
-  throw InputError("it takes one of off, failed, all");
-}
+Tracing tracingNamed(std::string_view name) { return named<Tracing>(name, "off, failed, all"); }
 
 RunSettings settingsFromEnvironment() {
   RunSettings settings;

@@ -1,0 +1,23 @@
+#include "orchestrator/engines/engine_options.h"
+
+namespace testd {
+
+Flags engineFlags(EngineOptions& engine) {
+  return {flag::choice("--engine", "NAME", engine.name, {headlessEngine, orkigeEngine},
+                       "Where the tests run: headless (default), or orkige for Orkige's own player"),
+          flag::text("--engine-command", "CMD", engine.command, "The command that starts the engine"),
+          flag::text("--engine-push", "CMD", engine.push, "The command that copies files to a device"),
+          flag::text("--engine-pull", "CMD", engine.pull, "The command that fetches a file from a device"),
+          flag::count("--engine-port", engine.port, 1, UINT16_MAX,
+                      "The engine's debug port, for one player (default: any free one)")};
+}
+
+std::vector<std::string> engineArguments(const EngineOptions& engine) {
+  std::vector<std::string> words{"--engine", engine.name, "--engine-command", engine.command};
+  if (!engine.push.empty())
+    words.insert(words.end(), {"--engine-push", engine.push, "--engine-pull", engine.pull});
+  if (engine.port != 0) words.insert(words.end(), {"--engine-port", std::to_string(engine.port)});
+  return words;
+}
+
+}  // namespace testd

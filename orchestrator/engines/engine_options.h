@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "proto/base/flag.h"
+
+namespace testd {
+
+inline constexpr const char* headlessEngine = "headless";
+inline constexpr const char* orkigeEngine = "orkige";
+
+/// Which engine runs the tests, and how to reach it. docs/engines.md describes the commands.
+struct EngineOptions {
+  std::string name = headlessEngine;
+  /// Starts the engine.
+  std::string command;
+  /// These copy files to and from an engine that does not share our file system. Both are set, or neither.
+  std::string push;
+  std::string pull;
+  /// The engine's debug port. Zero: any free one.
+  uint16_t port = 0;
+
+  /// Whether the tests run behind a bridge, in an engine that does not link the agent.
+  [[nodiscard]] bool isBridged() const { return name != headlessEngine; }
+};
+
+/// Returns --engine and the --engine-* flags.
+Flags engineFlags(EngineOptions& engine);
+
+/// Returns the arguments that give a bridge the same options.
+std::vector<std::string> engineArguments(const EngineOptions& engine);
+
+}  // namespace testd
