@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> wordsOf(const std::string& command) {
+std::vector<std::string> wordsOf(const std::string& command, const std::string& flag) {
   std::vector<std::string> words;
   bool inWord = false;
   char quote = 0;
@@ -35,7 +35,7 @@ std::vector<std::string> wordsOf(const std::string& command) {
     }
   }
   if (quote != 0 || words.empty()) {
-    throw InputError("--stock-player cannot be \"" + command + "\"",
+    throw InputError(flag + " cannot be \"" + command + "\"",
                      "it takes the path of a program, or a command line whose quotes are closed");
   }
   return words;
@@ -63,17 +63,25 @@ std::string withAbsolutePath(const std::string& word) {
   return word.substr(0, equals + 1) + fs::absolute(word.substr(equals + 1)).string();
 }
 
+[[noreturn]] void refuseMissingProgram(const std::string& command, const std::string& flag) {
+  const std::string missing = " at '" + command + "', or it cannot be executed";
+  const std::string playerHint =
+      flag +
+      " takes the path of Orkige's player or of a wrapper, or a command line such as "
+      "\"xvfb-run -a /opt/orkige/orkige_player\"";
+  if (flag == "--stock-player") throw Error("there is no stock player" + missing, playerHint);
+  throw InputError(
+      flag + ": there is no program" + missing,
+      flag == "--engine-command" ? playerHint : "it takes the path of a program, or a command line");
+}
+
 }  // namespace
 
-std::vector<std::string> stockCommand(const std::string& command) {
+std::vector<std::string> stockCommand(const std::string& command, const std::string& flag) {
   if (const std::string whole = findProgram(command); !whole.empty()) return {fs::absolute(whole)};
-  std::vector<std::string> words = wordsOf(command);
+  std::vector<std::string> words = wordsOf(command, flag);
   const std::string program = findProgram(words.front());
-  if (program.empty()) {
-    throw Error("there is no stock player at '" + command + "', or it cannot be executed",
-                "--stock-player takes the path of Orkige's player or of a wrapper, or a command line such as "
-                "\"xvfb-run -a /opt/orkige/orkige_player\"");
-  }
+  if (program.empty()) refuseMissingProgram(command, flag);
   for (std::string& word : words) word = withAbsolutePath(word);
   words.front() = fs::absolute(program);
   return words;
@@ -95,17 +103,22 @@ StringMap absoluteSearchPaths() {
   return variables;
 }
 
-std::pair<const char*, const char*> stockObjection(const RunSettings& settings, const StringMap& given) {
+std::pair<const char*, const char*> engineObjection(std::string_view engine, const RunSettings& settings,
+                                                    const StringMap& given) {
   for (const Setting& setting : settingsTable()) {
     const std::string& flag = setting.switchedOnBy.empty() ? setting.flag : setting.switchedOnBy;
     for (const UnsupportedSetting& limit : setting.unsupported) {
-      if (limit.engine != stockEngine) continue;
+      if (limit.engine != engine) continue;
       const bool isSet =
           !isDefault(setting, settings) && flagValues(setting, settings) != std::vector{limit.except};
       if (isSet || given.contains(flag)) return {flag.c_str(), limit.reason.c_str()};
     }
   }
   return {};
+}
+
+std::pair<const char*, const char*> stockObjection(const RunSettings& settings, const StringMap& given) {
+  return engineObjection(stockEngine, settings, given);
 }
 
 }  // namespace testd
