@@ -4,6 +4,7 @@ import resource
 import pytest
 
 pytest.register_assert_rewrite("harness")
+from engines import display, engine  # noqa: E402, F401
 from harness import MODES, Desk  # noqa: E402
 
 
