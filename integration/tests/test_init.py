@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import shutil
@@ -12,6 +11,7 @@ EXAMPLE, VOCABULARY, ENGINE = (
     "tests/definitions/vocabulary.lua",
     "tests/definitions/engine.lua",
 )
+NEW_PROJECT = {"project.orkproj", "scenes/main.oscene"}
 FILES = {EXAMPLE, VOCABULARY, ENGINE, "orkige-test.toml", ".luarc.json"}
 # Where `./dev lint` puts it. Read before a test moves XDG_CACHE_HOME.
 FETCHED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "orkige-testd/lua-language-server/bin"
@@ -42,11 +42,23 @@ def definitions(desk, empty):
 
 
 def test_an_empty_folder_gets_a_suite_that_passes_anywhere(desk, empty, either):
-    assert init(desk, cwd=empty) == dict.fromkeys(FILES, "wrote") and set(contents(empty)) == FILES
+    assert init(desk, cwd=empty) == dict.fromkeys(FILES | NEW_PROJECT, "wrote")
+    assert set(contents(empty)) == FILES | NEW_PROJECT
     desk.run(empty, "--strict", mode=either).assert_passed(2)
     listed = desk.command(TESTD, "list", empty, "--portable", "--json")
-    reasons = [json.loads(line)["unportable"] for line in listed.out.splitlines()]
-    assert listed.code == 0 and reasons == [["its project does not open there, since it has no manifest"]] * 2
+    assert listed.code == 0 and not listed.out
+
+
+@pytest.mark.parametrize("own", ["project.orkproj", "Other.ORKPROJ", "tests/deep/mine.test.lua"])
+def test_a_project_gets_no_manifest_and_no_scene(desk, empty, own):
+    write(empty, {own: "mine"})
+    assert set(init(desk, empty)) == FILES and set(contents(empty)) == FILES | {own}
+
+
+def test_a_folder_with_only_the_example_gets_a_manifest_and_keeps_its_scene(desk, empty):
+    write(empty, {EXAMPLE: "mine", "scenes/main.oscene": "mine"})
+    said = init(desk, empty)
+    assert (said["project.orkproj"], said["scenes/main.oscene"]) == ("wrote", "kept")
 
 
 def test_a_real_game_gains_two_tests_and_no_script(desk):
@@ -77,7 +89,7 @@ def test_it_adds_nothing_that_would_silence_a_file(desk, empty):
     assert not (empty / ".luarc.json").exists() and desk.run(empty, "--strict").statuses == {"mine": "pass"}
 
 
-@pytest.mark.parametrize("link", ["tests", "tests/definitions"])
+@pytest.mark.parametrize("link", ["tests", "tests/definitions", "scenes"])
 @pytest.mark.parametrize("target", ["", "missing"])
 def test_it_follows_no_link_out_of_the_project(desk, empty, link, target):
     outside = desk.fresh("outside")

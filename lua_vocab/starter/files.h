@@ -12,6 +12,9 @@ struct StarterFile {
   std::string_view text;
 };
 
+/// A main scene and a manifest, which Orkige's own player needs before it opens a folder.
+std::vector<StarterFile> newProjectFiles();
+/// What any project gets.
 std::vector<StarterFile> starterFiles();
 
 }  // namespace testd

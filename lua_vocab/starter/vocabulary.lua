@@ -212,6 +212,10 @@ function t.click(id, index) end
 ---@return string
 function t.text(id) end
 
+--- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing.
+---@param name string
+function t.screenshot(name) end
+
 ---@class orkige.WorldOptions
 ---@field name? string
 ---@field scene? string A scene to begin with.

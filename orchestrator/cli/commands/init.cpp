@@ -2,6 +2,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "lua_vocab/starter/files.h"
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
@@ -32,6 +35,17 @@ fs::path folderOf(const fs::path& project) {
                      "name the game's folder; for a new one, make the folder first");
   }
   return folder;
+}
+
+/// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.
+bool isProject(const fs::path& root) {
+  std::error_code problem;
+  for (fs::directory_iterator entry(root, problem), end; !problem && entry != end; entry.increment(problem)) {
+    if (lowercase(entry->path().extension().string()) == ".orkproj") return true;
+  }
+  return std::ranges::any_of(FolderContent(root).list("tests").files, [](const std::string& file) {
+    return file.ends_with(".test.lua") && file != "tests/example.test.lua";
+  });
 }
 
 /// Throws InputError unless each parent folder of `file` is missing or lies inside the project.
@@ -95,7 +109,8 @@ std::string provide(const fs::path& root, const StarterFile& file) {
 
 int init(const std::string& project) {
   const fs::path root = folderOf(project);
-  const std::vector<StarterFile> files = starterFiles();
+  std::vector<StarterFile> files = isProject(root) ? std::vector<StarterFile>() : newProjectFiles();
+  std::ranges::copy(starterFiles(), std::back_inserter(files));
   for (const StarterFile& file : files) requireWayInside(root, file.path);
   for (const StarterFile& file : files) print(provide(root, file) + "\n");
   print(fmt::format("next:  orkige-testd run{} --watch\n",
@@ -110,7 +125,7 @@ CommandSpec initCommand() {
   return {"init",
           "Add an example test, a config and definitions for editors",
           {projectFlag(*project)},
-          "It overwrites nothing.",
+          "A folder that is not yet a project also gets a manifest and a main scene. It overwrites nothing.",
           [project](const Given&) { return init(*project); }};
 }
 
