@@ -1,6 +1,5 @@
 """A project with one of each component and tiny assets for them, for the tests of the Lua API."""
 import json
-import re
 import struct
 
 from harness import scene, thing
@@ -25,10 +24,6 @@ def glb(**clips):
     return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(chunk), len(chunk), b"JSON") + chunk
 
 
-def values(*texts):
-    return "".join(f'<String value="{text}"/>' for text in texts)
-
-
 def showroom():
     """Its emitter bursts 24 of at most 48 particles, which live 0.5 to 0.9 s; or emits 10 a second."""
     show = {
@@ -41,15 +36,15 @@ def showroom():
     }
     for name in "Animation Particle Sound Line WorldText Atmosphere BoneAttach Decal Light Level Camera".split():
         show[name + "Component"] = {}
-    text = scene(
+    show["ParticleComponent"] = {"texture": "spark.png", "rate": 10, "lifetimeMin": 0.5, "lifetimeMax": 0.9}
+    show["ParticleComponent"] |= {"emitOnStart": False, "burstCount": 24, "maxParticles": 48}
+    show["LineComponent"] = {"points": [[0, 1, 2], [3, 4, 5], [6, 7, 8]]}
+    return scene(
         thing("Show", show),
         thing("Target", {"TransformComponent": {"position": [4, 2, -3]}}),
         thing("Ball", {"RigidBodyComponent": {"shapeType": 1}, "ScriptComponent": {"script": "scripts/idle.lua"}}),
         thing("Child", parent="Ball"),
     )
-    emitter = values(0, "", "spark.png", 0, 10, 24, 0, 1, 0.5, 0.9, *[0] * 27, 48, *[0] * 23)
-    text = re.sub(r'(?s)(<ParticleComponent create="0">).*?(?=</ParticleComponent>)', rf"\1{emitter}", text)
-    return text.replace("</LineComponent>", values(3, *range(9)) + "</LineComponent>")
 
 
 FILES = {

@@ -1,6 +1,9 @@
 import json
+import runpy
 import shlex
 import shutil
+import struct
+import zlib
 
 import pytest
 from harness import ROOT, oscene
@@ -23,6 +26,17 @@ def test_each_scene_matches_its_source(source):
     description = json.loads(source.read_text())
     built = source.with_suffix(".oprefab" if "root" in description else ".oscene")
     assert built.read_text() == oscene.archive(description), f"run: projects/tools/oscene.py {source} > {built}"
+
+
+def test_each_picture_and_atlas_matches_its_source():
+    def meaning(content):
+        """Another zlib may compress the same pixels differently."""
+        if not content.startswith(b"\x89PNG"):
+            return content
+        return struct.unpack_from(">II", content, 16), zlib.decompressobj().decompress(content[41:])
+
+    for path, content in runpy.run_path(ROOT / "projects/tools/art.py")["files"]().items():
+        assert meaning((ROOT / "projects" / path).read_bytes()) == meaning(content), "run: projects/tools/art.py"
 
 
 def test_breaking_the_jump_fails_the_playthrough_readably(desk):

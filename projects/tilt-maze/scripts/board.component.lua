@@ -35,7 +35,7 @@ function init(self)
     self.tally = rules.newTally()
 
     self.factory = GuiFactory()
-    self.gui = GuiManager(self.factory, "gui_default", "OrkigeProject")
+    self.gui = GuiManager(self.factory, "maze_gui", "OrkigeProject")
     self.factory:loadLayout("hud.oui")
 
     events.subscribe("marble.home", function() finish(self) end)

@@ -16,7 +16,7 @@ function init(self)
     local reached = math.max(0, math.min(levels:resumeLevel(), levels:count() - 1))
 
     self.factory = GuiFactory()
-    self.gui = GuiManager(self.factory, "gui_default", "OrkigeProject")
+    self.gui = GuiManager(self.factory, "maze_gui", "OrkigeProject")
     self.factory:loadLayout("menu.oui")
     self.gui:findLabel("progress"):setText(progress(levels, reached))
     self.gui:findButton("continue"):setEnabled(reached > 0)
