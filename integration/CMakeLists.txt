@@ -20,4 +20,5 @@ add_library(embedding_sources OBJECT EXCLUDE_FROM_ALL embedding/lane.cpp)
 target_link_libraries(embedding_sources PRIVATE testd_agent_core)
 
 add_subdirectory(fuzz)
+add_subdirectory(stand_in)
 add_subdirectory(threads)

@@ -1,0 +1,17 @@
+# A stand-in for Orkige's own player, for the tests of `--engine orkige`. test_stand_in.py compares the two.
+file(GLOB modules CONFIGURE_DEPENDS *.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+set(MODULE_LIST "")
+foreach(module IN LISTS modules)
+  get_filename_component(name ${module} NAME_WE)
+  file(READ ${module} source)
+  string(APPEND MODULE_LIST "      {\"${name}\", R\"module(${source})module\"},\n")
+endforeach()
+configure_file(modules.cpp.in modules.cpp @ONLY)
+
+add_executable(orkige_stand_in debug_port.cpp main.cpp natives.cpp)
+orkige_batch(orkige_stand_in common_headers)
+target_sources(orkige_stand_in PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
+target_compile_options(orkige_stand_in PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(orkige_stand_in PRIVATE testd_engine)
+set_target_properties(orkige_stand_in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,78 @@
+// A stand-in for Orkige's own player: `orkige_stand_in --project DIR [SCENE] --run-tests [--debug-port N]`.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "integration/stand_in/modules.h"
+#include "integration/stand_in/player.h"
+#include "player_agent/lua/stack.h"
+
+namespace testd::stand_in {
+namespace {
+
+/// A project's folder in which "PATH#ANYTHING.oscene" is another name for PATH. The engine parses a scene
+/// once for each name, so a new name makes it read the file again.
+class AliasedFolder final : public Content {
+ public:
+  explicit AliasedFolder(const std::filesystem::path& root) : folder_(root) {}
+
+  [[nodiscard]] FileRead read(std::string_view path, size_t limit) const override {
+    return folder_.read(path.ends_with(".oscene") ? path.substr(0, path.rfind('#')) : path, limit);
+  }
+  [[nodiscard]] Listing list(std::string_view folder) const override { return folder_.list(folder); }
+
+ private:
+  FolderContent folder_;
+};
+
+int run(const std::vector<std::string>& words) {
+  std::string folder;
+  std::string scene;
+  std::optional<int> port;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == "--project") {
+      folder = words.at(++i);
+    } else if (words[i] == "--debug-port") {
+      port = std::stoi(words.at(++i));
+    } else if (!words[i].starts_with("--")) {
+      scene = words[i];
+    } else if (words[i] != "--run-tests") {
+      throw std::runtime_error("unknown argument '" + words[i] + "'");
+    }
+  }
+  if (const char* display = std::getenv("DISPLAY"); display == nullptr || *display == '\0') {
+    std::fputs("[error][engine] AppHost: SDL_Init failed: x11 not available\n", stderr);
+    return 1;
+  }
+
+  Project project = openProject(folder);
+  project.content = std::make_shared<AliasedFolder>(project.folder());
+  if (scene.empty()) scene = project.manifest.mainScene;
+  Player player(project);
+  player.sandbox.onPrint = [](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    if (text.ends_with('\n')) std::fflush(stdout);
+  };
+
+  lua_State* lua = player.sandbox.lua();
+  const std::string_view source = moduleSource("main");
+  if (luaL_loadbuffer(lua, source.data(), source.size(), "=main") != LUA_OK)
+    throw std::runtime_error(plainText(lua, -1));
+  pushNatives(lua);
+  const int arguments = 1 + engine::push(lua, std::tuple(project.folder().string(), scene, port));
+  if (const auto raised = player.sandbox.call(arguments, 1)) throw std::runtime_error(raised->message);
+  return lua_toboolean(lua, -1) != 0 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace testd::stand_in
+
+int main(int argc, char** argv) {
+  try {
+    return testd::stand_in::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "orkige_player: FAILED - {}\n", error.what());
+    return 1;
+  }
+}
