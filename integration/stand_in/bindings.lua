@@ -16,14 +16,46 @@ local function addRendering()
     end
 end
 
---- A release of Orkige does not check a method's arguments. One method here does not either.
-local function addCrash()
-    local methods = native.methodsOf("TransformComponent")
-    local setPosition = methods.setPosition
-    function methods.setPosition(transform, position)
-        if type(position) == "number" then native.crash() end
-        return setPosition(transform, position)
+--- Makes a method crash the process if `isFatal` is true of its arguments.
+local function crashIf(typeName, name, isFatal)
+    local methods = native.methodsOf(typeName)
+    local method = methods[name]
+    methods[name] = function(...)
+        if isFatal(...) then native.crash() end
+        return method(...)
     end
+end
+
+--- A release of Orkige checks neither a method's arguments, nor whether its physics has started.
+local function addCrashes()
+    crashIf("TransformComponent", "setPosition", function(_, position) return type(position) == "number" end)
+    for _, name in ipairs({ "getGravity", "setGravity" }) do
+        crashIf("PhysicsWorld", name, function() return not native.hasPhysics() end)
+    end
+end
+
+--- sol2 puts a name in the table of each type.
+local function nameTypes()
+    for name, value in pairs(_G) do
+        if type(value) == "table" and getmetatable(value) and name ~= "shared" then
+            rawset(value, "__name", "sol.Orkige::" .. name .. ".user")
+        end
+    end
+end
+
+--- Finds a file under assets/ by its bare name too.
+local function read(name)
+    local bytes, problem = data.read(name)
+    if bytes then return bytes end
+    local path = native.assetPath(name)
+    if string.find(path, "^assets/") then return data.read(path) end
+    return nil, problem
+end
+
+--- A full collection destroys a GuiManager that no script holds.
+local function collect(option, ...)
+    if option == nil or option == "collect" then native.collectGui() end
+    return collectgarbage(option, ...)
 end
 
 local function recordEvents()
@@ -37,10 +69,11 @@ local function recordEvents()
 end
 
 function M.install()
-    _G.getmetatable = native.getmetatable
+    _G.getmetatable, _G.collectgarbage, _G.data.read = native.getmetatable, collect, read
     _G.script.require = native.withCaller(files.require)
     addRendering()
-    addCrash()
+    addCrashes()
+    nameTypes()
     recordEvents()
 end
 

@@ -4,27 +4,13 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "integration/stand_in/folders.h"
 #include "integration/stand_in/modules.h"
 #include "integration/stand_in/player.h"
 #include "player_agent/lua/stack.h"
 
 namespace testd::stand_in {
 namespace {
-
-/// A project's folder in which "PATH#ANYTHING.oscene" is another name for PATH. The engine parses a scene
-/// once for each name, so a new name makes it read the file again.
-class AliasedFolder final : public Content {
- public:
-  explicit AliasedFolder(const std::filesystem::path& root) : folder_(root) {}
-
-  [[nodiscard]] FileRead read(std::string_view path, size_t limit) const override {
-    return folder_.read(path.ends_with(".oscene") ? path.substr(0, path.rfind('#')) : path, limit);
-  }
-  [[nodiscard]] Listing list(std::string_view folder) const override { return folder_.list(folder); }
-
- private:
-  FolderContent folder_;
-};
 
 int run(const std::vector<std::string>& words) {
   std::string folder;

@@ -19,5 +19,6 @@ function own.require(name)
 end
 
 own.require("bindings").install()
+own.require("scripts").install()
 own.require("errors").install()
 return own.require("runner").run(root, scene, port)

@@ -111,12 +111,13 @@ std::optional<size_t> play(Runtime& runtime, Text scene) {
   const FileRead file = runtime.game().content().read(scene, SIZE_MAX);
   if (!file) return std::nullopt;
   Player& player = Player::of(runtime);
-  player.chunks = ChunkCache(player.content);
+  player.chunks = ChunkCache(player.scripts);
   try {
     runtime.play(fmt::format("{}#{}.oscene", scene, std::hash<std::string>()(file.bytes)));
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
+  player.hasPhysics = player.hasPhysics || runtime.mainWorld().stepsPhysics;
   return runtime.mainWorld().objects().size();
 }
 
@@ -191,6 +192,12 @@ void bindWorld(Section& natives) {
       .function("onError(fn)",
                 [](Runtime& runtime, Ref function) { Player::of(runtime).onError = std::move(function); })
       .function("quitRequested()", [](Runtime& runtime) { return Player::of(runtime).quitRequested; })
+      .function(
+          "hasPhysics()",
+          [](Runtime& runtime, World& world) { return Player::of(runtime).hasPhysics || world.stepsPhysics; })
+      .function("collectGui()", [](World& world) { world.objectsRemoved(); })
+      .function("assetPath(name)",
+                [](World& world, Text name) { return world.game().assets().pathOfName(name); })
       .function("click(id)", click)
       .function("key(target, down)",
                 [](World& world, Text target, bool down) { world.injectKey(target, down); })

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "integration/stand_in/debug_port.h"
+#include "integration/stand_in/folders.h"
 #include "player_agent/engine/binding/convert.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/world/runtime.h"
@@ -15,8 +16,8 @@ class Player final : public StageObserver {
  public:
   /// Throws InputError.
   explicit Player(const Project& project)
-      : content(project.content),
-        chunks(content),
+      : scripts(std::make_shared<ScriptFolder>(project.folder())),
+        chunks(scripts),
         game(project, {}),
         sandbox(lua_newstate, chunks, size_t{4} << 30),
         runtime(game, sandbox, *this) {}
@@ -32,7 +33,7 @@ class Player final : public StageObserver {
   void warn(std::string /*message*/) override {}
   void handMoved(bool /*ticked*/) override {}
 
-  const std::shared_ptr<const Content> content;
+  const std::shared_ptr<const Content> scripts;
   ChunkCache chunks;
   engine::GameData game;
   Sandbox sandbox;
@@ -41,6 +42,8 @@ class Player final : public StageObserver {
   /// A Lua function that takes the message and the context of each error that the engine reports.
   Ref onError;
   bool quitRequested = false;
+  /// Orkige starts its physics with the first scene that has a rigid body.
+  bool hasPhysics = false;
 };
 
 /// Pushes the table of the C++ functions that the Lua files use.

@@ -237,6 +237,35 @@ def test_a_hook_can_be_wrapped_after_its_chunk_has_run(start):
     assert start(source, {"scripts/hero.component.lua": script}, SCRIPTED).finish() == ["wrapped", "own"]
 
 
+def test_hooks_and_properties_are_found_through_the_index_of_a_scripts_environment(start):
+    script = """local hooks = { properties = { speed = { type = "number", default = 3 } } }
+    function hooks.init(self)
+        say("init", self.speed)
+        function hooks.update() say("update") function hooks.shutdown() say("shutdown") end end
+    end
+    local _G = _G
+    getmetatable(_ENV).__index = function(_, name) return hooks[name] or _G[name] end"""
+    player = start('play("a", function() end)', {"scripts/hero.component.lua": script}, SCRIPTED)
+    assert player.finish() == ["init 3.0", "update", "shutdown"]
+
+
+def test_a_type_has_a_name_and_an_asset_is_read_by_its_bare_name(start):
+    source = 'say(rawget(InputManager, "__name"), rawget(world, "__name"), data.read("a.oui"), (data.read("b.oui")))'
+    player = start(source, {"assets/ui/a.oui": "found", "other/b.oui": "found"})
+    assert player.finish() == ["sol.Orkige::InputManager.user nil found nil"]
+
+
+def test_a_gui_manager_lasts_until_it_is_collected(start):
+    player = start(
+        """local function make() GuiManager(GuiFactory(), "gui_default", "General") end
+        play("a", function()
+            make() say(GuiManager.getSingleton() ~= nil)
+            collectgarbage() collectgarbage() say(GuiManager.getSingleton() ~= nil)
+        end)"""
+    )
+    assert player.finish() == ["true", "false"]
+
+
 def test_the_index_of_a_bound_type_can_be_wrapped(start):
     player = start(
         """play("a", function()
@@ -301,10 +330,11 @@ def test_a_scripts_error_is_logged_and_fails_nothing(start):
     ]
 
 
-def test_a_wrong_argument_crashes_it(start):
-    player = start(
-        'play("a", function() say("before") pcall(function() world.getTransform("Marker"):setPosition(1) end) end)'
-    )
+@pytest.mark.parametrize(
+    "call", ['world.getTransform("Marker"):setPosition(1)', "PhysicsWorld.getSingleton():getGravity()"]
+)
+def test_a_wrong_argument_crashes_it_and_so_does_physics_before_any_scene_has_had_a_body(start, call):
+    player = start(f'play("a", function() say("before") pcall(function() {call} end) end)')
     assert player.finish(-signal.SIGSEGV) == ["before"]
 
 
