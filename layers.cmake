@@ -34,7 +34,10 @@ set(layers
   "orchestrator:                   orchestrator/cli/commands"
   "player_agent/player/standalone: orchestrator/reports player_agent/agent"
   "player_agent/engine:            player_agent/agent"
-  "player_agent/player:            orchestrator/cli player_agent/engine player_agent/player/standalone"
+  "player_agent/guests:"
+  "orchestrator/engines/guest:     orchestrator/engines player_agent/agent"
+  "orchestrator/engines/orkige:    orchestrator/engines/guest player_agent/engine"
+  "player_agent/player:            orchestrator/cli orchestrator/engines/orkige player_agent/player/standalone"
   "projects:"
   "deploy:"
   "integration:                    orchestrator player_agent/player")

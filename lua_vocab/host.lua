@@ -21,6 +21,15 @@ for _, name in ipairs({ "axis", "tilt" }) do
     end)
 end
 
+local takePicture = M.screenshot
+
+--- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing.
+---@param name string
+M.screenshot = native.verb(function(name)
+    if type(name) ~= "string" or name == "" then report.misuse("t.screenshot expects a name for the picture") end
+    if takePicture then takePicture(name) end
+end)
+
 local queueClick = M.click
 
 --- Clicks a widget, or raises an error if a user could not click it. The click takes effect at the start of the next

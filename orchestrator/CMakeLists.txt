@@ -34,9 +34,18 @@ orkige_library(testd_players FOLDERS loop players players/launch
   PUBLIC testd_link testd_run
   PRIVATE Boost::headers spdlog::spdlog)
 
+orkige_library(testd_bridges COLD FOLDERS engines PUBLIC testd_players PRIVATE nlohmann_json::nlohmann_json)
+
+# The bridge to a guest judges with the agent's code, so it is a part of orkige_player.
+if(ORKIGE_SCRIPTING)
+  orkige_library(testd_guest_bridge COLD FOLDERS engines/guest engines/orkige
+    PUBLIC testd_bridges testd_engine nlohmann_json::nlohmann_json
+    PRIVATE testd_guests testd_vocabulary)
+endif()
+
 orkige_library(testd_orchestrator COLD
-  FOLDERS cli/commands cli/watch client engines players/launch/nomad run/failures run/merge run/replay server server/grpc
-  PUBLIC testd_cli testd_history testd_link testd_operator testd_players
+  FOLDERS cli/commands cli/watch client players/launch/nomad run/failures run/merge run/replay server server/grpc
+  PUBLIC testd_bridges testd_cli testd_history testd_link testd_operator testd_players
   PRIVATE testd_starter testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 
 add_executable(orkige-testd main.cpp)

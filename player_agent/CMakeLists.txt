@@ -37,7 +37,7 @@ if(BUILD_TESTING)
 endif()
 
 target_sources(orkige_player PRIVATE player/with_scripting.cpp)
-target_link_libraries(orkige_player PRIVATE testd_engine)
+target_link_libraries(orkige_player PRIVATE testd_engine testd_guest_bridge)
 # ThreadSanitizer ignores what gRPC allocates only if the call comes straight from gRPC, and not through our
 # operator new. So that build counts only Lua's memory against the limit.
 if(NOT ORKIGE_SANITIZE STREQUAL "thread")

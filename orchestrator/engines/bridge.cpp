@@ -1,272 +1,25 @@
 #include "orchestrator/engines/bridge.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <cmath>
-#include <map>
 #include <thread>
 
-#include "orchestrator/engines/report_tail.h"
-#include "orchestrator/engines/stock_command.h"
-#include "orchestrator/engines/stock_process.h"
-#include "orchestrator/engines/stock_results.h"
-#include "orchestrator/project/discovery.h"
 #include "player_agent/link/address.h"
-#include "player_agent/link/link.h"
 #include "player_agent/link/live_slot.h"
 #include "proto/base/error.h"
 #include "proto/base/exceptions.h"
-#include "proto/base/text.h"
+#include "proto/base/stopwatch.h"
 #include "proto/base/version.h"
-#include "proto/content/snapshot_content.h"
-#include "proto/project/project.h"
 
 namespace testd {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The headless player answers --version in milliseconds. If it misses this limit, its report identifies it.
-constexpr double versionSeconds = 2;
-/// How long a player has to exit after it has written its summary.
-constexpr double lingerSeconds = 5;
 constexpr double orphanOutputMs = 1000;
 constexpr auto pulseStep = std::chrono::milliseconds(20);
 constexpr auto idleStep = std::chrono::milliseconds(2);
 
 std::atomic<int> stopSignal = 0;
-
-InputError notStock(const std::string& command) {
-  return InputError("--stock-player names '" + command + "', which is our own headless player",
-                    "give that one to --player; --stock-player takes the orkige_player that Orkige builds");
-}
-
-void requireStockCanOpen(const Manifest& manifest) {
-  if (manifest.file.empty()) {
-    throw InputError("the project has no project.orkproj, and Orkige's own player needs one, even for tests",
-                     "add a manifest with a <MainScene>, or run on the headless player");
-  }
-  if (manifest.mainScene.empty()) {
-    throw InputError(
-        manifest.file + " names no main scene, and Orkige's own player needs one, even for tests",
-        "add <MainScene>scenes/main.oscene</MainScene>, or run on the headless player");
-  }
-}
-
-/// Empty folders for one process, removed afterwards.
-class Workspace {
- public:
-  explicit Workspace(fs::path path) : path_(std::move(path)) {
-    fs::create_directories(reports());
-    fs::create_directories(progress());
-    fs::create_directories(working());
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] fs::path reports() const { return path_ / "report"; }
-  [[nodiscard]] fs::path progress() const { return path_ / "progress"; }
-  /// The player looks for a scene in its working folder before the project, and it writes its logs there.
-  [[nodiscard]] fs::path working() const { return path_ / "work"; }
-
- private:
-  fs::path path_;
-};
-
-class Bridge {
- public:
-  Bridge(const BridgeOptions& options, const fs::path& scratch)
-      : options_(options),
-        scratch_(fs::absolute(scratch)),
-        command_(stockCommand(options.stockPlayer)),
-        link_(dialOrchestrator(options.dial, {.name = options.dial.name,
-                                              .engine = stockEngine,
-                                              .engineVersion = "orkige_player",
-                                              .architecture = architecture(),
-                                              .labels = options.dial.labels})) {}
-  Bridge(const Bridge&) = delete;
-  Bridge& operator=(const Bridge&) = delete;
-  ~Bridge() {
-    std::error_code ignored;
-    fs::remove_all(copies(), ignored);
-  }
-
-  int serve() {
-    // A stock player never says which test is running, so the slot only carries pulses and retire requests.
-    const std::jthread watching([this, slot = LiveSlot::inherit()](const std::stop_token& stop) mutable {
-      try {
-        for (; !stop.stop_requested(); std::this_thread::sleep_for(pulseStep)) {
-          slot.pulse();
-          if (slot.askedToRetire()) link_->retire();
-        }
-      } catch (...) {
-        exitAfterThreadFailure("bridge's pulse");
-      }
-    });
-    while (!stopping()) {
-      if (const auto work = link_->congested() ? std::nullopt : link_->take()) {
-        take(*work);
-      } else {
-        forgetClosedRuns();
-        daemons_.drain();
-        std::this_thread::sleep_for(idleStep);
-      }
-    }
-    return stopSignal != 0 ? exitSignalBase + stopSignal : link_->ended().value_or(exitNoVerdict);
-  }
-
- private:
-  /// A run's project, prepared for the stock player.
-  struct Opened {
-    std::string project;
-    std::set<std::string> files;
-    /// Holds the project's files, if they came as a snapshot.
-    fs::path copy;
-  };
-
-  [[nodiscard]] bool stopping() const { return stopSignal != 0 || link_->ended(); }
-  [[nodiscard]] fs::path copies() const { return scratch_ / ("projects-" + std::to_string(::getpid())); }
-
-  /// The link drops its reference to a run when the run closes, which leaves ours as the only one.
-  void forgetClosedRuns() {
-    std::erase_if(runs_, [](const auto& run) {
-      std::error_code ignored;
-      if (run.first.use_count() == 1 && !run.second.copy.empty()) fs::remove_all(run.second.copy, ignored);
-      return run.first.use_count() == 1;
-    });
-  }
-
-  void take(const Work& work) {
-    const Stopwatch clock;
-    try {
-      if (!runs_.contains(work.run)) runs_.emplace(work.run, open(work));
-      if (work.lease.kind == Lease::Kind::file) {
-        runFile(work.lease, work.run->settings, runs_.at(work.run));
-      } else if (work.lease.kind != Lease::Kind::probe) {
-        throw InputError("a stock player can only run whole files");
-      }
-    } catch (const std::exception& error) {
-      link_->send({work.lease.id, Refused{error.what(), exitCodeFor(error) == exitBadInput}});
-    }
-    // An interrupted lease is not marked as done, so that another player gets it.
-    if (!stopping()) link_->send({work.lease.id, Done{clock.ms()}});
-  }
-
-  Opened open(const Work& work) {
-    forgetClosedRuns();
-    if (saysHeadless()) throw notStock(options_.stockPlayer);
-    if (const auto [flag, reason] = stockObjection(work.run->settings); flag != nullptr) {
-      throw InputError(
-          fmt::format("{} cannot be used on the stock player {}: {}", flag, options_.dial.name, reason),
-          fmt::format("leave out {}, or add --require engine=headless", flag));
-    }
-    const Project project = openProject(work);
-    requireStockCanOpen(project.manifest);
-    const std::string& manifest = project.manifest.file;
-    Opened opened;
-    fs::path folder = project.folder();
-    if (work.content) {
-      folder = opened.copy = copies() / std::to_string(++processes_);
-      fs::create_directories(copies());
-      work.content->checkOut(folder);
-    }
-    opened.project = manifest == "project.orkproj" ? folder : folder / manifest;
-    for (const std::string& file : discoverTests(*project.content).files)
-      opened.files.insert(validUtf8(file));
-    return opened;
-  }
-
-  [[nodiscard]] fs::path nextFolder() {
-    return scratch_ / ("stock-" + std::to_string(::getpid()) + "-" + std::to_string(++processes_));
-  }
-
-  [[nodiscard]] ChildSpec specFor(const std::vector<std::string>& arguments, StringMap environment,
-                                  const Workspace& workspace) const {
-    ChildSpec spec{
-        .arguments = command_, .environment = std::move(environment), .folder = workspace.working()};
-    spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
-    spec.environment["ORKIGE_TEST_REPORT_DIR"] = workspace.reports();
-    spec.environment["ORKIGE_PROGRESS_DIR"] = workspace.progress();
-    spec.environment["PWD"] = spec.folder;
-    spec.environment.merge(absoluteSearchPaths());
-    // At this level Ogre logs only warnings and errors, and not each resource that it loads.
-    if (environmentValue("OGRE_MIN_LOGLEVEL").empty()) spec.environment["OGRE_MIN_LOGLEVEL"] = "3";
-    return spec;
-  }
-
-  bool saysHeadless() {
-    const Workspace workspace(nextFolder());
-    StockLog log;
-    StockProcess process(specFor({"--version"}, {}, workspace), daemons_, log);
-    std::optional<ChildExit> exit;
-    while (!exit && !stopping() && process.silentSeconds() < versionSeconds) exit = process.step();
-    process.stop(/*finished=*/exit.has_value());
-    // Match strictly, because Orkige's usage text or a wrapper's output may also contain "headless".
-    if (!exit || exit->code != 0) return false;
-    const std::string output = log.tail();
-    for (const std::string_view line : split(output, '\n')) {
-      if (line.starts_with("orkige_player ") && line.find("headless") != std::string_view::npos) return true;
-    }
-    return false;
-  }
-
-  void runFile(const Lease& lease, const RunSettings& settings, const Opened& opened) {
-    if (lease.confirmStarts) {
-      link_->send({lease.id, Started{}});
-      link_->confirm();
-    }
-    const Workspace workspace(nextFolder());
-    ReportTail report(workspace.reports());
-    StockLog log;
-    StockResults results(lease, settings, opened.files, log,
-                         [this](LeaseEvent event) { link_->send(std::move(event)); });
-    StockProcess process(specFor({"--project", opened.project, "--run-tests", "--test-filter",
-                                  stockFilter(lease.file, settings.selection)},
-                                 settings.environment, workspace),
-                         daemons_, log);
-    const auto pass = [&](std::vector<Record> records) {
-      if (report.isOurs()) throw notStock(options_.stockPlayer);
-      if (!records.empty()) process.received();
-      results.receive(std::move(records));
-    };
-
-    std::optional<ChildExit> exit;
-    const auto patience = [&] {
-      return std::min(settings.timeoutSeconds, results.summarised() ? lingerSeconds : HUGE_VAL);
-    };
-    while (!exit && process.silentSeconds() < patience()) {
-      if (stopping() || link_->revoked()) return;
-      exit = process.step();
-      pass(report.read());
-    }
-    process.stop(/*finished=*/exit || results.summarised());
-    pass(report.finish());
-    const StockEnd end{exit, report.damage()};
-    results.requireStarted(end, quotedCommand());
-    results.close(end);
-  }
-
-  [[nodiscard]] std::string quotedCommand() const {
-    std::vector<std::string> words;
-    words.reserve(command_.size());
-    for (const std::string& word : command_) words.push_back(shellQuote(word));
-    return join(words, " ");
-  }
-
-  const BridgeOptions& options_;
-  fs::path scratch_;
-  std::vector<std::string> command_;
-  std::unique_ptr<Link> link_;
-  Daemons daemons_;
-  std::map<std::shared_ptr<const OpenRun>, Opened> runs_;
-  size_t processes_ = 0;
-};
 
 /// Removes the folder of a launcher that was killed. Each bridge tries, and the last one finds it empty.
 void clearAfterLauncher(const BridgeOptions& options) {
@@ -282,15 +35,64 @@ void clearAfterLauncher(const BridgeOptions& options) {
 
 }  // namespace
 
-int runBridge(const BridgeOptions& options) {
+Flags bridgeFlags(BridgeOptions& options) {
+  Flags flags = dialFlags(options.dial);
+  addGroup(flags, flags.front().group,
+           {flag::text("--agent", "ADDR", options.dial.endpoint.address, "The orchestrator"),
+            flag::text("--scratch", "DIR", options.scratch, "The launcher's temporary folder")});
+  return flags;
+}
+
+Bridge::Bridge(const BridgeOptions& options, const std::string& engine)
+    : options_(options),
+      link_(dialOrchestrator(options.dial, {.name = options.dial.name,
+                                            .engine = engine,
+                                            .engineVersion = "orkige_player",
+                                            .architecture = architecture(),
+                                            .labels = options.dial.labels})) {}
+
+bool Bridge::stopping() const { return stopSignal != 0 || link_->ended(); }
+
+int Bridge::serve() {
+  // No test runs in this process, so the slot only carries pulses and requests to retire.
+  const std::jthread watching([this, slot = LiveSlot::inherit()](const std::stop_token& stop) mutable {
+    try {
+      for (; !stop.stop_requested(); std::this_thread::sleep_for(pulseStep)) {
+        slot.pulse();
+        if (slot.askedToRetire()) link_->retire();
+      }
+    } catch (...) {
+      exitAfterThreadFailure("bridge's pulse");
+    }
+  });
+  while (!stopping()) {
+    const auto work = link_->congested() ? std::nullopt : link_->take();
+    if (!work) {
+      idle();
+      std::this_thread::sleep_for(idleStep);
+      continue;
+    }
+    const Stopwatch clock;
+    try {
+      take(*work);
+    } catch (const std::exception& error) {
+      link_->send({work->lease.id, Refused{error.what(), exitCodeFor(error) == exitBadInput}});
+    }
+    // An interrupted lease is not marked as done, so that another player gets it.
+    if (!stopping()) link_->send({work->lease.id, Done{clock.ms()}});
+  }
+  return stopSignal != 0 ? exitSignalBase + stopSignal : link_->ended().value_or(exitNoVerdict);
+}
+
+int serveAsBridge(const BridgeOptions& options, const BridgeMaker& make) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, bridgeOrphanSignal}) {
     (void)std::signal(signal, [](int number) { stopSignal = number; });
   }
   if (options.scratch.empty()) {
     const TempFolder folder;
-    return Bridge(options, folder.path()).serve();
+    return make(folder.path())->serve();
   }
-  const int exitCode = Bridge(options, options.scratch).serve();
+  const int exitCode = make(fs::absolute(options.scratch))->serve();
   if (exitCode != exitPassed) clearAfterLauncher(options);
   return exitCode;
 }

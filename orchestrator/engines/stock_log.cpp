@@ -19,6 +19,12 @@ constexpr size_t tailErrorLines = 10;
 constexpr std::string_view red = "\x1b[31;1m";
 constexpr std::string_view reset = "\x1b[0m";
 
+bool isOgreInformation(std::string_view raw) {
+  return raw.ends_with(reset) && raw.find('\x1b') == raw.size() - reset.size();
+}
+
+}  // namespace
+
 std::string withoutColours(std::string_view text) {
   std::string plain;
   for (size_t at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
@@ -30,18 +36,12 @@ std::string withoutColours(std::string_view text) {
   return plain.append(text);
 }
 
-bool isOgreInformation(std::string_view raw) {
-  return raw.ends_with(reset) && raw.find('\x1b') == raw.size() - reset.size();
-}
-
 /// Orkige writes SCRIPT ERROR for components, timers and tweens, and uses other prefixes for the rest.
 bool isScriptError(std::string_view message) {
   const auto starts = {"event handler for '", "script task: ", "screen builder '", "screen back handler '"};
   return containsAny(message, {": SCRIPT ERROR - "}) ||
          std::ranges::any_of(starts, [&](const char* start) { return message.starts_with(start); });
 }
-
-}  // namespace
 
 bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(

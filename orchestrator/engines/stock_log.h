@@ -10,6 +10,11 @@ namespace testd {
 
 bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts);
 
+std::string withoutColours(std::string_view text);
+
+/// Whether a line of the player's log, without its "Error: ", reports an error that a game's script raised.
+bool isScriptError(std::string_view message);
+
 /// Reads what Orkige's own player writes to stdout and stderr, and picks out the lines that matter. It keeps
 /// a bounded amount, and does no I/O.
 ///

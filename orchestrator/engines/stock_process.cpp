@@ -34,9 +34,9 @@ void Daemons::drain() {
   std::erase_if(pipes_, [](const Descriptor& pipe) { return !pipe; });
 }
 
-StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons, StockLog& log)
+StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons, std::function<void(std::string_view)> onOutput)
     : daemons_(daemons),
-      log_(log),
+      onOutput_(std::move(onOutput)),
       spared_(Orphans::runningOutside(0)),
       process_(spec),
       group_(process_->pid()),
@@ -44,10 +44,10 @@ StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons, StockLog& lo
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
 }
 
-std::optional<ChildExit> StockProcess::step() {
-  pollfd readable{output_.get(), POLLIN, 0};
-  ::poll(&readable, 1, stepMs);
-  readPipe(output_, [this](std::string_view bytes) { log_.feed(bytes); });
+std::optional<ChildExit> StockProcess::step(int other) {
+  std::array<pollfd, 2> readable{{{output_.get(), POLLIN, 0}, {other, POLLIN, 0}}};
+  ::poll(readable.data(), readable.size(), stepMs);
+  readPipe(output_, onOutput_);
   daemons_.drain();
   silentMs_ += std::min(std::exchange(sinceStep_, {}).ms(), longestStepMs);
   return process_ ? process_->peek() : std::nullopt;
@@ -56,8 +56,7 @@ std::optional<ChildExit> StockProcess::step() {
 void StockProcess::stop(bool finished) {
   if (finished) spared_.merge(Orphans::runningOutside(group_));
   end();
-  readPipe(output_, [this](std::string_view bytes) { log_.feed(bytes); });
-  log_.finish();
+  readPipe(output_, onOutput_);
   if (finished && output_) daemons_.keepOpen(std::move(output_));
 }
 

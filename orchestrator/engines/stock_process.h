@@ -1,10 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "orchestrator/engines/stock_log.h"
 #include "orchestrator/players/launch/child_process.h"
 #include "orchestrator/players/launch/orphans.h"
 #include "proto/base/stopwatch.h"
@@ -27,17 +27,18 @@ class Daemons {
   Orphans orphans_;
 };
 
-/// One stock player process. Only one may exist at a time, and the only other children may be `daemons`.
+/// One process of Orkige's own player. Only one may exist at a time, and the only other children may be `daemons`.
 class StockProcess {
  public:
-  /// Starts the process, with its stdout and stderr going to `log`. Keeps both references. Throws Error.
-  StockProcess(const ChildSpec& spec, Daemons& daemons, StockLog& log);
+  /// Starts the process, with its stdout and stderr going to `onOutput`. Keeps `daemons`. Throws Error.
+  StockProcess(const ChildSpec& spec, Daemons& daemons, std::function<void(std::string_view)> onOutput);
   StockProcess(const StockProcess&) = delete;
   StockProcess& operator=(const StockProcess&) = delete;
   ~StockProcess() { end(); }
 
-  /// Reads output for a few milliseconds at most. Returns how the process ended, if it has.
-  std::optional<ChildExit> step();
+  /// Reads output for a few milliseconds at most, or until `other` can be read. Returns how the process
+  /// ended, if it has.
+  std::optional<ChildExit> step(int other = -1);
 
   /// The time since the start or the last `received`, not counting time when this process was suspended.
   [[nodiscard]] double silentSeconds() const { return silentMs_ / 1000; }
@@ -51,7 +52,7 @@ class StockProcess {
   void end();
 
   Daemons& daemons_;
-  StockLog& log_;
+  std::function<void(std::string_view)> onOutput_;
   std::set<pid_t> spared_;
   std::optional<ChildProcess> process_;
   pid_t group_;

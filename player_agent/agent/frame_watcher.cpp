@@ -49,10 +49,13 @@ Trace FrameWatcher::takeTrace(const Verdict& verdict) {
   if (trace.frames.empty()) return trace;
   TraceFrame& last = trace.frames.back();
   last.printed += printed_.take();
-  if (std::string place = placeIn(verdict.message + "\n" + verdict.stack, file_);
-      verdict.isFailure() && !place.empty())
-    last.at = std::move(place);
+  pointAtFailure(last, verdict, file_);
   return trace;
+}
+
+void pointAtFailure(TraceFrame& last, const Verdict& verdict, const std::string& file) {
+  std::string place = placeIn(verdict.message + "\n" + verdict.stack, file);
+  if (verdict.isFailure() && !place.empty()) last.at = std::move(place);
 }
 
 void compareRerun(Trace& trace, const Verdict& failure, const Fingerprint& first, const Verdict& again,

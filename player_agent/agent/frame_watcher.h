@@ -54,6 +54,9 @@ class FrameWatcher {
   BoundedText printed_{4096};
 };
 
+/// If `verdict` is a failure, makes a trace's last frame point at the line of `file` that failed.
+void pointAtFailure(TraceFrame& last, const Verdict& verdict, const std::string& file);
+
 /// Records in the trace of a rerun whether the rerun behaved like the attempt that failed.
 void compareRerun(Trace& trace, const Verdict& failure, const Fingerprint& first, const Verdict& again,
                   const Fingerprint& second);

@@ -22,7 +22,7 @@ class Judge {
   enum class Phase { setUp, beforeAll, beforeEach, body, afterEach, afterAll, tearDown };
 
   /// Uses `rules` to classify errors from now on. It must stay valid for as long as errors are reported.
-  void follow(Rules& rules) { rules_ = &rules; }
+  void follow(Rulebook& rules) { rules_ = &rules; }
 
   /// `options` must stay valid until `finish`.
   void begin(const TestOptions& options);
@@ -91,7 +91,7 @@ class Judge {
   void addHidden();
   void weigh();
 
-  Rules* rules_ = nullptr;
+  Rulebook* rules_ = nullptr;
   const TestOptions* options_ = nullptr;
   Phase phase_ = Phase::setUp;
   std::vector<Problem> problems_;

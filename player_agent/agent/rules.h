@@ -21,19 +21,31 @@ struct Ruling {
   std::string doubtIfAllowed;
 };
 
-/// Calls the vocabulary to classify errors. The rules are in blame.lua, errors.lua and hints.lua, so that
-/// every engine has the same ones. In a stopped Lua state, every method returns nullopt or false.
-class Rules {
+/// Classifies errors. The rules are in blame.lua, errors.lua and hints.lua, so that every engine has the same
+/// ones.
+class Rulebook {
+ public:
+  virtual ~Rulebook() = default;
+
+  virtual std::optional<Ruling> ruling(const Raised& error) = 0;
+  /// Returns the next error that a verb raised and the game caught. The same error is returned until it has
+  /// been passed to `ruling`.
+  virtual std::optional<std::string> nextHidden() = 0;
+  /// Whether an error's text contains `wanted`, by the rules of t.expectScriptError.
+  virtual bool mentions(std::string_view text, std::string_view wanted) = 0;
+  virtual std::optional<std::string> hint(std::string_view message) = 0;
+};
+
+/// Calls the vocabulary in a Lua state of this process. If that is stopped, every method returns nullopt or
+/// false.
+class Rules final : public Rulebook {
  public:
   explicit Rules(Sandbox& sandbox) : sandbox_(sandbox) {}
 
-  std::optional<Ruling> ruling(const Raised& error);
-  /// Returns the next error that a verb raised and the game caught. The same error is returned until it has
-  /// been passed to `ruling`.
-  std::optional<std::string> nextHidden();
-  /// Whether an error's text contains `wanted`, by the rules of t.expectScriptError.
-  bool mentions(std::string_view text, std::string_view wanted);
-  std::optional<std::string> hint(std::string_view message);
+  std::optional<Ruling> ruling(const Raised& error) override;
+  std::optional<std::string> nextHidden() override;
+  bool mentions(std::string_view text, std::string_view wanted) override;
+  std::optional<std::string> hint(std::string_view message) override;
   /// Returns a warning if a cvar that the test's options set had no effect.
   std::optional<std::string> checkCvar(std::string_view name);
 

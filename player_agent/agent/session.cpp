@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "player_agent/agent/steps.h"
 #include "player_agent/agent/vocabulary.h"
 #include "player_agent/agent/watchdog.h"
 #include "player_agent/lua/stack.h"
@@ -104,9 +105,7 @@ void Session::apply(const Preset& preset, uint32_t line) {
   }
 }
 
-std::string Session::placeOf(uint32_t line) const {
-  return line > 0 ? fmt::format("{}:{}: ", file_, line) : file_ + ": ";
-}
+std::string Session::placeOf(uint32_t line) const { return placeOfLine(file_, line); }
 
 bool Session::reportStop(double timeoutSeconds, uint32_t line) {
   const Cause cause = sandbox_.stopped();

@@ -11,50 +11,15 @@ namespace testd {
 
 using Phase = Judge::Phase;
 
-TestRun TestRun::of(Session& session, const Test& test) {
-  std::vector<Group*> outerFirst;
-  for (Group* group = test.group; group != nullptr; group = group->parent) outerFirst.push_back(group);
-  std::reverse(outerFirst.begin(), outerFirst.end());
-
-  TestRun run(session, *test.options);
-  run.steps_.reserve(4);
-  for (Group* group : outerFirst) {
-    if (group->entered) continue;
-    run.steps_.push_back({.kind = Step::Kind::enterGroup, .group = group});
-    run.addHooks(*group, Hook::beforeAll, Phase::beforeAll);
-  }
-  run.steps_.push_back({.kind = Step::Kind::beginTest, .test = &test});
-  for (Group* group : outerFirst) run.addHooks(*group, Hook::beforeEach, Phase::beforeEach);
-  run.steps_.push_back({Step::Kind::call, Phase::body, &test.body, nullptr, &test});
-  for (Group* group = test.group; group != nullptr; group = group->parent) {
-    run.addHooks(*group, Hook::afterEach, Phase::afterEach);
-  }
-  run.steps_.push_back({Step::Kind::endScope, Phase::tearDown});
-  return run;
-}
-
-TestRun TestRun::leaving(Session& session, Group& group, const TestOptions& options) {
-  TestRun run(session, options);
-  group.entered = false;
-  run.inScope_ = true;
-  run.addHooks(group, Hook::afterAll, Phase::afterAll);
-  run.steps_.push_back({Step::Kind::endScope, Phase::tearDown, nullptr, &group});
-  return run;
-}
-
-void TestRun::addHooks(Group& group, Hook kind, Phase phase) {
-  for (const Ref& hook : group.hooksOf(kind)) steps_.push_back({Step::Kind::call, phase, &hook, &group});
-}
-
 bool TestRun::pushNextCall() {
   Judge& judge = session_.judge();
   for (; !finished(); ++next_) {
-    const Step& step = steps_[next_];
+    const TestStep& step = steps_[next_];
     const bool cleansUp = step.phase > Phase::body;
     if (session_.sandbox().stopped() != Cause::none || (cleansUp ? !inScope_ : judge.decided())) continue;
     judge.enter(step.phase);
     switch (step.kind) {
-      case Step::Kind::enterGroup:
+      case TestStep::Kind::enterGroup:
         step.group->entered = true;
         session_.beginScope(ScopeKind::describe);
         if (!plays() && !step.group->hooksOf(Hook::beforeAll).empty()) {
@@ -62,20 +27,20 @@ bool TestRun::pushNextCall() {
           if (judge.decided()) step.group->forced = judge.standing();
         }
         break;
-      case Step::Kind::beginTest:
+      case TestStep::Kind::beginTest:
         inScope_ = true;
         session_.beginScope(ScopeKind::test);
         // A play-mode test got its seed and its preset before its scene was loaded.
         if (!plays()) session_.prepare(*step.test);
         break;
-      case Step::Kind::endScope:
+      case TestStep::Kind::endScope:
         // A play-mode test's scopes end once its scene has shut down.
         if (plays()) break;
         if (step.group != nullptr) judge.allowScriptErrors(step.group->allowScriptErrors);
         if (step.group != nullptr && step.group->parent == nullptr) session_.stage().shutDownScripts();
         session_.endScope();
         break;
-      case Step::Kind::call:
+      case TestStep::Kind::call:
         if (cleansUp) lastFrame_ = std::max(lastFrame_, frame_ + options_.frames);
         if (!plays() && (step.phase == Phase::beforeAll || step.phase == Phase::afterAll))
           judge.allowScriptErrors(step.group->allowScriptErrors);
@@ -88,13 +53,10 @@ bool TestRun::pushNextCall() {
 }
 
 void TestRun::endCall(bool returnedFalse) {
-  const Step& step = steps_[next_++];
+  const TestStep& step = steps_[next_++];
   Judge& judge = session_.judge();
   bodyWasLast_ = step.phase == Phase::body;
-  if (bodyWasLast_ && returnedFalse) {
-    judge.warn(session_.placeOf(step.test->line) +
-               "the test returned false, which does not fail it: check the value with t.truthy");
-  }
+  if (bodyWasLast_ && returnedFalse) judge.warn(session_.placeOf(step.test->line) + returnedFalseWarning);
   if (step.phase >= Phase::body)
     session_.checkInvariants(bodyWasLast_ ? Session::Checks::last : Session::Checks::untried);
   if (judge.review() != nullptr && step.phase == Phase::beforeAll) step.group->forced = judge.standing();

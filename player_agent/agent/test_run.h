@@ -4,18 +4,23 @@
 #include <vector>
 
 #include "player_agent/agent/session.h"
+#include "player_agent/agent/steps.h"
 #include "player_agent/lua/task.h"
 
 namespace testd {
 
-/// The steps of one test and its hooks, or of one describe's afterAll. Problems go to the session's judge, on
+/// Runs the steps of one test and its hooks, or of one describe's afterAll. Problems go to the session's judge, on
 /// which the caller calls `begin` and `finish`.
 class TestRun {
  public:
-  /// Returns the steps of `test`, which start by entering any describes around it that are not yet entered.
-  static TestRun of(Session& session, const Test& test);
-  /// Returns the steps that leave an entered describe. `options` are those of the preceding test.
-  static TestRun leaving(Session& session, Group& group, const TestOptions& options);
+  TestRun(Session& session, TestSteps steps, const TestOptions& options)
+      : session_(session), options_(options), steps_(std::move(steps)) {}
+
+  static TestRun of(Session& session, const Test& test) { return {session, stepsOf(test), *test.options}; }
+  /// `options` are those of the preceding test.
+  static TestRun leaving(Session& session, Group& group, const TestOptions& options) {
+    return {session, stepsLeaving(group), options};
+  }
 
   /// Runs all steps of a frameless test. None of them may wait.
   void runToEnd();
@@ -32,19 +37,7 @@ class TestRun {
   [[nodiscard]] int waitingLine() const { return task_ ? task_->lineIn(session_.file()) : 0; }
 
  private:
-  struct Step {
-    enum class Kind { enterGroup, beginTest, call, endScope };
-    Kind kind;
-    Judge::Phase phase = Judge::Phase::setUp;
-    const Ref* function = nullptr;
-    Group* group = nullptr;
-    const Test* test = nullptr;
-  };
-
-  TestRun(Session& session, const TestOptions& options) : session_(session), options_(options) {}
-
   [[nodiscard]] bool plays() const { return !options_.scene.empty(); }
-  void addHooks(Group& group, Hook kind, Judge::Phase phase);
   /// Advances to the next function to call, and pushes it and `t`. Returns false if there is none.
   bool pushNextCall();
   void endCall(bool returnedFalse);
@@ -54,10 +47,10 @@ class TestRun {
 
   Session& session_;
   const TestOptions& options_;
-  std::vector<Step> steps_;
+  TestSteps steps_;
   size_t next_ = 0;
   /// Whether the scope that the `endScope` step closes has been opened.
-  bool inScope_ = false;
+  bool inScope_ = steps_.back().group != nullptr;
   bool bodyWasLast_ = false;
   std::optional<Task> task_;
   uint64_t frame_ = 0;

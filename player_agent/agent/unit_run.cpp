@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "player_agent/agent/group_run.h"
 #include "player_agent/agent/watchdog.h"
 
 namespace testd {
@@ -51,26 +52,10 @@ std::optional<Verdict> UnitRun::declareForTest() {
 std::optional<Verdict> UnitRun::declare(std::string_view blamed) {
   openSession(blamed);
   if (auto failure = session_->declare()) return failure;
-  declared_ = session_->suite().declarations(lease_.file, Selection());
-  for (Declaration& test : declared_) test.selected = context_.run.selector.selects(lease_.file, test);
-  if (!lease_.namesDigest || lease_.namesDigest == namesDigest(declared_)) return std::nullopt;
-  return Verdict::error(
-      Cause::load,
-      lease_.file +
-          ": this file declared other tests than on its first pass. It is loaded again for each "
-          "play-mode test, so its names must not depend on the clock or on addresses, and it must "
-          "not be edited during a run");
+  return listTests(session_->suite(), lease_, context_.run.selector, declared_);
 }
 
-std::optional<Verdict> UnitRun::foregone(const Test& test) const {
-  const TestOptions& options = *test.options;
-  if (!options.problem.empty()) return Verdict::error(Cause::load, options.problem);
-  if (options.skip) return Verdict{.status = Status::skip, .message = *options.skip};
-  for (const Group* group = test.group; group != nullptr; group = group->parent) {
-    if (group->forced) return group->forced;
-  }
-  return std::nullopt;
-}
+std::optional<Verdict> UnitRun::foregone(const Test& test) const { return foregoneVerdict(test); }
 
 void UnitRun::announce(const std::string& name) {
   context_.link.send({lease_.id, Started{name}});
@@ -110,9 +95,7 @@ void UnitRun::closeFile() {
 }
 
 void UnitRun::reportHook(std::string name, Verdict verdict) {
-  if (verdict.isFailure()) return report(std::move(name), std::move(verdict));
-  for (std::string& warning : verdict.warnings)
-    context_.link.send({lease_.id, Warned{name, std::move(warning)}});
+  for (LeaseEvent& event : hookEvents(lease_.id, name, std::move(verdict))) context_.link.send(std::move(event));
 }
 
 }  // namespace testd

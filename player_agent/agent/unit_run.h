@@ -43,8 +43,7 @@ class UnitRun {
   /// Like `declare`, for a play-mode lease. It may leave the file's other tests out of the session's suite.
   std::optional<Verdict> declareForTest();
 
-  /// Returns the verdict of a test that must not run, because it is skipped, has invalid options, or is under
-  /// a beforeAll that failed. Otherwise returns nullopt.
+  /// See foregoneVerdict.
   [[nodiscard]] std::optional<Verdict> foregone(const Test& test) const;
 
   /// Reports that this test is starting. An empty name means that the file is being declared.

@@ -19,6 +19,7 @@ void refuseAny(const Flags& flags, const Given& given, const char* problem, cons
 }
 
 int play(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "--bridge") return serveAsBridge(argc - 1, argv + 1);
   StandaloneOptions options{.command = shellQuote(argv[0]) + " --run-tests",
                             .settings = settingsFromEnvironment()};
   bool runsTests = false;

@@ -11,6 +11,8 @@ namespace testd {
 /// Each returns the exit code, or throws Error.
 int runTests(const StandaloneOptions& options);
 int serveAsAgent(const DialOptions& options);
+/// Takes the arguments that follow --bridge, which only orkige-testd gives.
+int serveAsBridge(int argc, char** argv);
 int printApiReference();
 
 /// Returns the text that --version prints after the release number.

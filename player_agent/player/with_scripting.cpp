@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include "orchestrator/cli/command_line.h"
+#include "orchestrator/engines/guest/guest_bridge.h"
+#include "orchestrator/engines/orkige/orkige_engine.h"
 #include "player_agent/engine/api/reference.h"
 #include "player_agent/engine/headless_host.h"
 #include "player_agent/link/engine_variables.h"
@@ -41,6 +44,19 @@ int serveAsAgent(const DialOptions& options) {
   ::_exit(agent.exitCode());
 #endif
   return agent.exitCode();
+}
+
+int serveAsBridge(int argc, char** argv) {
+  BridgeOptions options{.dial = {.name = "bridge"}};
+  EngineOptions engine;
+  CommandSpec command{.name = "orkige_player --bridge", .flags = bridgeFlags(options)};
+  addGroup(command.flags, "The engine", engineFlags(engine));
+  command.run = [&](const Given&) {
+    // The engine must get only the variables that its run specifies.
+    dropEngineVariables();
+    return runGuestBridge(options, engine, guest::makeOrkigeEngine);
+  };
+  return runCommandLine(command, "", {}, argc, argv);
 }
 
 int printApiReference() {

@@ -87,6 +87,7 @@ class ActionMap final : public Singleton {
   /// Resets all actions as if none had ever been down, so that no release follows.
   void forget() { states_.assign(states_.size(), {}); }
 
+  [[nodiscard]] const std::vector<InputAction>& all() const { return actions_; }
   [[nodiscard]] const InputAction* find(std::string_view name) const;
   /// For a trace: the actions that are down, each with its value unless that is exactly 1.
   [[nodiscard]] std::vector<std::string> held() const;

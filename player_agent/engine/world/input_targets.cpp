@@ -30,6 +30,11 @@ Target parse(std::string_view target) {
   return {target.substr(0, target.size() - 2), end};
 }
 
+const InputAction* actionNamed(std::string_view name, const std::vector<InputAction>& actions) {
+  const auto found = std::ranges::find(actions, name, &InputAction::name);
+  return found != actions.end() ? &*found : nullptr;
+}
+
 std::string boundTo(const InputAction& action) {
   constexpr std::array names{"keys", "a key axis", "tilt", "a gamepad button", "a gamepad axis"};
   std::vector<std::string> kinds;
@@ -50,9 +55,11 @@ const std::vector<int>* keysFor(const InputBinding& binding, const Target& targe
 
 }  // namespace
 
-int keyFor(std::string_view target, const ActionMap& actions) {
+int keyFor(std::string_view target, const ActionMap& actions) { return keyFor(target, actions.all()); }
+
+int keyFor(std::string_view target, const std::vector<InputAction>& actions) {
   const Target parsed = parse(target);
-  const InputAction* action = actions.find(parsed.name);
+  const InputAction* action = actionNamed(parsed.name, actions);
   if (action == nullptr && !parsed.direction.empty()) {
     throw ScriptError(fmt::format("'{0}{1}': '{0}' is not an action, and a direction only applies to one",
                                   parsed.name, parsed.direction));
@@ -79,8 +86,14 @@ int keyFor(std::string_view target, const ActionMap& actions) {
 }
 
 void moveAxis(std::string_view target, float value, const ActionMap& actions, Devices& devices) {
+  const AxisMove move = axisMoveFor(target, value, actions.all());
+  if (move.padAxis) return devices.injectPadAxis(*move.padAxis, move.value);
+  devices.injectTilt(move.value + devices.tiltCalibration);
+}
+
+AxisMove axisMoveFor(std::string_view target, float value, const std::vector<InputAction>& actions) {
   const Target parsed = parse(target);
-  const InputAction* action = actions.find(parsed.name);
+  const InputAction* action = actionNamed(parsed.name, actions);
   if (action == nullptr) throw ScriptError(fmt::format("t.axis: '{}' is not an action", parsed.name));
   if (std::isnan(value) || std::abs(value) > 1)
     throw ScriptError(fmt::format("t.axis: the value must be from -1 to 1, got {}", value));
@@ -93,12 +106,12 @@ void moveAxis(std::string_view target, float value, const ActionMap& actions, De
     if (binding.padAxis < 0 || binding.padAxis >= pad::axisCount ||
         (pulls && binding.padAxis >= pad::firstTrigger))
       continue;
-    return devices.injectPadAxis(binding.padAxis, pulls ? -push : push);
+    return {binding.padAxis, pulls ? -push : push};
   }
   for (const InputBinding& binding : action->bindings) {
     if (binding.type != Type::tilt || binding.component != parsed.component() || binding.tiltComponent != 0)
       continue;
-    return devices.injectTilt(std::asin(value) + devices.tiltCalibration);
+    return {std::nullopt, std::asin(value)};
   }
   throw ScriptError(
       fmt::format("the action '{}' has no gamepad axis or tilt that gives {} = {} (it is bound to {}) - "

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "orchestrator/engines/guest/guest_session.h"
+#include "player_agent/agent/selector.h"
+#include "player_agent/link/link.h"
+
+namespace testd::guest {
+
+/// Runs the leases of one run in a guest, and keeps its tests apart.
+///
+/// A process is warm once it has run a session. Under Isolation::reset, a result from a warm process stands
+/// only if it is not a failure. Otherwise the work is done again in a new process.
+class GuestRunner {
+ public:
+  /// Keeps the references. Throws InputError if the project cannot be played.
+  GuestRunner(GuestEngine& engine, Link& link, const Work& work);
+
+  [[nodiscard]] const std::shared_ptr<const OpenRun>& run() const { return run_; }
+
+  /// Throws Error if the engine does not start, and Abandoned.
+  void take(const Lease& lease);
+
+ private:
+  class File;
+
+  void runFile(Lease lease);
+  void runPlay(const Lease& lease);
+  /// Opens no session if the verdict is known beforehand.
+  Played tryToPlay(const Lease& lease, bool needsNew);
+  [[nodiscard]] std::optional<Verdict> foregone(const Lease& lease, const Test* test) const;
+  /// Opens a session. Its process is new if `needsNew`, or if each test has its own.
+  GuestSession& openSession(const std::string& file, bool needsNew);
+  void announce(const Lease& lease, const std::string& name);
+
+  GuestEngine& engine_;
+  Link& link_;
+  const std::shared_ptr<const OpenRun> run_;
+  const RunSettings& settings_ = run_->settings;
+  const Selector selector_{settings_.selection};
+  const Project project_;
+  const bool isolates_ = settings_.isolation == Isolation::process || settings_.checkDeterminism;
+  std::optional<GuestSession> session_;
+  /// Whether an earlier session ran in the process of the current one.
+  bool isWarm_ = false;
+  /// What each file declared, for its play-mode tests.
+  NameMap<std::shared_ptr<GuestSuite>> suites_;
+};
+
+}  // namespace testd::guest

@@ -1,0 +1,187 @@
+-- What the bridge can ask of a guest. orchestrator/engines/guest/guest_session.cpp sends these commands.
+local Session = require("common.session")
+local channel = require("common.channel")
+local frames = require("common.frames")
+local globals = require("common.globals")
+local instantiate = require("instantiate")
+local natives = require("common.natives")
+local scopes = require("common.scopes")
+
+local DEFAULT_FRAMES = 600
+
+--- One step of player_agent/agent/steps.h.
+---@class Step
+---@field kind "enterGroup"|"beginTest"|"call"|"endScope"
+---@field phase string
+---@field group integer? absent for a step of the test itself
+---@field hook [integer, integer]? the kind of hook and its place among those of the group, both from 1
+---@field seed integer? if this is set, the step also applies the preset
+
+---@class RunCommand
+---@field test integer
+---@field steps Step[]
+---@field seed integer? for a play-mode test
+---@field picture boolean?
+---@field trace boolean?
+---@field keyOrder string?
+
+local M = {}
+
+--- Opens a session and runs its file.
+---@param adapter Adapter
+---@param command { file: string, seed: integer, only: integer?, smokeFrames: integer?, withSources: boolean? }
+---@return Session
+function M.declare(adapter, command)
+    local session, declared = Session.open(adapter, command.file), {}
+    local native = natives(session, declared, command.only)
+    session.require = instantiate({ native = native }, { pcall = globals.vocabularyPcall })
+    local environment = setmetatable({}, { __index = _G })
+    session.verbs = session.require("install")(environment)
+    math.randomseed(command.seed)
+    session.declaring = true
+    local returned, raised = session:call(function()
+        if not command.smokeFrames then return adapter.load(command.file)(environment)() end
+        session.require("smoke")(environment, command.file, command.smokeFrames)
+    end)
+    session.declaring = false
+    if not returned then
+        session:problem(raised, "load")
+        session.tests = {}
+    end
+    session:reportHidden()
+    local sources = {}
+    for index, test in ipairs(command.withSources and session.tests or {}) do
+        sources[index] = native.sourceOf(test.body) or ""
+    end
+    channel.send("declared", { calls = declared, tests = native.testCalls, sources = sources })
+    session.unreviewed = false
+    return session
+end
+
+--- Seeds math.random, and applies the options `save`, `cvars` and `level`. Returns what undoes those.
+---@param session Session
+---@param seed integer
+---@param options table?
+---@param line integer?
+---@return fun()
+function M.prepare(session, seed, options, line)
+    math.randomseed(seed)
+    local applied, result = pcall(session.adapter.apply, options or {})
+    if applied then return result end
+    local place = session.file .. (line and line > 0 and ":" .. line or "")
+    session:problem({ message = place .. ": " .. tostring(result), stack = "" }, "load")
+    session:review()
+    return function() end
+end
+
+--- Calls a hook or the body.
+---@param session Session
+---@param step Step
+---@param fn function
+local function call(session, step, fn)
+    local wasInBody = session.inBody
+    session.inBody = true
+    local returned, result = xpcall(fn, Session.describe, session.verbs)
+    local wasAborted = session.aborting
+    session.aborting = false
+    if not returned and not wasAborted then
+        session:problem(type(result) == "table" and result or { message = tostring(result), stack = "" })
+    end
+    if step.phase ~= "beforeAll" and step.phase ~= "beforeEach" then
+        session:review()
+        scopes.checkInvariants(session, step.phase == "body" and "last" or "untried")
+    end
+    session:review()
+    session.inBody = wasInBody
+    channel.send("returned", { isFalse = returned and result == false, frame = session.frame })
+end
+
+--- Runs the steps of a test, or those that leave a describe. Returns whether the body was the last to be called.
+---@param session Session
+---@param command RunCommand
+---@return boolean
+function M.run(session, command)
+    local test, inTest, bodyWasLast = session.tests[command.test], false, false
+    session.budget = test.options.frames or DEFAULT_FRAMES
+    session.lastFrame = session.budget
+    for number, step in ipairs(command.steps) do
+        local group = session.groups[step.group]
+        local cleansUp = step.phase == "afterEach" or step.phase == "afterAll" or step.kind == "endScope"
+        local isDue = not session.decided
+        if cleansUp then isDue = inTest or group and step.phase ~= "afterEach" and group.entered or false end
+        if isDue then
+            channel.send("step", { number = number })
+            if step.kind == "call" then
+                if cleansUp then session.lastFrame = math.max(session.lastFrame, session.frame + session.budget) end
+                call(session, step, step.hook and group.hooks[step.hook[1]][step.hook[2]] or test.body)
+                bodyWasLast = step.phase == "body"
+            elseif step.kind == "endScope" then
+                scopes.finish(session)
+            else
+                scopes.begin(session)
+                if group then group.entered = true end
+                inTest = not group
+                if not session.playing then scopes.add(session, "atEnd", session.adapter.releaseInput) end
+                if step.seed then
+                    local options = (group or test).options
+                    scopes.add(session, "atEnd", M.prepare(session, step.seed, options, not group and test.line or nil))
+                end
+            end
+        end
+    end
+    return bodyWasLast
+end
+
+--- Runs a frameless test, or the afterAll hooks that such tests share.
+---@param session Session
+---@param command RunCommand
+function M.runFrameless(session, command)
+    session.expected, session.scriptErrors, session.decided = {}, {}, false
+    M.run(session, command)
+    session:reportHidden()
+    session.unreviewed = false
+end
+
+--- Plays a test from its first frame. Afterwards the engine must shut the scene down, and then call `close`.
+---@param session Session
+---@param command RunCommand
+function M.play(session, command)
+    session.frame, session.inBody = 1, true
+    local bodyWasLast = M.run(session, command)
+    channel.send("played", { frame = session.frame })
+    -- The rest of the last frame still counts. The game's code does not run in the frame after it.
+    if session.frame < session.adapter.lastFrame then
+        session.isEnding = true
+        frames.yield(session)
+    end
+    session.frozen = true
+    frames.sample(session)
+    if bodyWasLast then
+        channel.send("phase", { name = "body" })
+        session:review()
+        scopes.checkInvariants(session, "last")
+    end
+    channel.send("phase", { name = "tearDown" })
+    for _, scope in ipairs(session.scopes) do scopes.runClosingChecks(session, scope) end
+    session:review()
+    local test = session.tests[command.test]
+    for name in next, not session.decided and test.options.cvars or {} do
+        local doubt = session.require("presets").checkCvar(name)
+        if doubt then channel.send("warn", { text = session.file .. ":" .. test.line .. ": " .. doubt }) end
+    end
+    session.inBody = false
+end
+
+--- Ends a session. Its stubs are removed only now, so that scripts see them as they shut down.
+---@param session Session
+function M.close(session)
+    session.frozen, session.inBody, session.depth, session.wantsPicture = true, false, 0, false
+    while session.scopes[1] do
+        session.scopes[#session.scopes].closingChecks = {}
+        scopes.finish(session)
+    end
+    session:reportHidden()
+    Session.current = nil
+end
+
+return M

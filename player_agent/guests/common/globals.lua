@@ -1,0 +1,86 @@
+-- The standard functions that a guest replaces, for the game and its tests alike.
+local Session = require("common.session")
+local channel = require("common.channel")
+local places = require("common.places")
+
+local M = {}
+
+---@param isVocabulary boolean
+---@param returned boolean
+---@param ... any
+---@return boolean, any ...
+local function noteCaught(isVocabulary, returned, ...)
+    local session = Session.current
+    if returned or not session then return returned, ... end
+    if session.aborting then error((...), 0) end
+    local file = not isVocabulary and string.match(places.where(), "^(.*):%d+: $") or nil
+    if session.onCaught then session.onCaught((...), file) end
+    return returned, ...
+end
+
+--- The `pcall` of the vocabulary's own modules.
+---@param ... any
+---@return boolean, any ...
+function M.vocabularyPcall(...) return noteCaught(true, pcall(...)) end
+
+--- Booleans come first, then numbers, then strings.
+local RANKS = { boolean = 1, number = 2, string = 3 }
+
+--- Like `pairs`, in an order that is the same in every process.
+---@param content table
+---@param isDescending boolean whether string keys come in reverse
+---@return function, table, nil
+local function sortedPairs(content, isDescending)
+    local keys, others, position = {}, {}, 0
+    for key in next, content do table.insert(RANKS[type(key)] and keys or others, key) end
+    table.sort(keys, function(a, b)
+        if type(a) ~= type(b) then return RANKS[type(a)] < RANKS[type(b)] end
+        if type(a) == "boolean" then return b and not a end
+        if type(a) == "string" and isDescending then return a > b end
+        return a < b
+    end)
+    for _, key in ipairs(others) do keys[#keys + 1] = key end
+    return function()
+        repeat
+            position = position + 1
+        until keys[position] == nil or rawget(content, keys[position]) ~= nil
+        if keys[position] ~= nil then return keys[position], rawget(content, keys[position]) end
+    end, content, nil
+end
+
+function M.install()
+    function _G.print(...)
+        local parts = {}
+        for index = 1, select("#", ...) do parts[index] = tostring((select(index, ...))) end
+        channel.send("print", { text = table.concat(parts, "\t") .. "\n" })
+    end
+
+    function _G.pcall(...) return noteCaught(false, pcall(...)) end
+
+    function _G.xpcall(fn, handler, ...)
+        local session, original = Session.current, nil
+        if type(handler) ~= "function" then return xpcall(fn, handler, ...) end
+        local function handle(raised)
+            original = raised
+            if session and session.aborting then return raised end
+            return handler(raised)
+        end
+        local function finish(returned, ...)
+            noteCaught(false, returned, original)
+            return returned, ...
+        end
+        return finish(xpcall(fn, handle, ...))
+    end
+
+    function _G.pairs(content)
+        local session = Session.current
+        local order = session and (session.declaring and "ascending" or session.keyOrder)
+        local meta = order and getmetatable(content)
+        if not order or type(content) ~= "table" or type(meta) == "table" and rawget(meta, "__pairs") then
+            return pairs(content)
+        end
+        return sortedPairs(content, order == "descending")
+    end
+end
+
+return M

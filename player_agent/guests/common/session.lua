@@ -1,0 +1,215 @@
+-- One test file with its own instance of the vocabulary. The session reports each problem to the bridge, together with
+-- the vocabulary's ruling on it. The bridge keeps the list and gives the verdict, with the same judge as any player.
+local channel = require("common.channel")
+local places = require("common.places")
+
+local find = string.find
+
+local DEEPEST_STACK = 20
+local MOST_REMEMBERED = 100
+
+--- What the common part of the guest needs from an engine.
+---@class Adapter
+---@field lastFrame integer the last frame in which a test can run
+---@field nextFrame fun(): number suspends the test until the next frame, and returns that frame's game time
+---@field taskWaits table<string, function> `wait`, `waitFrames` and `waitUntil` for a task of the engine's own
+---@field load fun(path: string): Factory raises an error if the file does not compile
+---@field read fun(path: string): string?
+---@field injectKey fun(target: string, down: boolean)
+---@field releaseInput fun()
+---@field apply fun(options: table): fun() applies `save`, `cvars` and `level`, and returns what undoes that
+---@field verbs table<string, function>
+---@field helpers table<string, function>
+---@field screenshot fun(isUrgent: boolean): string returns the file that it wrote
+---@field describeFrame fun(): table returns the `input`, `actions` and `values` of a trace's frame
+
+---@class Raised
+---@field message string
+---@field stack string
+
+---@class Scope
+---@field number integer
+---@field atEnd function[]
+---@field closingChecks function[]
+---@field everyFrame function[]
+---@field settled integer how many of `everyFrame` have run at the end of a body or a hook
+
+---@class Session
+---@field adapter Adapter
+---@field file string
+---@field require fun(name: string): any loads a module of this session's vocabulary
+---@field verbs table `t`
+---@field groups { hooks: function[][], options: table?, entered: boolean? }[] from 0, which is the file
+---@field tests { body: function, options: table, line: integer }[]
+---@field scopes Scope[]
+---@field expected string[] the texts given to t.expectScriptError
+---@field scriptErrors string[]
+---@field frame integer
+---@field lastFrame integer the frame in which the test's budget ends
+---@field budget integer
+---@field depth integer how many calls from the engine into Lua are under way
+---@field keyOrder string? "ascending" or "descending", if `pairs` must sort
+---@field declaring boolean?
+---@field playing boolean?
+---@field inBody boolean? whether the test's own task is running
+---@field aborting boolean? whether the test's task is being unwound, which no pcall may stop
+---@field isEnding boolean? whether the frame under way is the test's last
+---@field frozen boolean? whether the test has had its last frame, so that the game's code must not run
+---@field unreviewed boolean?
+---@field mayHaveHidden boolean?
+---@field decided boolean? whether the test has failed or was skipped
+---@field wantsPicture boolean?
+---@field traces boolean?
+---@field waitingLine integer? is set while a frame has yet to be sampled for the trace
+---@field onCaught fun(raised: any, file: string?)?
+local Session = {}
+Session.__index = Session
+
+--- The session that is open, if any.
+---@type Session?
+Session.current = nil
+
+---@param adapter Adapter
+---@param file string
+---@return Session
+function Session.open(adapter, file)
+    local session = { adapter = adapter, file = file, frame = 0, lastFrame = 0, budget = 0, depth = 0 }
+    session.groups, session.tests, session.scopes = { [0] = { hooks = { {}, {}, {}, {} } } }, {}, {}
+    session.expected, session.scriptErrors = {}, {}
+    Session.current = setmetatable(session, Session)
+    return session
+end
+
+--- The handler for xpcall.
+---@param raised any
+---@return Raised
+function Session.describe(raised)
+    local text = Session.current and Session.current.require("errors").text(raised) or tostring(raised)
+    return { message = places.complete(text), stack = table.concat(places.stack(DEEPEST_STACK), "\n") }
+end
+
+--- Sends something that may end the test, so that the next review asks the bridge.
+---@param kind string
+---@param fields table
+function Session:report(kind, fields)
+    self.unreviewed = true
+    channel.send(kind, fields)
+end
+
+---@param raised Raised
+---@return table fields the error, with its ruling and its hint
+function Session:ruleOn(raised)
+    local ruling = self.require("blame").ruling(raised.message, raised.stack)
+    local hint = self.require("hints").forError(raised.message)
+    return { message = raised.message, stack = raised.stack, ruling = ruling, hint = hint }
+end
+
+--- Reports the errors that a verb raised and the game caught.
+function Session:reportHidden()
+    if not self.mayHaveHidden then return end
+    self.mayHaveHidden = false
+    for message in self.require("blame").nextHidden do
+        self:report("hidden", self:ruleOn({ message = message, stack = "" }))
+    end
+end
+
+--- Reports an error of the test itself. Without a cause, the ruling decides whether it is a failure.
+---@param raised Raised
+---@param cause string?
+function Session:problem(raised, cause)
+    local fields = self:ruleOn(raised)
+    fields.cause = cause
+    self:reportHidden()
+    self:report("problem", fields)
+end
+
+--- Tells the bridge if an error has the expected text only in a path, which does not count.
+---@param message string
+---@param wanted string
+function Session:checkMention(message, wanted)
+    if find(message, wanted, 1, true) and not self.require("errors").mentions(message, wanted) then
+        channel.send("unmentioned", { message = message, wanted = wanted })
+    end
+end
+
+--- Reports an error of a script, a task, a timer or a handler.
+---@param raised Raised
+---@param context string such as "in a timer"
+function Session:scriptError(raised, context)
+    local fields = self:ruleOn(raised)
+    fields.context = context
+    if fields.ruling.isFailure then self:reportHidden() end
+    for _, wanted in ipairs(self.expected) do self:checkMention(raised.message, wanted) end
+    if #self.scriptErrors < MOST_REMEMBERED then self.scriptErrors[#self.scriptErrors + 1] = raised.message end
+    self:report("scriptError", fields)
+end
+
+--- Ends the test as a skip, because this engine cannot do what it needs.
+---@param reason string
+function Session:unsupported(reason)
+    local message = places.where() .. reason
+    self:report("unsupported", { reason = message })
+    error(message, 0)
+end
+
+---@param name string? nil for the picture of a failure
+function Session:screenshot(name)
+    channel.send("screenshot", { name = name, frame = self.frame, file = self.adapter.screenshot(name == nil) })
+end
+
+--- Returns whether the current hook or body must end.
+---@return boolean
+function Session:review()
+    self:reportHidden()
+    if not self.unreviewed then return false end
+    local answer = channel.ask("review")
+    self.unreviewed, self.decided = answer.again, answer.decided
+    if answer.failed and self.wantsPicture then
+        self.wantsPicture = false
+        self:screenshot()
+    end
+    return answer.stop == true
+end
+
+---@param session Session
+---@param ... any
+---@return any ...
+local function leave(session, ...)
+    session.depth = session.depth - 1
+    return ...
+end
+
+--- Like pcall, for a function that may not wait. An error comes back as a Raised.
+---@param fn function
+---@param ... any
+---@return boolean returned
+---@return any ...
+function Session:call(fn, ...)
+    self.depth = self.depth + 1
+    return leave(self, xpcall(fn, Session.describe, ...))
+end
+
+---@param context string
+---@param returned boolean
+---@param ... any
+---@return any ...
+function Session:passOn(context, returned, ...)
+    if returned then return ... end
+    local raised = type((...)) == "table" and ... or { message = tostring((...)), stack = "" }
+    self:scriptError(raised, context)
+    -- The engine gets the error too, and disables the script or cancels the callback as it always does.
+    error(raised.message, 0)
+end
+
+--- Wraps a function that the engine will call, so that its errors count, and so that it never runs after its test.
+---@param fn function
+---@param context string
+---@return function
+function Session:guard(fn, context)
+    return function(...)
+        if self.frozen then return end
+        return self:passOn(context, self:call(fn, ...))
+    end
+end
+
+return Session

@@ -1,0 +1,193 @@
+-- The guest for Orkige's player. The player sees it as one test file, whose tests come in pairs, called rounds.
+--
+-- The first test of a round has an empty scene. It closes the last session, puts the engine's state back, and runs the
+-- bridge's commands until one needs a scene. The second has the scene that the bridge has just written, and plays our
+-- test in it. Loading the next empty scene then shuts that one down.
+local Session = require("common.session")
+local channel = require("common.channel")
+local commands = require("common.commands")
+local cvars = require("orkige.cvars")
+local gui = require("orkige.gui")
+local input = require("orkige.input")
+local mailbox = require("orkige.mailbox")
+local methods = require("orkige.methods")
+local progress = require("orkige.progress")
+local scripts = require("orkige.scripts")
+local settings = require("orkige.settings")
+local values = require("common.values")
+
+--- Each round is declared in advance, and the engine collects its garbage whenever a script ends, so more would be slow.
+local ROUND_BITS = 8
+--- Orkige drops a test in its 600th frame.
+local LAST_FRAME = 599
+local STEP_SECONDS = string.unpack("f", string.pack("f", 1 / 60))
+
+local run = mailbox.settings()
+local pictures = 0
+
+local function noWorlds()
+    Session.current:unsupported("this engine has no worlds that a test can tick by hand")
+end
+
+---@type Adapter
+local adapter = {
+    lastFrame = LAST_FRAME,
+    taskWaits = scripts.taskWaits,
+    load = scripts.load,
+    read = scripts.read,
+    injectKey = input.injectKey,
+    releaseInput = input.releaseKeys,
+    verbs = {
+        axis = input.axis, tilt = input.tilt, click = gui.click, text = gui.text,
+        privateWorld = noWorlds, sharedWorld = noWorlds,
+    },
+    helpers = {
+        keyOf = input.keyOf, inputReads = input.reads, tableBehind = methods.tableBehind,
+        watchLibraries = scripts.watchLibraries,
+    },
+
+    nextFrame = function()
+        if not Session.current.isEnding then input.flush() end
+        scripts.frameSeconds = nil
+        waitFrames(1)
+        if not scripts.mayRun(Session.current) then scripts.cancelAll() end
+        return scripts.frameSeconds or STEP_SECONDS * world.getTimeScale()
+    end,
+
+    apply = function(options)
+        local undoProgress, undoCvars = progress.apply(options.save or {}, options.level), cvars.apply(options.cvars or {})
+        return function()
+            undoCvars()
+            undoProgress()
+        end
+    end,
+
+    screenshot = function(isUrgent)
+        local engine = Engine.getSingleton()
+        -- The window shows the frame before this one. Drawing again also ticks the GUI, which only a failure can afford.
+        if isUrgent then engine:renderOneFrame() end
+        pictures = pictures + 1
+        local file = "picture-" .. pictures .. ".png"
+        engine:getRenderSystem():saveWindowContents(file)
+        return file
+    end,
+
+    describeFrame = function()
+        local state, actions = { ["game.state"] = game.getState() ~= "" and values.text(game.getState()) or nil }, {}
+        if type(_G.shared) == "table" then values.flatten(state, "shared", _G.shared) end
+        for _, name in ipairs(run.actions) do
+            actions[#actions + 1] = InputActions.getSingleton():down(name) and name or nil
+        end
+        return { input = input.held(), actions = actions, values = state }
+    end,
+}
+
+--- The command that the second test of this round is to play, and how far that has come.
+---@type RunCommand?, "loading"|"playing"|nil
+local playing, stage = nil, nil
+---@type fun()
+local restoreGlobals
+
+--- The player reads its debug port only between frames, so frames must pass until the bridge has been heard.
+local function awaitBridge()
+    cvar.registerNumber("orkige-testd.connected", 0)
+    channel.send("hello")
+    for frame = 1, LAST_FRAME - 10 do
+        local deadline = os.clock() + frame * 0.0001
+        repeat until os.clock() >= deadline
+        waitFrames(1)
+        if cvar.getNumber("orkige-testd.connected") ~= 0 then return end
+    end
+    error("nothing came through the player's debug port", 0)
+end
+
+--- Ends the last session, and puts back what it changed.
+local function cleanUp()
+    local session = Session.current
+    if session and stage == "loading" then
+        session:report("sceneFailed", {})
+    elseif session and stage == "playing" and not session.isEnding and not input.hasQuit then
+        local reason = "the game switched scenes in frame " .. session.frame .. ", which ends a test on this engine"
+        session:report(progress.switchedAt and "unsupported" or "interrupted", {
+            reason = (progress.switchedAt or "") .. reason, frame = session.frame,
+        })
+    end
+    if session then commands.close(session) end
+    if playing and playing.trace then channel.ask("stopRecording") end
+    playing, stage = nil, nil
+    restoreGlobals()
+    for _, part in ipairs({ scripts, input, gui, progress, cvars }) do part.reset() end
+end
+
+---@param isLast boolean
+local function runCommands(isLast)
+    cleanUp()
+    local isClean = settings.reset() and not input.hasQuit
+    -- Events that were queued as the scene shut down are delivered in this frame, to nobody.
+    if not input.hasQuit then waitFrames(1) end
+    repeat
+        local command = channel.ask("ready", { isSpent = isLast or not isClean })
+        local session = command.declare and commands.declare(adapter, command.declare) or Session.current
+        if command.run then commands.runFrameless(session, command.run) end
+        if command.play and session.tests[command.play.test] then
+            playing, stage = command.play, "loading"
+            local test = session.tests[playing.test]
+            session.playing, session.keyOrder = true, playing.keyOrder
+            session.traces, session.wantsPicture = playing.trace, playing.picture
+            commands.prepare(session, playing.seed, test.options, test.line)
+            if playing.trace then channel.ask("startRecording") end
+        end
+    until not command.run and (command.play or not command.declare)
+end
+
+local function play()
+    if not playing then return end
+    stage = "playing"
+    commands.play(Session.current --[[@as Session]], playing)
+    stage = nil
+    scripts.cancelAll()
+end
+
+local function start()
+    awaitBridge()
+    channel.receive, mailbox.pollSeconds = mailbox.receive, run.pollSeconds
+    require("common.globals").install()
+    cvars.install(run.cvars)
+    for _, part in ipairs({ scripts, input, gui, progress, settings }) do part.install() end
+    restoreGlobals = require("common.snapshot").take()
+end
+
+--- Orkige sorts its tests by the path of their scene. These paths sort by round, and all lead to the same two files.
+---@param round integer
+---@param file string
+---@return string
+local function sceneOf(round, file)
+    local path = "orkige-testd/"
+    for bit = ROUND_BITS - 1, 0, -1 do path = path .. ((round >> bit) & 1 == 0 and "././" or ".///") end
+    return path .. file
+end
+
+--- Makes the body of one of Orkige's tests. An error that gets this far is a fault of the guest's.
+---@param fn function
+---@return fun(t: table)
+local function body(fn)
+    return function(t)
+        input.orkige = t
+        local returned, problem = pcall(fn)
+        if not returned then channel.send("fatal", { message = tostring(problem) }) end
+    end
+end
+
+---@param test function Orkige's own
+return function(test)
+    local rounds, round = 1 << ROUND_BITS, 0
+    local between, inScene = body(function()
+        round = round + 1
+        if round == 1 then start() end
+        runCommands(round == rounds)
+    end), body(play)
+    for each = 0, rounds - 1 do
+        test("between tests", { scene = sceneOf(each, "empty.oscene") }, between)
+        test("a test", { scene = sceneOf(each, "play.oscene") }, inScene)
+    end
+end

@@ -1,0 +1,55 @@
+-- Replaces methods of the engine's types. Assigning to a type's table changes the binding itself, and calling the saved
+-- original then crashes the player. So this changes the table in which the type's objects look their methods up.
+local Session = require("common.session")
+
+--- For each metatable that has been seen, the methods that are looked up before the engine's own.
+---@type table<table, table>
+local replacements = {}
+
+local M = {}
+
+--- Returns the table in which all objects of this one's type find `name`, or nil if they have no such method.
+---@param object userdata
+---@param name any
+---@return table?
+function M.tableOf(object, name)
+    local meta = getmetatable(object)
+    if type(meta) ~= "table" or type(object[name]) ~= "function" then return nil end
+    if not replacements[meta] then
+        local methods, index = {}, meta.__index
+        replacements[meta] = methods
+        if type(index) == "table" then
+            meta.__index = setmetatable(methods, { __index = index })
+        else
+            meta.__index = function(self, key) return methods[key] or index(self, key) end
+        end
+    end
+    replacements[meta][name] = object[name]
+    return replacements[meta]
+end
+
+--- Replaces a method of this object's type, if it has it. `wrapper` is given the original, then the call's arguments.
+---@param object userdata
+---@param name string
+---@param wrapper fun(original: function, ...: any): ...: any
+function M.wrap(object, name, wrapper)
+    local methods = M.tableOf(object, name)
+    if not methods then return end
+    local original = methods[name]
+    methods[name] = function(...) return wrapper(original, ...) end
+end
+
+--- For t.stub: returns the table in which game scripts really find `key`, if that is not `holder` itself.
+---@param holder any
+---@param key any
+---@return table?
+function M.tableBehind(holder, key)
+    if type(holder) == "userdata" then return M.tableOf(holder, key) end
+    local isType = type(holder) == "table" and type(rawget(holder, "__name")) == "string" and getmetatable(holder)
+    if not isType or key == "getSingleton" or key == "new" or type(holder[key]) ~= "function" then return nil end
+    local object = holder.getSingleton and holder.getSingleton()
+    if object then return M.tableOf(object, key) end
+    Session.current:unsupported("on this engine, a method can be stubbed only through an object of its type")
+end
+
+return M
