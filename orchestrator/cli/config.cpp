@@ -26,8 +26,8 @@ const std::vector<std::string>& allowedKeys() {
   static const std::vector<std::string> keys = [] {
     std::vector<std::string> all{"allow-empty", "strict", "fail-on-flaky", "smoke",
                                  // Players and servers.
-                                 "jobs", "label", "heartbeat-timeout", "connect-timeout", "link-timeout",
-                                 "server-timeout", "max-project-size", "max-project-files",
+                                 "jobs", "engine", "label", "heartbeat-timeout", "connect-timeout",
+                                 "link-timeout", "server-timeout", "max-project-size", "max-project-files",
                                  // Output.
                                  "log-level", "color", "quiet", "verbose", "slow-after", "github",
                                  "junit-files"};
@@ -41,7 +41,8 @@ const std::vector<std::string>& allowedKeys() {
 
 /// Returns the specific reason why a key is not allowed, or "" if there is none.
 std::string objection(const ConfigEntry& entry) {
-  if (isOneOf(entry.key, {"player", "stock-player", "launcher"}))
+  if (isOneOf(entry.key, {"player", "stock-player", "launcher", "compare-with"}) ||
+      entry.key.starts_with("engine-"))
     return "a project cannot choose a program to run";
   if (isOneOf(entry.key, {"workers", "player-wait"}) || entry.key.starts_with("worker-") ||
       entry.key.starts_with("nomad-"))
@@ -134,7 +135,12 @@ void addSuiteConfig(CommandSpec& command, bool projectRequired) {
     if (!read) throw InputError(name + " " + read.problem);
     for (const ConfigEntry& entry : parseConfig(read.bytes, name)) {
       requireAllowed(entry, flags);
-      if (const Flag* flag = flagFor(entry, flags)) applyEntry(entry, *flag, given);
+      if (const Flag* flag = flagFor(entry, flags)) {
+        applyEntry(entry, *flag, given);
+      } else if (entry.key == "engine" && !entry.values.empty() && entry.values.back() != "headless") {
+        throw InputError(entry.where + ": the project asks for another engine, and this player is headless",
+                         "use `orkige-testd run`, which also takes --engine headless");
+      }
     }
   };
 }

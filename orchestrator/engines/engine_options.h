@@ -24,6 +24,9 @@ struct EngineOptions {
 
   /// Whether the tests run behind a bridge, in an engine that does not link the agent.
   [[nodiscard]] bool isBridged() const { return name != headlessEngine; }
+  /// Whether the flags name one device or one port, so that the default is one player.
+  [[nodiscard]] bool suitsOnePlayer() const { return !push.empty() || port != 0; }
+  bool operator==(const EngineOptions&) const = default;
 };
 
 /// Returns --engine and the --engine-* flags.

@@ -8,7 +8,14 @@ namespace testd {
 namespace {
 
 void applySettings(const RerunSettings& wanted, RunOptions& options) {
-  if (wanted.setup != options.setup) options = options.withSetup(wanted.setup);
+  try {
+    if (wanted.setup != options.setup) options = options.withSetup(wanted.setup);
+  } catch (const InputError& error) {
+    if (wanted.setup.playerFlag == options.setup.playerFlag) throw;
+    throw InputError(fmt::format("some tests failed under {}, and cannot run that way now: {}",
+                                 wanted.setup.text(), error.problem()),
+                     error.hint());
+  }
   RunSettings& settings = options.suite.settings;
   for (const auto& [key, value] : wanted.needs) {
     settings.each.erase(key);
@@ -30,8 +37,9 @@ EarlierFailures recallFailures(const FailureFile& file) {
 EarlierFailures selectFailures(const FailureFile& file, const Content& content, RunOptions& options,
                                RerunProgress& progress) {
   const std::optional<Failures> stored = file.read();
-  Rerun rerun = planRerun(stored.value_or(Failures()), discoverFiles(content, options.smoke),
-                          {options.setup, options.suite.settings, options.choosesLabels, progress.done});
+  Rerun rerun = planRerun(
+      stored.value_or(Failures()), discoverFiles(content, options.smoke),
+      {options.setup, options.suite.settings, options.choosesLabels, progress.done, options.choosesEngine});
   if (stored && *stored != rerun.failures) file.update(*stored, rerun.failures);
   EarlierFailures earlier{std::move(rerun.failures), std::move(rerun.notes), rerun.filesGone};
   progress.more = rerun.more;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "orchestrator/cli/commands/commands.h"
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/cli/commands/local_players.h"
 #include "orchestrator/cli/config.h"
 #include "orchestrator/project/discovery.h"
@@ -23,8 +24,10 @@ namespace {
 struct ListOptions {
   SuiteOptions suite;
   bool json = false;
-  /// Lists only the tests that the stock player cannot run, each with the reason.
+  /// Lists only the tests that the stock player, or the chosen real engine, cannot run, each with the reason.
   bool portable = false;
+
+  [[nodiscard]] bool showsReasons() const { return portable || suite.players.engine.isBridged(); }
 };
 
 /// Collects the tests that the files declare, and prints warnings and errors to stderr.
@@ -82,7 +85,11 @@ void appendListed(std::string& out, const Listed& listed, const ListOptions& opt
   const Declaration& test = *listed.test;
   if (options.portable && test.unportable.empty()) return;
   if (!options.json) {
-    const std::string why = options.portable ? ": " + join(test.unportable, "; ") : "";
+    std::string why;
+    if (options.showsReasons() && !test.unportable.empty()) {
+      why = join(test.unportable, "; ");
+      why = options.portable ? ": " + why : " (will be skipped: " + why + ")";
+    }
     out += printable(testKey(*listed.file, test.name) + why) + "\n";
     return;
   }
@@ -92,7 +99,7 @@ void appendListed(std::string& out, const Listed& listed, const ListOptions& opt
       .integer("line", test.line)
       .textIfAny("scene", test.scene);
   line.textsIfAny("tags", test.tags).pairsIfAny("requires", test.needs);
-  if (options.portable) line.textsIfAny("unportable", test.unportable);
+  if (options.showsReasons()) line.textsIfAny("unportable", test.unportable);
   if (test.priority != 0) line.integer("priority", test.priority);
   if (const std::string shown = printable(*listed.file); shown != validUtf8(*listed.file))
     line.text("shownFile", shown);
@@ -120,7 +127,7 @@ int list(const ListOptions& options) {
   std::string out;
   for (const Listed& listed : tests) appendListed(out, listed, options);
   print(options.json ? printableJson(out) : out);
-  if (options.portable && !tests.empty()) {
+  if (options.showsReasons() && !tests.empty()) {
     const auto portable =
         std::ranges::count_if(tests, [](const Listed& each) { return each.test->unportable.empty(); });
     writeAll(STDERR_FILENO, fmt::format("{} of {} can run on Orkige's own player\n", portable,
@@ -143,6 +150,8 @@ CommandSpec listCommand() {
   CommandSpec command{"list", "Name the tests without running them", flags, exitCodesHelp,
                       [options](const Given& given) {
                         resolveTestPaths(given, options->suite.project, options->suite.settings);
+                        overrideProjectsChoice(options->suite.players, given);
+                        settleEngine(options->suite.players, options->suite.settings, given);
                         startLogging(options->suite.logLevel);
                         return list(*options);
                       }};

@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/reports/console/output_options.h"
 #include "proto/base/error.h"
 #include "proto/base/file.h"
@@ -40,6 +41,7 @@ Flags suiteFlags(SuiteOptions& suite) {
   Flags flags{projectFlag(suite.project), logLevelFlag(suite.logLevel)};
   addSettingFlags(flags, suite.settings, suite.exitPolicy);
   addGroup(flags, "Players", ownPlayerFlags(suite.players, 1), Flag::Needs::ownPlayers);
+  addEngineFlags(flags, suite.players);
   return flags;
 }
 

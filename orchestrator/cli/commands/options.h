@@ -4,6 +4,7 @@
 #include <string>
 
 #include "orchestrator/cli/config.h"
+#include "orchestrator/engines/engine_options.h"
 #include "orchestrator/run/history/history.h"
 #include "orchestrator/run/tally.h"
 #include "proto/content/snapshot.h"
@@ -22,9 +23,13 @@ struct PlayerOptions {
   std::string program;
   /// The command that starts the stock player. If set, it is used instead of the headless player.
   std::optional<std::string> stock;
+  EngineOptions engine;
   StringMap labels;
   double heartbeatTimeoutSeconds = 10;
   double connectTimeoutSeconds = 10;
+
+  /// Whether each player is a bridge, which starts processes of its own and needs a scratch folder.
+  [[nodiscard]] bool areBridges() const { return stock || engine.isBridged(); }
 };
 
 /// Returns -j, --player and --heartbeat-timeout. `fewest` is the lowest value that -j accepts.

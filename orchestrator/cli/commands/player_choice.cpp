@@ -25,18 +25,19 @@ bool rejectedAgentFlag(const PlayerExit& exit) {
 
 CancelReason explainUnconnected(const PlayerOptions& players, const std::string& reason,
                                 const PlayerExit& last) {
-  if (players.stock) return {exitNoVerdict, reason};
+  if (players.areBridges()) return {exitNoVerdict, reason};
   const std::string player = players.program.empty() ? "PATH" : shellQuote(players.program);
+  const std::string choices =
+      fmt::format("--engine orkige --engine-command {0}, or --stock-player {0}", player);
   if (rejectedAgentFlag(last)) {
     return {exitBadInput,
             Error("the player does not know --agent, so it hosts no agent; it said:\n" + last.death.lastWords,
-                  "Orkige's own player goes to --stock-player " + player)
+                  "Orkige's own player goes to " + choices)
                 .what()};
   }
   if (players.program.empty()) return {exitNoVerdict, reason};
   return {exitNoVerdict,
-          Error(reason, "if this is Orkige's own player, which hosts no agent, use --stock-player " + player)
-              .what()};
+          Error(reason, "if this is Orkige's own player, which hosts no agent, use " + choices).what()};
 }
 
 ChildSpec playerCommand(const PlayerOptions& players, const std::filesystem::path& scratch) {
@@ -53,14 +54,23 @@ ChildSpec playerCommand(const PlayerOptions& players, const std::filesystem::pat
   const std::string program = findProgram(wanted);
   if (program.empty() && playerCount(players) > 0) {
     throw Error("there is no player at '" + wanted + "', or it cannot be executed",
-                "--player takes the path of a program that hosts the agent, such as our orkige_player");
+                players.engine.isBridged()
+                    ? "it is the bridge to a real engine, and is installed beside orkige-testd"
+                    : "--player takes the path of a program that hosts the agent, such as our orkige_player");
   }
-  return {.arguments = {program}};
+  if (!players.engine.isBridged()) return {.arguments = {program}};
+  ChildSpec bridge{.arguments = {program, "--bridge"}, .orphanSignal = bridgeOrphanSignal};
+  for (std::string& word : engineArguments(players.engine)) bridge.arguments.push_back(std::move(word));
+  bridge.arguments.insert(bridge.arguments.end(), {"--scratch", scratch});
+  return bridge;
 }
 
 }  // namespace
 
-size_t playerCount(const PlayerOptions& players) { return players.count ? *players.count : usableCpus(); }
+size_t playerCount(const PlayerOptions& players) {
+  if (players.count) return *players.count;
+  return players.engine.suitsOnePlayer() ? 1 : usableCpus();
+}
 
 void provideForDeterminismCheck(PlayerOptions& players, const RunSettings& settings) {
   if (settings.checkDeterminism) players.count = std::max<size_t>(playerCount(players), 2);
@@ -73,7 +83,7 @@ std::unique_ptr<LocalLauncher> launcherFor(EventLoop& loop, const PlayerOptions&
   for (std::string& word : dialArguments(dial)) command.arguments.push_back(std::move(word));
   return std::make_unique<LocalLauncher>(
       loop, std::move(command),
-      players.stock ? LocalLauncher::Reach::descendants : LocalLauncher::Reach::group);
+      players.areBridges() ? LocalLauncher::Reach::descendants : LocalLauncher::Reach::group);
 }
 
 CoreOptions coreOptionsFor(const PlayerOptions& players, std::string unfitHint) {

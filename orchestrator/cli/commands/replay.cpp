@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "orchestrator/cli/commands/commands.h"
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/cli/commands/local_players.h"
 #include "orchestrator/cli/commands/player_choice.h"
 #include "orchestrator/project/discovery.h"
@@ -132,7 +133,24 @@ int show(const Recording& recording, const Recording& replay) {
   return differed > 0 ? exitFailed : unknown > 0 ? exitNoVerdict : exitPassed;
 }
 
-int replay(ReplayOptions options) {
+/// Chooses the engine that made the recording, since no other gives the same frames. Throws InputError.
+void chooseRecordedEngine(const Recording& recording, ReplayOptions& options, const Given& given) {
+  const std::string recorded = soleEngine(recording.engine());
+  if ((recorded != orkigeEngine && recorded != headlessEngine) || !options.players.program.empty()) return;
+  EngineOptions& engine = options.players.engine;
+  if (given.contains("--engine") && engine.name != recorded) {
+    throw InputError(fmt::format("{} was recorded on {}, so it cannot be replayed on {}", options.artifact,
+                                 recorded, engine.name),
+                     "to compare the engines, use `run --compare-with orkige`");
+  }
+  engine.name = recorded;
+  if (engine.isBridged() && engine.command.empty() && environmentValue("ORKIGE_ENGINE_COMMAND").empty()) {
+    throw InputError(options.artifact + " was recorded on orkige, so its replay needs Orkige's player",
+                     "give --engine orkige --engine-command CMD, or set ORKIGE_ENGINE_COMMAND");
+  }
+}
+
+int replay(ReplayOptions options, const Given& given) {
   const std::time_t started = std::time(nullptr);
   std::error_code absent;
   if (std::filesystem::equivalent(options.report, options.artifact, absent))
@@ -140,8 +158,13 @@ int replay(ReplayOptions options) {
   CiReports reports(options.reports, options.project, {options.artifact, options.report});
   Recording recording(options.selection);
   readArtifact(options.artifact, [&](const Record& record) { recording.record(record); });
-  const RunSettings settings = settingsFor(recording, options);
+  RunSettings settings = settingsFor(recording, options);
   requireEachNamed(recording, options);
+  chooseRecordedEngine(recording, options, given);
+  if (options.players.engine.isBridged()) settings.isolation = Isolation::process;
+  options.players.count = std::min(playerCount(options.players), settings.selection.exact.size());
+  provideForDeterminismCheck(options.players, settings);
+  settleEngine(options.players, settings, given);
   const Project project = openProject(options.project);
   requireFiles(*project.content, settings, options.project);
   Discovery found = discover(*project.content, settings);
@@ -153,8 +176,6 @@ int replay(ReplayOptions options) {
   log.addReporter(reports);
   const std::string name = newRunName();
   log.begin(project, found, settings, started, name);
-  options.players.count = std::min(playerCount(options.players), settings.selection.exact.size());
-  provideForDeterminismCheck(options.players, settings);
   const auto makeJob = [&] { return Job{{0, project.location, settings}, std::move(found.files)}; };
   const int exitCode = runLocally(options.players, name, makeJob, log);
   if (exitCode == exitPassed || exitCode == exitFailed) return reports.finish(show(recording, again));
@@ -178,6 +199,7 @@ CommandSpec replayCommand() {
       flag::text("--html", "FILE", options->reports.html, "Write a page that shows the replay's frames"),
       logLevelFlag(options->logLevel)};
   addGroup(flags, "Players", ownPlayerFlags(options->players, 1));
+  addEngineFlags(flags, options->players);
   CommandSpec command{
       "replay", "Play a run's tests again, and say whether every frame matches", flags,
       "Exit codes: 0 all matched, 1 a test differed, 2 bad input, 3 a test could not be compared.",
@@ -185,7 +207,7 @@ CommandSpec replayCommand() {
         if (!given.contains("artifact"))
           throw InputError("replay needs an artifact", "name a run's .jsonl file");
         startLogging(options->logLevel);
-        return replay(*options);
+        return replay(*options, given);
       }};
   command.prepare = [](const std::vector<std::string>& words, const Given& given) {
     // If no recording is named, the user may have meant the file after --report as the recording.

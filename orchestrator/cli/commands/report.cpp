@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include <array>
-#include <map>
-
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
+#include "orchestrator/cli/commands/past_run.h"
 #include "orchestrator/reports/ci_reports.h"
 #include "orchestrator/reports/console/failure.h"
 #include "orchestrator/reports/stale_reports.h"
@@ -16,61 +14,14 @@
 namespace testd {
 namespace {
 
-constexpr size_t shownMessageBytes = 4000;
-
-/// The verdicts that were read from one artifact.
-struct PastRun {
-  /// Keeps the failures, expected or not, or all results if `everyTest`. `reporter` receives every record.
-  PastRun(const std::string& from, bool everyTest, Reporter* reporter = nullptr) : path(printable(from)) {
-    readArtifact(from, [&](Record& record) {
-      if (reporter != nullptr) reporter->record(record);
-      if (const auto* found = std::get_if<SummaryRecord>(&record)) summary = *found;
-      auto* test = std::get_if<TestRecord>(&record);
-      if (test == nullptr || test->replaced) return;
-      tally.count(record);
-      if (test->file.empty()) {
-        cutShort += indented(clip(test->verdict.message, shownMessageBytes), "    ");
-      } else if (everyTest || test->verdict.isFailure() || test->verdict.failedAsExpected()) {
-        const std::string shown = clip(test->verdict.message, shownMessageBytes);
-        tests.push_back({test->file,
-                         test->name,
-                         {.status = test->verdict.status, .message = shown, .xfail = test->verdict.xfail}});
-      }
-    });
-  }
-
-  std::string path;
-  std::vector<TestRecord> tests;
-  Tally tally;
-  std::optional<SummaryRecord> summary;
-  /// Why the run was cut short, ready to print. Empty if it was not.
-  std::string cutShort;
-};
-
-/// Formats the totals as counted from the records, followed by any reason to distrust them.
-std::string totals(const PastRun& run) {
-  const SummaryRecord counts = run.tally.summary({}, std::nullopt);
-  std::string out =
-      fmt::format("{}: {} passed, {} failed", run.path, counts.passed - counts.xfailed, counts.failed);
-  if (counts.errors > 0) out += ", " + counted(counts.errors, "error");
-  if (counts.xfailed > 0) out += ", " + counted(counts.xfailed, "expected failure");
-  if (counts.skipped > 0) out += fmt::format(", {} skipped", counts.skipped);
-  if (!run.summary)
-    return out + "; no summary: the run died or is still going, so it did not pass\n" + run.cutShort;
-
-  const SummaryRecord& summary = *run.summary;
-  if (summary.filtered > 0) out += fmt::format(", {} filtered out", summary.filtered);
-  if (summary.notRun > 0) out += fmt::format(", {} not run", summary.notRun);
-  out += fmt::format("; exit code {}", summary.exitCode);
-  if (!summary.engine.empty()) out += " on " + printable(summary.engine);
-  out += '\n';
-  if (counts.total() == 0) out += "  no test ran\n";
-  if (summary.passed != counts.passed || summary.failed != counts.failed || summary.errors != counts.errors) {
-    out += fmt::format("  its summary does not match its records: it says {} passed, {} failed, {}\n",
-                       summary.passed, summary.failed, counted(summary.errors, "error"));
-  }
-  if (!run.cutShort.empty()) out += "  the run was cut short:\n" + run.cutShort;
-  return out;
+/// `reporter` receives every record too.
+PastRun readPastRun(const std::string& path, bool everyTest, Reporter* reporter = nullptr) {
+  PastRun run(printable(path), everyTest);
+  readArtifact(path, [&](const Record& record) {
+    if (reporter != nullptr) reporter->record(record);
+    run.record(record);
+  });
+  return run;
 }
 
 std::string message(const TestRecord& test) {
@@ -88,32 +39,26 @@ std::string failures(const PastRun& run) {
     out += fmt::format("{} {}\n{}\n", test.verdict.status == Status::fail ? "FAIL " : "ERROR",
                        printable(testKey(test.file, test.name)), message(test));
   }
-  return out + totals(run);
-}
-
-std::string side(const PastRun& run, const TestRecord* test) {
-  if (test == nullptr) return fmt::format("  absent in {}\n", run.path);
-  return fmt::format("  {} in {}\n{}", nameOf(test->verdict.status), run.path, message(*test));
+  return out + run.totals();
 }
 
 std::string differences(const PastRun& first, const PastRun& second) {
-  std::map<std::pair<std::string_view, std::string_view>, std::array<const TestRecord*, 2>> byKey;
-  for (const TestRecord& test : first.tests) byKey[{test.file, test.name}][0] = &test;
-  for (const TestRecord& test : second.tests) byKey[{test.file, test.name}][1] = &test;
-
+  const std::vector<ResultPair> pairs = pairResults(first, second);
   std::string out;
   size_t agreeing = 0;
-  for (const auto& [key, tests] : byKey) {
-    if (tests[0] != nullptr && tests[1] != nullptr && tests[0]->verdict.status == tests[1]->verdict.status) {
+  for (const ResultPair& pair : pairs) {
+    if (pair.agrees()) {
       ++agreeing;
       continue;
     }
-    out += fmt::format("DIFFERS {}\n{}{}\n", printable(testKey(key.first, key.second)), side(first, tests[0]),
-                       side(second, tests[1]));
+    const std::string sides =
+        describeResult(pair.first, "in " + first.name) + describeResult(pair.second, "in " + second.name);
+    out += fmt::format("DIFFERS {}\n{}\n", printable(testKey(pair.either().file, pair.either().name)),
+                       indented(sides, "  "));
   }
   const bool whole = first.summary && second.summary && first.cutShort.empty() && second.cutShort.empty();
-  return fmt::format("{}{}{}verdicts: {} agree, {} differ{}\n", out, totals(first), totals(second), agreeing,
-                     byKey.size() - agreeing, whole ? "" : ", but a run did not finish");
+  return fmt::format("{}{}{}verdicts: {} agree, {} differ{}\n", out, first.totals(), second.totals(),
+                     agreeing, pairs.size() - agreeing, whole ? "" : ", but a run did not finish");
 }
 
 }  // namespace
@@ -137,9 +82,9 @@ CommandSpec reportCommand() {
           throw InputError("report needs an artifact", "name a run's .jsonl file");
         CiReports reports(options->reports, options->project, {options->artifact, options->against});
         const bool compares = given.contains("--against");
-        const PastRun run(options->artifact, compares, &reports);
-        print(
-            withoutLogCommands(compares ? differences(run, PastRun(options->against, true)) : failures(run)));
+        const PastRun run = readPastRun(options->artifact, compares, &reports);
+        print(withoutLogCommands(compares ? differences(run, readPastRun(options->against, true))
+                                          : failures(run)));
         return reports.finish(exitPassed);
       }};
   command.prepare = [](const std::vector<std::string>& words, const Given&) {

@@ -1,4 +1,5 @@
 #include "orchestrator/cli/commands/commands.h"
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/cli/commands/options.h"
 #include "orchestrator/cli/commands/player_choice.h"
 #include "orchestrator/cli/commands/shard_input.h"
@@ -6,11 +7,23 @@
 #include "orchestrator/cli/config.h"
 #include "orchestrator/project/test_paths.h"
 #include "orchestrator/reports/stale_reports.h"
+#include "proto/base/text.h"
 
 namespace testd {
 namespace {
 
 constexpr int64_t maxSmokeFrames = 1'000'000;
+
+Flags comparisonFlags(RunOptions& options) {
+  const auto setTolerance = [&options](const std::string& value) {
+    options.tolerance = parseNumber(value).value_or(-1);
+    if (options.tolerance < 0) throw InputError("it takes a number that is not negative");
+  };
+  return {flag::choice("--compare-with", "ENGINE", options.compareWith, {orkigeEngine},
+                       "Run headless and on this engine, and exit 1 if a verdict differs"),
+          {"--tolerance", "X", "How far positions and numbers in the two traces may differ (default 0.01)",
+           setTolerance}};
+}
 
 Flags runFlags(RunOptions& options) {
   Flags flags = suiteFlags(options.suite);
@@ -23,6 +36,7 @@ Flags runFlags(RunOptions& options) {
       {flag::toggle("--failed", options.failed, "Run only the tests that failed and have not passed since"),
        flag::toggle("--watch", options.watch,
                     "Run again on each save, the last failures and changed test files first")});
+  addGroup(flags, "Engine", comparisonFlags(options));
   addLaunchFlags(flags, options.launch);
   addGroup(flags, clusterGroup,
            {flag::seconds("--player-wait", options.playerWaitSeconds,
@@ -65,9 +79,31 @@ void requireEditLoopFits(const RunOptions& options, const Given& given) {
   refuse(options.watch && options.launch.onCluster(), "--watch", "--launcher", local);
 }
 
+void requireEngineFlagsFit(const RunOptions& options, const Given& given) {
+  const bool compares = !options.compareWith.empty();
+  if (given.contains("--tolerance") && !compares) throw InputError("--tolerance needs --compare-with");
+  const std::string flag = compares ? "--compare-with" : engineFlagIn(given);
+  const auto refuse = [&](bool on, const std::string& other, const char* why) {
+    if (on && !flag.empty()) throw InputError(flag + " cannot be used with " + other, why);
+  };
+  refuse(given.contains("--server"), "--server",
+         compares
+             ? "--each engine=headless,orkige runs the suite on both kinds of a server's players"
+             : "a server's players have the engine of their worker; choose with --require engine=orkige");
+  refuse(options.launch.onCluster(), "--launcher " + options.launch.launcher,
+         "start workers with `orkige-testd worker --engine orkige`, and use --server");
+  if (!compares) return;
+  refuse(given.contains("--engine"), "--engine", "it runs on both engines; keep only the --engine-* flags");
+  for (const char* other : {"--watch", "--failed", "--shard", "--fail-fast"})
+    refuse(given.contains(other), other, "it runs the same tests once on each engine, to their end");
+  refuse(given.contains("--isolation") && options.suite.settings.isolation != Isolation::process,
+         "--isolation reset", "a comparison gives each test a process of its own");
+}
+
 /// Rejects any flag that would have no effect, so that the user does not rely on it.
 void requireConsistent(const RunOptions& options, const Flags& flags, const Given& given) {
   requireEditLoopFits(options, given);
+  requireEngineFlagsFit(options, given);
   const bool remote = !options.remote.server.address.empty();
   if (given.contains("--server") && !remote)
     throw InputError("--server is empty", "leave it out to run on this machine");
@@ -96,10 +132,22 @@ void complete(RunOptions& options, const Flags& flags, const Given& given) {
   if (options.smoke) options.suite.settings.smokeFrames = options.smokeFrames;
   options.suite.settings.coverage = !options.reports.coverage.empty();
   resolveTestPaths(given, options.suite.project, options.suite.settings);
-  provideForDeterminismCheck(options.suite.players, options.suite.settings);
+  PlayerOptions& players = options.suite.players;
+  const bool elsewhere = given.contains("--server") || options.launch.onCluster();
+  overrideProjectsChoice(players, given, elsewhere);
+  options.choosesEngine = elsewhere || !engineFlagIn(given).empty();
+  options.namesEngine = given.contains("--engine");
+  if (!options.compareWith.empty()) {
+    players.engine.name = options.compareWith;
+    // The config may set it, and then the two runs would stop at different tests.
+    options.suite.settings.failFast = 0;
+  }
+  provideForDeterminismCheck(players, options.suite.settings);
   std::string& address = options.remote.server.address;
   if (address == defaultServer) address = defaultServerAddress(options.output.artifact.stateDir);
   requireConsistent(options, flags, given);
+  settleEngine(players, options.suite.settings, given,
+               options.compareWith.empty() ? "--engine" : "--compare-with");
 }
 
 /// A saved command line. It is applied again when the config changes, or with the settings of a failure.
@@ -108,6 +156,7 @@ struct CommandLine {
   Given given;
   /// The name and value of each flag that the command line or the config set, in order.
   std::vector<std::pair<std::string, std::string>> values;
+  bool choosesEngine = false;
 };
 
 /// Applies the project's config to `options`, except for the flags that are `given`. Returns the flags.
@@ -140,6 +189,7 @@ void describeSetup(RunOptions& options, const CommandLine& line) {
     if (isRemembered(name, setting != nullptr && !isDefault(*setting, configured)))
       options.setup.flags[name].push_back(value);
   }
+  if (options.suite.players.engine.isBridged()) options.setup.playerFlag = RunSetup::onOrkige;
 }
 
 /// Applies the command line to the project's current config. If `failed` is set, the options also get its
@@ -160,6 +210,11 @@ RunOptions readAgain(const CommandLine& line, const RunSetup* failed) {
     }
   }
   const Flags flags = configure(options, whole.given);
+  // A failure goes back to its own engine, unless the command line says where to run.
+  const bool onOrkige = failed != nullptr && failed->playerFlag == RunSetup::onOrkige;
+  if (failed != nullptr && failed->hasOwnPlayers() && !line.choosesEngine &&
+      onOrkige != options.suite.players.engine.isBridged())
+    whole.values.emplace_back("--engine", whole.given["--engine"] = onOrkige ? orkigeEngine : headlessEngine);
   for (const auto& [name, value] : whole.values) {
     for (const Flag& flag : flags) {
       if (flag.name() == name) flag.apply(value);
@@ -188,9 +243,11 @@ CommandSpec runCommand(const std::string& program) {
                       [options, line, flags](const Given& given) {
                         complete(*options, flags, given);
                         line->given = given;
+                        line->choosesEngine = options->choosesEngine;
                         describeSetup(*options, *line);
                         options->withSetup = [&](const RunSetup& setup) { return readAgain(*line, &setup); };
                         startLogging(options->suite.logLevel);
+                        if (!options->compareWith.empty()) return compareEngines(*options);
                         if (!options->watch) return runSuite(*options);
                         return watchSuite(*options, [&] {
                           // Withdraw the old reports first, because a round is rejected if the config or the

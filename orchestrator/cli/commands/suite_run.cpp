@@ -1,7 +1,10 @@
 #include "orchestrator/cli/commands/suite_run.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/cli/commands/failed_tests.h"
 #include "orchestrator/cli/commands/player_choice.h"
 #include "orchestrator/cli/commands/private_server.h"
@@ -37,23 +40,13 @@ std::string runnerOf(const RunOptions& options) {
   const char* noun = players.stock ? "stock player" : "player";
   if (options.launch.onCluster())
     return counted(options.launch.clusterPlayers(), noun) + " on " + options.launch.clusterName();
+  if (players.engine.isBridged()) return counted(playerCount(players), noun) + " on " + players.engine.name;
   const std::string& server = options.remote.server.address;
   return server.empty() ? counted(playerCount(players), noun) : "the players of " + server;
 }
 
 ConsoleOptions consoleFor(const RunOptions& options) {
-  const PlayerOptions& players = options.suite.players;
-  const Endpoint& server = options.remote.server;
-  std::string command = shellQuote(options.program) + " run --project " + shellQuote(options.suite.project);
-  const auto add = [&](const char* name, const std::string& value) {
-    if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
-  };
-  add("--player", players.program);
-  add("--stock-player", players.stock.value_or(""));
-  for (const auto& label : players.labels) add("--label", labelText({label}));
-  add("--server", server.address);
-  add("--credentials", server.credentials);
-  return {.command = command, .runner = runnerOf(options)};
+  return {.command = commandOf(options), .runner = runnerOf(options)};
 }
 
 /// Writes the reports even though nothing runs, so that older ones are not mistaken for this run's.
@@ -79,7 +72,7 @@ int runHere(const RunOptions& options, const Project& project, Discovery found, 
   const History history = historyIn(options.output.artifact.stateDir);
   const std::unique_ptr<Reporter> recorder = history.recorder();
   const std::string name = newRunName();
-  log.addReporter(*recorder);
+  if (options.addsToHistory) log.addReporter(*recorder);
   log.begin(project, found, suite.settings, started, name);
 
   PlayerOptions players = suite.players;
@@ -148,6 +141,28 @@ int runOnce(RunOptions options, const LocalRunner& runner, RerunProgress& progre
 }
 
 }  // namespace
+
+std::string commandOf(const RunOptions& options) {
+  const PlayerOptions& players = options.suite.players;
+  const Endpoint& server = options.remote.server;
+  std::string command = shellQuote(options.program) + " run --project " + shellQuote(options.suite.project);
+  const auto add = [&](const char* name, const std::string& value) {
+    if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
+  };
+  add("--player", players.program);
+  add("--stock-player", players.stock.value_or(""));
+  if (!options.compareWith.empty()) {
+    add("--compare-with", options.compareWith);
+    if (options.tolerance != RunOptions().tolerance) add("--tolerance", fmt::format("{}", options.tolerance));
+  } else if (players.engine.isBridged() || options.namesEngine) {
+    add("--engine", players.engine.name);
+  }
+  command += engineCommandFlags(players.engine);
+  for (const auto& label : players.labels) add("--label", labelText({label}));
+  add("--server", server.address);
+  add("--credentials", server.credentials);
+  return command;
+}
 
 int runSuite(const RunOptions& options, const LocalRunner& runner) {
   RerunProgress progress;

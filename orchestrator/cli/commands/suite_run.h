@@ -23,15 +23,26 @@ struct RunOptions {
   uint32_t smokeFrames = 120;
   bool failed = false;
   bool watch = false;
+  /// The real engine of --compare-with, or empty. If it is set, `suite.players.engine` is that engine too.
+  std::string compareWith;
+  double tolerance = 0.01;
+  bool addsToHistory = true;
   /// What the command line and the environment add to the project's config. A failure is stored with it.
   RunSetup setup;
   /// The tags and exclusions that come from the project's config, without those of the command line.
   Selection configured;
   /// Whether the command line has --require or --each.
   bool choosesLabels = false;
+  /// Whether the command line says where the tests run, and whether a rerun has to say --engine even if it is
+  /// the headless one, to override the config.
+  bool choosesEngine = false;
+  bool namesEngine = false;
   /// Rebuilds the options of this command line, adding the environment and flags of another setup.
   std::function<RunOptions(const RunSetup&)> withSetup;
 };
+
+/// Returns the command that starts this run, without its settings and selection.
+std::string commandOf(const RunOptions& options);
 
 using LocalRunner = std::function<decltype(runLocally)>;
 
@@ -39,6 +50,9 @@ using LocalRunner = std::function<decltype(runLocally)>;
 /// it makes one run for each set of stored settings, until one fails. `runner` is not called if the run is
 /// remote or needs no player. Throws Error only before the artifact is created.
 int runSuite(const RunOptions& options, const LocalRunner& runner = runLocally);
+
+/// Executes --compare-with, and returns the exit code. Throws Error only before the artifact is created.
+int compareEngines(const RunOptions& options);
 
 /// Runs the suite, and again on each save, until interrupted. Each round gets its options from `readOptions`,
 /// which may throw Error. Throws Error if the project cannot be opened or watched at first.

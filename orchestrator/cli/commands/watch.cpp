@@ -44,8 +44,8 @@ CancelReason cutBy(const std::string& change) {
 }
 
 bool areAlike(const PlayerOptions& a, const PlayerOptions& b) {
-  return std::tie(a.count, a.labels, a.heartbeatTimeoutSeconds, a.connectTimeoutSeconds) ==
-         std::tie(b.count, b.labels, b.heartbeatTimeoutSeconds, b.connectTimeoutSeconds);
+  return std::tie(a.count, a.engine, a.labels, a.heartbeatTimeoutSeconds, a.connectTimeoutSeconds) ==
+         std::tie(b.count, b.engine, b.labels, b.heartbeatTimeoutSeconds, b.connectTimeoutSeconds);
 }
 
 class Watcher {

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "orchestrator/cli/commands/commands.h"
+#include "orchestrator/cli/commands/engine_choice.h"
 #include "orchestrator/cli/commands/options.h"
 #include "orchestrator/cli/commands/player_choice.h"
 #include "orchestrator/engines/bridge.h"
@@ -32,16 +33,16 @@ int work(WorkerOptions& options) {
   const std::vector<std::string> ignored = dropEngineVariables();
   // Check the address and credentials here, or else every player would fail with the same error.
   const Dialler checked(server);
-  // A stock player may be a wrapper for a device that runs one app at a time, so the default is one.
+  // A real engine may be on a device that runs one app at a time, so the default is one.
   const size_t count =
-      options.players.stock ? options.players.count.value_or(1) : playerCount(options.players);
+      options.players.areBridges() ? options.players.count.value_or(1) : playerCount(options.players);
 
   startLogging(options.logLevel);
   for (const std::string& warning : ignored) spdlog::warn("{}", warning);
   raiseDescriptorLimit();
   EventLoop loop;
   std::optional<SocketFolder> scratch;
-  if (options.players.stock) scratch.emplace();
+  if (options.players.areBridges()) scratch.emplace();
   const auto launcher = launcherFor(loop, options.players, options.dial, scratch ? scratch->path() : "");
   launcher->launchForWorker();
   std::optional<Worker> worker;
@@ -73,9 +74,11 @@ CommandSpec workerCommand() {
               logLevelFlag(options->logLevel)};
   addGroup(flags, "Players", playerFlags(options->players, 1));
   flags.push_back(stockPlayerFlag(options->players));
+  addEngineFlags(flags, options->players);
   addGroup(flags, "For each player", dialFlags(options->dial));
   CommandSpec command{"worker", "Keep players alive on this machine, for a server", flags, "",
                       [options](const Given& given) {
+                        settleEngine(options->players, {}, given);
                         requireStockCanRun(options->players, {}, given);
                         return work(*options);
                       }};

@@ -76,6 +76,7 @@ std::string narrowingFlags(const Selection& selection) {
 RerunCommand::RerunCommand(const std::string& program, RunSettings settings, const Content* content) {
   const StringMap config = configKeys(content);
   configHasEach_ = config.contains("each");
+  configHasEngine_ = config.contains("engine");
   const std::string variables = takeVariablesAsFlags(config, settings.environment);
   start_ = printable(commandWithSettings(program, settings) + variables + configOverrides(config, settings) +
                      narrowingFlags(settings.selection));
@@ -88,6 +89,15 @@ std::string RerunCommand::flagsFor(const TestRecord& test) const {
   for (const auto& label : id.variant.values)
     flags += (configHasEach_ ? "--each " : "--require ") + shellQuote(labelText({label})) + " ";
   return flags + selectorFor(id);
+}
+
+std::string RerunCommand::engineFlag(const std::string& engines) const {
+  const std::string name = soleEngine(engines);
+  return name == "orkige" || (name == "headless" && configHasEngine_) ? " --engine " + name : "";
+}
+
+std::string soleEngine(const std::string& engines) {
+  return engines.find(", ") == std::string::npos ? engines.substr(0, engines.find(' ')) : "";
 }
 
 std::string selectorFor(const TestId& test) {

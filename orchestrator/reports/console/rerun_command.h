@@ -21,11 +21,18 @@ class RerunCommand {
   [[nodiscard]] const std::string& start() const { return start_; }
   /// Returns the flags that follow `start` for one test.
   [[nodiscard]] std::string flagsFor(const TestRecord& test) const;
+  /// Returns what `start` lacks if its program names no engine: " --engine NAME", or "" if the project's
+  /// default is right. `engines` is from the run's summary.
+  [[nodiscard]] std::string engineFlag(const std::string& engines) const;
 
  private:
   std::string start_;
   bool configHasEach_ = false;
+  bool configHasEngine_ = false;
 };
+
+/// Returns the name of the engine in a summary's `engine`, or "" if that names none or several.
+std::string soleEngine(const std::string& engines);
 
 /// Returns the flag that runs a test again, as narrowly as a command line can name it.
 std::string selectorFor(const TestId& test);

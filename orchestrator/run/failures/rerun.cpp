@@ -50,7 +50,10 @@ void keepExisting(const Failures& earlier, const Discovery& suite, const StringM
 
 /// Returns the failure's settings plus the request's flags, or only the latter for another kind of player.
 RerunSettings settingsFor(const Failure& failure, const RerunRequest& request) {
-  if (!failure.setup || failure.setup->playerFlag != request.setup.playerFlag) return {request.setup};
+  if (!failure.setup) return {request.setup};
+  const bool restoresEngine =
+      !request.choosesEngine && failure.setup->hasOwnPlayers() && request.setup.hasOwnPlayers();
+  if (failure.setup->playerFlag != request.setup.playerFlag && !restoresEngine) return {request.setup};
   RerunSettings settings{*failure.setup};
   for (const auto& [flag, values] : request.setup.flags) settings.setup.flags[flag] = values;
   if (!request.choosesLabels && !asksFor(request.settings, failure.labels)) settings.needs = failure.labels;

@@ -27,6 +27,8 @@ struct RerunRequest {
   bool choosesLabels = false;
   /// The settings of the runs that this command has already made.
   std::set<RerunSettings> done;
+  /// The command line says where the tests run. Otherwise each failure goes back to the engine that it had.
+  bool choosesEngine = false;
 };
 
 /// The next run of --failed. It uses the settings of the most recent failure whose settings are not `done`.

@@ -15,9 +15,14 @@ struct RunSetup {
   NameMap<std::vector<std::string>> flags;
   /// Orkige's environment variables.
   StringMap environment;
-  /// "--player" or "--stock-player" if one was given. The program's path is not stored, so that a stored file
-  /// can never start a program.
+  /// "--player" or "--stock-player" if one was given, or `onOrkige` even if the config chose that engine. The
+  /// program's path is not stored, so that a stored file can never choose a program to start.
   std::string playerFlag;
+
+  static constexpr const char* onOrkige = "--engine orkige";
+
+  /// Whether the players were our own, on either engine.
+  [[nodiscard]] bool hasOwnPlayers() const { return playerFlag.empty() || playerFlag == onOrkige; }
 
   /// Whether a result under this setup supersedes a failure under `failed`. The limits on time and memory are
   /// compared only if `byLimit` is set.

@@ -19,7 +19,10 @@ std::string endingOf(const Verdict& verdict) {
 
 void Recording::record(const Record& record) {
   if (const auto* meta = std::get_if<MetaRecord>(&record)) settings_ = meta->settings;
-  ended_ = ended_ || std::holds_alternative<SummaryRecord>(record);
+  if (const auto* summary = std::get_if<SummaryRecord>(&record)) {
+    ended_ = true;
+    engine_ = summary->engine;
+  }
   if (const auto* traced = std::get_if<TraceRecord>(&record)) {
     const auto found = takes_.find(testKey(traced->file, traced->name));
     if (found != takes_.end()) found->second = {found->second.declaredKey, latest_, traced->trace};
@@ -39,6 +42,7 @@ void Recording::record(const Record& record) {
   }
   latest_ = test->verdict;
   latest_.output.clear();
+  latest_.screenshots.clear();
   if (Take& take = takes_[key]; !take.trace) take = {testKey(test->file, declared), latest_};
 }
 

@@ -25,6 +25,8 @@ class Recording final : public Reporter {
   void record(const Record& record) override;
 
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
+  /// The engines that the summary names, or "" if there is no summary.
+  [[nodiscard]] const std::string& engine() const { return engine_; }
   /// Whether the run has a summary and was not cut short.
   [[nodiscard]] bool whole() const { return ended_ && !errors_.contains(""); }
   /// The map's keys come from testKey.
@@ -39,6 +41,7 @@ class Recording final : public Reporter {
  private:
   Selection selection_;
   RunSettings settings_;
+  std::string engine_;
   std::map<std::string, Take> takes_;
   Verdict latest_;
   std::vector<std::string> otherKeys_;

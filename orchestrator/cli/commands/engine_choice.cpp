@@ -1,0 +1,97 @@
+#include "orchestrator/cli/commands/engine_choice.h"
+
+#include <fmt/core.h>
+
+#include "orchestrator/cli/commands/player_choice.h"
+#include "orchestrator/engines/stock_command.h"
+#include "proto/base/error.h"
+#include "proto/base/text.h"
+
+namespace testd {
+namespace {
+
+/// Returns each --engine-* flag that is set, with its value.
+StringMap engineValues(const EngineOptions& engine) {
+  StringMap values{{"--engine-command", engine.command},
+                   {"--engine-push", engine.push},
+                   {"--engine-pull", engine.pull},
+                   {"--engine-port", engine.port != 0 ? std::to_string(engine.port) : ""}};
+  std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
+  return values;
+}
+
+void requireEngineSupports(const PlayerOptions& players, const RunSettings& settings, const Given& given,
+                           const std::string& choice) {
+  const auto refuse = [&](const char* flag, const char* reason, const char* where) {
+    throw InputError(fmt::format("{} cannot be used with {}: {}", flag, choice, reason),
+                     fmt::format("leave out {}{}, or run on the headless engine", flag, where));
+  };
+  if (players.stock || !players.program.empty())
+    refuse(players.stock ? "--stock-player" : "--player", "a run has one kind of player", "");
+  if (const auto [flag, reason] = engineObjection(players.engine.name, settings, given); flag != nullptr)
+    refuse(flag, reason, given.contains(flag) ? "" : " (orkige-test.toml sets it)");
+}
+
+void requireEngineCommands(const EngineOptions& engine, const Given& given, const std::string& choice) {
+  if (engine.command.empty()) {
+    throw InputError(choice + " needs the command that starts Orkige's player",
+                     fmt::format("give {} --engine-command CMD, or set ORKIGE_ENGINE_COMMAND", choice));
+  }
+  stockCommand(engine.command, "--engine-command");
+  if (!engine.push.empty() || given.contains("--engine-push")) stockCommand(engine.push, "--engine-push");
+  if (!engine.pull.empty() || given.contains("--engine-pull")) stockCommand(engine.pull, "--engine-pull");
+  if (engine.push.empty() != engine.pull.empty()) {
+    throw InputError(
+        engine.pull.empty() ? "--engine-push needs --engine-pull" : "--engine-pull needs --engine-push",
+        "files go both ways between this machine and a device");
+  }
+}
+
+}  // namespace
+
+void addEngineFlags(Flags& flags, PlayerOptions& players) {
+  addGroup(flags, "Engine", engineFlags(players.engine), Flag::Needs::ownPlayers);
+}
+
+std::string engineFlagIn(const Given& given) {
+  const auto first = given.lower_bound("--engine");
+  return first != given.end() && first->first.starts_with("--engine") ? first->first : "";
+}
+
+void overrideProjectsChoice(PlayerOptions& players, const Given& given, bool elsewhere) {
+  if (!given.contains("--engine") && (elsewhere || players.stock || !players.program.empty()))
+    players.engine.name = headlessEngine;
+  if (!given.contains("--jobs") && players.engine.suitsOnePlayer()) players.count.reset();
+}
+
+void settleEngine(PlayerOptions& players, const RunSettings& settings, const Given& given,
+                  const std::string& chosenBy) {
+  EngineOptions& engine = players.engine;
+  if (!engine.isBridged()) {
+    if (const StringMap values = engineValues(engine); !values.empty())
+      throw InputError(values.begin()->first + " has no effect on the headless engine",
+                       "add --engine orkige");
+    return;
+  }
+  if (engine.command.empty() && !given.contains("--engine-command"))
+    engine.command = environmentValue("ORKIGE_ENGINE_COMMAND");
+  const std::string choice = chosenBy + " " + engine.name;
+  requireEngineSupports(players, settings, given, choice);
+  requireEngineCommands(engine, given, choice);
+  if (engine.port != 0 && playerCount(players) > 1) {
+    throw InputError(
+        fmt::format("--engine-port is for one player, and there would be {}", playerCount(players)),
+        settings.checkDeterminism
+            ? "--check-determinism takes two; without --engine-port each finds a free port"
+            : "use -j1, or leave out --engine-port so that each finds a free port");
+  }
+}
+
+std::string engineCommandFlags(const EngineOptions& engine) {
+  std::string flags;
+  for (const auto& [name, value] : engineValues(engine))
+    flags += fmt::format(" {} {}", name, shellQuote(value));
+  return flags;
+}
+
+}  // namespace testd
