@@ -157,7 +157,8 @@ class StockBridge final : public Bridge {
   bool saysHeadless() {
     const Workspace workspace(nextFolder());
     StockLog log;
-    StockProcess process(specFor({"--version"}, {}, workspace), daemons_, std::bind_front(&StockLog::feed, &log));
+    StockProcess process(specFor({"--version"}, {}, workspace), daemons_,
+                         std::bind_front(&StockLog::feed, &log));
     std::optional<ChildExit> exit;
     while (!exit && !stopping() && process.silentSeconds() < versionSeconds) exit = process.step();
     process.stop(/*finished=*/exit.has_value());
@@ -225,7 +226,8 @@ class StockBridge final : public Bridge {
 }  // namespace
 
 int runBridge(const BridgeOptions& options) {
-  return serveAsBridge(options, [&](const fs::path& scratch) { return std::make_unique<StockBridge>(options, scratch); });
+  return serveAsBridge(
+      options, [&](const fs::path& scratch) { return std::make_unique<StockBridge>(options, scratch); });
 }
 
 }  // namespace testd

@@ -34,7 +34,8 @@ void Daemons::drain() {
   std::erase_if(pipes_, [](const Descriptor& pipe) { return !pipe; });
 }
 
-StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons, std::function<void(std::string_view)> onOutput)
+StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons,
+                           std::function<void(std::string_view)> onOutput)
     : daemons_(daemons),
       onOutput_(std::move(onOutput)),
       spared_(Orphans::runningOutside(0)),

@@ -27,7 +27,8 @@ class Daemons {
   Orphans orphans_;
 };
 
-/// One process of Orkige's own player. Only one may exist at a time, and the only other children may be `daemons`.
+/// One process of Orkige's own player. Only one may exist at a time, and the only other children may be
+/// `daemons`.
 class StockProcess {
  public:
   /// Starts the process, with its stdout and stderr going to `onOutput`. Keeps `daemons`. Throws Error.

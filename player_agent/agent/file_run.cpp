@@ -26,7 +26,8 @@ class FileRun final : public UnitRun, private FileState {
     tests = std::move(declared_);
     if (lease_.portability) {
       Portability portability(*session_);
-      for (size_t i = 0; i < tests.size(); ++i) tests[i].unportable = portability.objectionsTo(suite().tests()[i]);
+      for (size_t i = 0; i < tests.size(); ++i)
+        tests[i].unportable = portability.objectionsTo(suite().tests()[i]);
     }
     return std::nullopt;
   }

@@ -123,7 +123,8 @@ void GroupRun::searchAfter(const Test& test) {
 
 void GroupRun::leave(Group& group, const Test& last) {
   auto& hooks = group.hooks.at(static_cast<size_t>(Hook::afterAll));
-  const std::string name = hooks.empty() ? group.prefix + "afterAll" : state_.suite().afterAllName(group, last);
+  const std::string name =
+      hooks.empty() ? group.prefix + "afterAll" : state_.suite().afterAllName(group, last);
   if (culprits_.contains(name)) {
     if (hooks.empty()) return;
     hooks.clear();
@@ -149,9 +150,10 @@ std::optional<Verdict> listTests(const Suite& suite, const Lease& lease, const S
 Verdict declaredOtherTests(const std::string& file) {
   return Verdict::error(
       Cause::load,
-      file + ": this file declared other tests than on its first pass. It is loaded again for each "
-             "play-mode test, so its names must not depend on the clock or on addresses, and it must "
-             "not be edited during a run");
+      file +
+          ": this file declared other tests than on its first pass. It is loaded again for each "
+          "play-mode test, so its names must not depend on the clock or on addresses, and it must "
+          "not be edited during a run");
 }
 
 std::vector<LeaseEvent> hookEvents(LeaseId lease, const std::string& name, Verdict verdict) {

@@ -16,7 +16,8 @@ class FileState {
  public:
   virtual ~FileState() = default;
 
-  /// Declares the file in a fresh state, and fills in `tests` as listTests does. Returns a verdict if that fails.
+  /// Declares the file in a fresh state, and fills in `tests` as listTests does. Returns a verdict if that
+  /// fails.
   virtual std::optional<Verdict> declareAfresh(std::vector<Declaration>& tests) = 0;
   virtual Suite& suite() = 0;
   /// Runs the steps of `test`, or those that leave a describe after it. `name` is that of their result.
@@ -74,8 +75,8 @@ class GroupRun {
   size_t searchFrom_ = 0;
 };
 
-/// Fills `tests` with those of a file that has just been declared. Returns an error if their names differ from
-/// those of an earlier pass.
+/// Fills `tests` with those of a file that has just been declared. Returns an error if their names differ
+/// from those of an earlier pass.
 std::optional<Verdict> listTests(const Suite& suite, const Lease& lease, const Selector& selector,
                                  std::vector<Declaration>& tests);
 

@@ -9,8 +9,8 @@
 
 namespace testd {
 
-/// Runs the steps of one test and its hooks, or of one describe's afterAll. Problems go to the session's judge, on
-/// which the caller calls `begin` and `finish`.
+/// Runs the steps of one test and its hooks, or of one describe's afterAll. Problems go to the session's
+/// judge, on which the caller calls `begin` and `finish`.
 class TestRun {
  public:
   TestRun(Session& session, TestSteps steps, const TestOptions& options)

@@ -95,7 +95,8 @@ void UnitRun::closeFile() {
 }
 
 void UnitRun::reportHook(std::string name, Verdict verdict) {
-  for (LeaseEvent& event : hookEvents(lease_.id, name, std::move(verdict))) context_.link.send(std::move(event));
+  for (LeaseEvent& event : hookEvents(lease_.id, name, std::move(verdict)))
+    context_.link.send(std::move(event));
 }
 
 }  // namespace testd

@@ -21,6 +21,7 @@ int runTests(const StandaloneOptions& options) {
 }
 
 int serveAsAgent(const DialOptions& /*options*/) { refuse(); }
+int serveAsBridge(int /*argc*/, char** /*argv*/) { refuse(); }
 int printApiReference() { refuse(); }
 const char* buildDescription() { return "headless, built without scripting"; }
 

@@ -89,11 +89,9 @@ CommandSpec workerCommand() {
 CommandSpec bridgeCommand() {
   const auto options = std::make_shared<BridgeOptions>();
   options->dial.name = "bridge";
-  Flags flags = dialFlags(options->dial);
+  Flags flags = bridgeFlags(*options);
   addGroup(flags, flags.front().group,
-           {flag::text("--stock-player", "CMD", options->stockPlayer, "Orkige's own player"),
-            flag::text("--agent", "ADDR", options->dial.endpoint.address, "The orchestrator"),
-            flag::text("--scratch", "DIR", options->scratch, "The launcher's temporary folder")});
+           {flag::text("--stock-player", "CMD", options->stockPlayer, "Orkige's own player")});
   return {"bridge", "", flags, "", [options](const Given&) {
             // A stock player must get only the engine variables that its run specifies.
             dropEngineVariables();

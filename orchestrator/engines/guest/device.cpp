@@ -29,7 +29,8 @@ Device::Device(const EngineOptions& options, std::function<bool()> shouldAbandon
       folder_("orkige-testd-" + newSecret().substr(0, folderDigits)),
       shouldAbandon_(std::move(shouldAbandon)) {}
 
-void Device::push(const std::filesystem::path& changed, const std::set<std::string>& removed, double seconds) const {
+void Device::push(const std::filesystem::path& changed, const std::set<std::string>& removed,
+                  double seconds) const {
   std::vector<std::string> arguments{folder_, changed};
   arguments.insert(arguments.end(), removed.begin(), removed.end());
   run("--engine-push", push_, arguments, seconds);
@@ -48,8 +49,8 @@ void Device::clear(const std::filesystem::path& emptyFolder) {
   }
 }
 
-void Device::run(const char* flag, std::vector<std::string> command, const std::vector<std::string>& arguments,
-                 double seconds) const {
+void Device::run(const char* flag, std::vector<std::string> command,
+                 const std::vector<std::string>& arguments, double seconds) const {
   command.insert(command.end(), arguments.begin(), arguments.end());
   ChildProcess child({.arguments = std::move(command)});
   const Descriptor output = child.takeOutput();

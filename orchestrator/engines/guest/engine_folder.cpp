@@ -38,7 +38,8 @@ void EngineFolder::write(const std::string& path, std::string_view bytes) {
   const fs::path draft = root_ / "draft";
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
   if (const int problem = file ? writeAll(file.get(), bytes) : errno; problem != 0)
-    throw Error("cannot write " + draft.string() + ": " + errnoText(problem), "free some space, or set TMPDIR");
+    throw Error("cannot write " + draft.string() + ": " + errnoText(problem),
+                "free some space, or set TMPDIR");
   if (!files_.contains(path)) fs::create_directories((local() / path).parent_path());
   // Some file systems write a file to disk at once if it is renamed over another.
   fs::remove(local() / path);
@@ -58,7 +59,8 @@ void EngineFolder::remove(const std::string& path) {
   // A later project may have a file where this one has a folder, so empty folders go too.
   std::error_code notEmpty;
   fs::path each = path;
-  for (; !each.empty() && fs::remove(local() / each, notEmpty); each = each.parent_path()) removed_.insert(each);
+  for (; !each.empty() && fs::remove(local() / each, notEmpty); each = each.parent_path())
+    removed_.insert(each);
   changed_.erase(path);
 }
 
@@ -94,7 +96,7 @@ void EngineFolder::flush(double seconds) {
 std::optional<std::string> EngineFolder::take(const std::string& path, size_t limit, double seconds) {
   if (path.find('/') != std::string::npos || !isProjectRelative(path)) return std::nullopt;
   if (device_) device_->pull(path, local() / path, seconds);
-  FileRead read = readFile(local() / path, limit);
+  FileRead read = FolderContent(local()).read(path, limit);
   remove(path);
   return read ? std::optional(std::move(read.bytes)) : std::nullopt;
 }

@@ -12,7 +12,8 @@ namespace {
 
 class GuestBridge final : public Bridge {
  public:
-  GuestBridge(const BridgeOptions& options, const std::string& name, std::unique_ptr<guest::GuestEngine> engine)
+  GuestBridge(const BridgeOptions& options, const std::string& name,
+              std::unique_ptr<guest::GuestEngine> engine)
       : Bridge(options, name), name_(name), engine_(std::move(engine)) {
     engine_->shouldAbandon = [this] { return stopping() || link_->revoked(); };
   }
@@ -20,8 +21,9 @@ class GuestBridge final : public Bridge {
  private:
   void take(const Work& work) override {
     if (const auto [flag, reason] = engineObjection(name_, work.run->settings); flag != nullptr) {
-      throw InputError(fmt::format("{} cannot be used on the player {}: {}", flag, options_.dial.name, reason),
-                       fmt::format("leave out {}, or add --require engine=headless", flag));
+      throw InputError(
+          fmt::format("{} cannot be used on the player {}: {}", flag, options_.dial.name, reason),
+          fmt::format("leave out {}, or add --require engine=headless", flag));
     }
     try {
       if (!runner_ || runner_->run() != work.run) runner_.emplace(*engine_, *link_, work);
@@ -51,7 +53,8 @@ class GuestBridge final : public Bridge {
 
 int runGuestBridge(const BridgeOptions& options, const EngineOptions& engine, EngineMaker make) {
   return serveAsBridge(options, [&](const std::filesystem::path& scratch) {
-    return std::make_unique<GuestBridge>(options, engine.name, make(engine, scratch / fmt::format("engine-{}", ::getpid())));
+    return std::make_unique<GuestBridge>(options, engine.name,
+                                         make(engine, scratch / fmt::format("engine-{}", ::getpid())));
   });
 }
 

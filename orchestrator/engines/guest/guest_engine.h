@@ -24,8 +24,8 @@ struct EngineLost {
 /// The lease was revoked, or the bridge is stopping.
 struct Abandoned {};
 
-/// The bridge's half of an adapter: one kind of engine, with the guest inside it. It has one process at a time.
-/// Any method that waits may throw EngineLost or Abandoned, and the process has then ended.
+/// The bridge's half of an adapter: one kind of engine, with the guest inside it. It has one process at a
+/// time. Any method that waits may throw EngineLost or Abandoned, and the process has then ended.
 class GuestEngine {
  public:
   virtual ~GuestEngine() = default;
@@ -42,8 +42,8 @@ class GuestEngine {
   virtual void idle() = 0;
 
   /// Returns the guest's next message, after answering those that only this adapter knows. A line of the
-  /// engine's log comes as a `print`, or as a `loggedError` if it reports an error of the game's. The guest has
-  /// `seconds` for each message other than those two.
+  /// engine's log comes as a `print`, or as a `loggedError` if it reports an error of the game's. The guest
+  /// has `seconds` for each message other than those two.
   virtual Message next(double seconds) = 0;
   /// Answers the guest's last question.
   virtual void answer(const Json& table) = 0;
@@ -54,10 +54,11 @@ class GuestEngine {
   /// Returns why the engine cannot run a test with these options, or "".
   [[nodiscard]] virtual std::string objectionTo(const TestOptions& options) const = 0;
 
-  /// Returns a file that the guest has written, and removes it. Returns nothing if it is missing or too large.
+  /// Returns a file that the guest has written, and removes it. Returns nothing if it is missing or too
+  /// large.
   virtual std::optional<std::string> takeFile(const std::string& name, size_t limit) = 0;
-  /// Adds what the engine recorded of the last test to its frames, which count from 1. Returns false if some of
-  /// that is missing.
+  /// Adds what the engine recorded of the last test to its frames, which count from 1. Returns false if some
+  /// of that is missing.
   virtual bool addRecording(std::vector<TraceFrame>& frames) = 0;
 
   /// Checked while waiting. If it returns true, the wait throws Abandoned.

@@ -34,7 +34,9 @@ const Json& Message::part(const char* key) const {
   return fields.contains(key) ? fields.at(key) : empty;
 }
 
-std::vector<std::string> Message::texts(const char* key) const { return {part(key).begin(), part(key).end()}; }
+std::vector<std::string> Message::texts(const char* key) const {
+  return {part(key).begin(), part(key).end()};
+}
 
 std::optional<Message> parseMessage(std::string_view line) {
   const size_t space = std::min(line.find(' '), line.size());

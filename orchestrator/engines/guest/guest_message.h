@@ -9,9 +9,10 @@
 
 /// The channel between a bridge and its guest.
 ///
-/// The guest prints each message as one line: the mark below, the message's kind, a space, and a JSON object. In
-/// its strings, each byte that JSON would escape or that is not ASCII is written as %XX, so any Lua string
-/// survives. A message with a `serial` is a question, and the guest waits for the answer, which is a Lua table.
+/// The guest prints each message as one line: the mark below, the message's kind, a space, and a JSON object.
+/// In its strings, each byte that JSON would escape or that is not ASCII is written as %XX, so any Lua string
+/// survives. A message with a `serial` is a question, and the guest waits for the answer, which is a Lua
+/// table.
 namespace testd::guest {
 
 using Json = nlohmann::json;

@@ -16,8 +16,8 @@ constexpr size_t comparedBytes = 200;
 Raised GuestRules::note(const Message& report) {
   const Message ruling{.fields = report.part("ruling")};
   known_.push_front({clip(report.text("message"), limits::messageBytes),
-                     {ruling.flag("isFailure"), ruling.flag("xfail"), ruling.flag("allowed"), ruling.flag("expected"),
-                      ruling.text("doubt"), ruling.text("doubtIfAllowed")},
+                     {ruling.flag("isFailure"), ruling.flag("xfail"), ruling.flag("allowed"),
+                      ruling.flag("expected"), ruling.text("doubt"), ruling.text("doubtIfAllowed")},
                      report.text("hint")});
   if (known_.size() > mostKnown) known_.pop_back();
   return {known_.front().message, report.text("stack")};
@@ -30,7 +30,8 @@ void GuestRules::addUnmentioned(const Message& report) {
 bool GuestRules::repeatsAReport(std::string_view line) const {
   return std::ranges::any_of(known_, [&](const Known& each) {
     const std::string_view message = each.message;
-    return line.find(message.substr(0, std::min(message.find_first_of({"\n\r\0", 3}), comparedBytes))) != line.npos;
+    return line.find(message.substr(0, std::min(message.find_first_of({"\n\r\0", 3}), comparedBytes))) !=
+           line.npos;
   });
 }
 
@@ -49,7 +50,8 @@ bool GuestRules::mentions(std::string_view text, std::string_view wanted) {
 }
 
 std::optional<std::string> GuestRules::hint(std::string_view message) {
-  const auto found = std::ranges::find_if(known_, [&](const Known& each) { return message.starts_with(each.message); });
+  const auto found =
+      std::ranges::find_if(known_, [&](const Known& each) { return message.starts_with(each.message); });
   return found != known_.end() && !found->hint.empty() ? std::optional(found->hint) : std::nullopt;
 }
 

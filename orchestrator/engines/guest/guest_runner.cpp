@@ -19,14 +19,16 @@ bool hasFailure(const Played& played) {
 
 /// Returns the warning for work that failed in a warm process, and not in a new one.
 std::string leakWarning(const Verdict& warm) {
-  return "it failed in a player that had run other tests, but not in a new one, so state may leak between tests "
+  return "it failed in a player that had run other tests, but not in a new one, so state may leak between "
+         "tests "
          "(--isolation process prevents that). It failed with: " +
          warm.message.substr(0, warm.message.find('\n'));
 }
 
 /// Returns what the source of a test's body shows that it needs, and no guest has.
 std::string objectionInSource(std::string_view source) {
-  const bool ticks = source.find(".privateWorld(") != source.npos || source.find(".sharedWorld(") != source.npos;
+  const bool ticks =
+      source.find(".privateWorld(") != source.npos || source.find(".sharedWorld(") != source.npos;
   return ticks ? "this engine has no worlds that a test can tick by hand" : "";
 }
 
@@ -44,7 +46,8 @@ class GuestRunner::File final : public FileState {
     if (void_) return void_;
     for (LeaseEvent& event : held_) runner_.link_.send(std::move(event));
     if (suspect && !failedNames_.contains(suspect->name))
-      runner_.link_.send({lease_.id, Warned{suspect->name, testKey(lease_.file, suspect->name) + ": " + leakWarning(suspect->verdict)}});
+      runner_.link_.send({lease_.id, Warned{suspect->name, testKey(lease_.file, suspect->name) + ": " +
+                                                               leakWarning(suspect->verdict)}});
     return std::nullopt;
   }
 
@@ -52,19 +55,21 @@ class GuestRunner::File final : public FileState {
   GuestSession& session() { return *runner_.session_; }
 
   std::optional<Verdict> declareAfresh(std::vector<Declaration>& tests) override {
-    if (auto failure = runner_.openSession(lease_.file, needsNew_).declare(lease_.portability)) return failure;
+    if (auto failure = runner_.openSession(lease_.file, needsNew_).declare(lease_.portability))
+      return failure;
     if (auto failure = listTests(suite(), lease_, runner_.selector_, tests)) return failure;
     for (size_t i = 0; lease_.portability && i < tests.size(); ++i) {
       const Test& test = suite().tests()[i];
-      for (const std::string& reason :
-           {runner_.engine_.objectionTo(*test.options), objectionInSource(session().suite()->sourceOf(test))}) {
+      for (const std::string& reason : {runner_.engine_.objectionTo(*test.options),
+                                        objectionInSource(session().suite()->sourceOf(test))}) {
         if (!reason.empty()) tests[i].unportable.push_back(reason);
       }
     }
     return std::nullopt;
   }
 
-  Verdict runSteps(TestSteps steps, const std::string& /*name*/, const Test& test, const TestOptions& options) override {
+  Verdict runSteps(TestSteps steps, const std::string& /*name*/, const Test& test,
+                   const TestOptions& options) override {
     return void_ ? Verdict() : session().run(std::move(steps), test, options);
   }
 
@@ -124,7 +129,8 @@ void GuestRunner::runFile(Lease lease) {
   const std::vector<std::string> culprits = lease.without;
   std::optional<Finished> suspect;
   for (int tries = 1;; ++tries) {
-    auto failure = File(*this, lease, tries > 1 || lease.confirmStarts, tries >= mostDoubtfulTries).run(suspect);
+    auto failure =
+        File(*this, lease, tries > 1 || lease.confirmStarts, tries >= mostDoubtfulTries).run(suspect);
     if (!failure) return;
     if (!session_->wasLostInDoubt()) suspect = std::move(failure);
     lease.without = culprits;
@@ -137,7 +143,8 @@ std::optional<Verdict> GuestRunner::foregone(const Lease& lease, const Test* tes
   const std::string objection = engine_.objectionTo(*test->options);
   if (objection.empty()) return std::nullopt;
   const std::string reason = placeOfLine(lease.file, test->line) + objection;
-  return Verdict{.status = Status::skip, .message = reason, .warnings = {reason + ", so the test was skipped"}};
+  return Verdict{
+      .status = Status::skip, .message = reason, .warnings = {reason + ", so the test was skipped"}};
 }
 
 Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
@@ -184,7 +191,8 @@ void GuestRunner::runPlay(const Lease& lease) {
   if (played.trace) link_.send({lease.id, Traced{std::move(played.trace)}});
   for (Finished& hook : played.hooks) {
     if (lease.secondRun && !hook.verdict.isFailure()) continue;
-    for (LeaseEvent& event : hookEvents(lease.id, hook.name, std::move(hook.verdict))) link_.send(std::move(event));
+    for (LeaseEvent& event : hookEvents(lease.id, hook.name, std::move(hook.verdict)))
+      link_.send(std::move(event));
   }
 }
 

@@ -11,7 +11,9 @@ namespace {
 
 using Phase = Judge::Phase;
 
-int64_t seedFor(std::string_view name, uint64_t fileSeed) { return static_cast<int64_t>(stableHash(name, fileSeed)); }
+int64_t seedFor(std::string_view name, uint64_t fileSeed) {
+  return static_cast<int64_t>(stableHash(name, fileSeed));
+}
 
 }  // namespace
 
@@ -84,8 +86,8 @@ Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, P
   if (const std::string problem = engine_.chooseScene(test.options->scene); problem.empty()) {
     exchange(command);
   } else {
-    judge_.error(Cause::load, {fmt::format("{}the scene '{}' could not be loaded: {}", placeOfLine(file_, test.line),
-                                           test.options->scene, problem)});
+    judge_.error(Cause::load, {fmt::format("{}the scene '{}' could not be loaded: {}",
+                                           placeOfLine(file_, test.line), test.options->scene, problem)});
     close();
   }
   endAfterAll();
@@ -181,12 +183,14 @@ void GuestSession::handleProblem(const Message& message) {
   } else if (kind == "problem") {
     const std::string cause = message.text("cause");
     if (cause.empty()) return judge_.raised(rules_.note(message));
-    judge_.error(cause == "budget" ? Cause::budget : cause == "load" ? Cause::load : Cause::script,
+    judge_.error(cause == "budget" ? Cause::budget
+                 : cause == "load" ? Cause::load
+                                   : Cause::script,
                  rules_.note(message));
   } else if (kind == "sceneFailed") {
     if (judge_.decided()) return;
-    judge_.error(Cause::load, {fmt::format("{}the scene '{}' could not be loaded: the engine refused it", place,
-                                           test_->options->scene)});
+    judge_.error(Cause::load, {fmt::format("{}the scene '{}' could not be loaded: the engine refused it",
+                                           place, test_->options->scene)});
   } else if (kind == "interrupted") {
     judge_.error(Cause::incomplete, {place + "the engine ended the test before it had finished"});
   }
@@ -208,13 +212,15 @@ void GuestSession::enterStep(const TestStep& step) {
 }
 
 void GuestSession::endCall(bool returnedFalse) {
-  if (step_->phase == Phase::body && returnedFalse) judge_.warn(placeOfLine(file_, test_->line) + returnedFalseWarning);
+  if (step_->phase == Phase::body && returnedFalse)
+    judge_.warn(placeOfLine(file_, test_->line) + returnedFalseWarning);
   judge_.review();
 }
 
 void GuestSession::answerReview() {
   const bool mustStop = judge_.review() != nullptr;
-  const bool isForGroup = step_ != nullptr && (step_->kind == TestStep::Kind::enterGroup || step_->phase == Phase::beforeAll);
+  const bool isForGroup =
+      step_ != nullptr && (step_->kind == TestStep::Kind::enterGroup || step_->phase == Phase::beforeAll);
   if (mustStop && isForGroup && !plays()) {
     step_->group->forced = judge_.standing();
     if (unsupported_) step_->group->forced->warnings = {*unsupported_};
@@ -244,16 +250,18 @@ void GuestSession::keepScreenshot(const Message& message) {
   if (png && bytes + png->size() <= limits::screenshotBytesPerTest) {
     screenshots_.push_back({name, message.number("frame"), std::move(*png)});
   } else {
-    judge_.warn(fmt::format("{}a screenshot was left out: {}", placeOfLine(file_, test_ != nullptr ? test_->line : 0),
-                            png ? "the test has taken too many" : "the engine wrote none, or one of over 2 MiB"));
+    judge_.warn(
+        fmt::format("{}a screenshot was left out: {}", placeOfLine(file_, test_ != nullptr ? test_->line : 0),
+                    png ? "the test has taken too many" : "the engine wrote none, or one of over 2 MiB"));
   }
 }
 
 void GuestSession::reportLoss(const EngineLost& loss) {
   wasLostInDoubt_ = loss.isDoubtful;
-  const std::string what = loss.cause == Cause::timeout
-                               ? timeoutText(timeoutSeconds()) + ". The engine cannot stop a script, so it was ended"
-                               : "the engine " + loss.how;
+  const std::string what =
+      loss.cause == Cause::timeout
+          ? timeoutText(timeoutSeconds()) + ". The engine cannot stop a script, so it was ended"
+          : "the engine " + loss.how;
   endAfterAll();
   judge_.enter(Phase::tearDown);
   judge_.error(loss.cause, {placeOfLine(file_, test_ != nullptr ? test_->line : 0) + what});
@@ -265,7 +273,8 @@ void GuestSession::endAfterAll() {
 
 Verdict GuestSession::finish() {
   Verdict verdict = judge_.finish();
-  if (!verdict.isFailure()) std::erase_if(screenshots_, [](const Screenshot& each) { return each.name.empty(); });
+  if (!verdict.isFailure())
+    std::erase_if(screenshots_, [](const Screenshot& each) { return each.name.empty(); });
   verdict.screenshots = std::exchange(screenshots_, {});
   unsupported_.reset();
   step_ = nullptr;

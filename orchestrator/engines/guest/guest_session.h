@@ -28,8 +28,8 @@ class GuestSession {
   /// The engine must be waiting for a command. Keeps the references.
   GuestSession(GuestEngine& engine, const RunSettings& settings, std::string file);
 
-  /// Declares the whole file, and returns a verdict if that fails. If `withSources`, the suite knows the source
-  /// of each test.
+  /// Declares the whole file, and returns a verdict if that fails. If `withSources`, the suite knows the
+  /// source of each test.
   std::optional<Verdict> declare(bool withSources);
   [[nodiscard]] const std::shared_ptr<GuestSuite>& suite() const { return suite_; }
 
@@ -41,8 +41,8 @@ class GuestSession {
     bool picturesFailure = false;
     bool isSecondRun = false;
   };
-  /// Plays a test, and ends the session. Unless `declare` was called, `known` is from an earlier session, and the
-  /// guest declares only this test.
+  /// Plays a test, and ends the session. Unless `declare` was called, `known` is from an earlier session, and
+  /// the guest declares only this test.
   Played play(std::shared_ptr<GuestSuite> known, const Test& test, PlayOptions options);
 
   /// Ends a session that has played no test.

@@ -54,7 +54,8 @@ bool GuestSuite::agreesWith(const Message& declared, const Test& test) const {
   const Json& calls = declared.part("calls");
   if (declared.number("tests") != ownNames_.size() || calls.size() != 1) return false;
   const Message call{.fields = calls.front()};
-  return call.text("test") == ownNames_[numberOf(test) - 1] && call.number("group") == groupNumbers_.at(test.group);
+  return call.text("test") == ownNames_[numberOf(test) - 1] &&
+         call.number("group") == groupNumbers_.at(test.group);
 }
 
 std::string GuestSuite::sourceOf(const Test& test) const {
@@ -63,14 +64,16 @@ std::string GuestSuite::sourceOf(const Test& test) const {
 
 Json GuestSuite::describe(const TestStep& step) const {
   constexpr std::array kinds{"enterGroup", "beginTest", "call", "endScope"};
-  constexpr std::array phases{"setUp", "beforeAll", "beforeEach", "body", "afterEach", "afterAll", "tearDown"};
+  constexpr std::array phases{"setUp",     "beforeAll", "beforeEach", "body",
+                              "afterEach", "afterAll",  "tearDown"};
   Json described{{"kind", kinds.at(static_cast<size_t>(step.kind))},
                  {"phase", phases.at(static_cast<size_t>(step.phase))}};
   if (step.group == nullptr) return described;
   described["group"] = groupNumbers_.at(step.group);
   for (size_t kind = 0; kind < step.group->hooks.size(); ++kind) {
     const std::vector<Ref>& hooks = step.group->hooks.at(kind);
-    if (std::less_equal()(hooks.data(), step.function) && std::less()(step.function, hooks.data() + hooks.size()))
+    if (std::less_equal()(hooks.data(), step.function) &&
+        std::less()(step.function, hooks.data() + hooks.size()))
       described["hook"] = {kind + 1, step.function - hooks.data() + 1};
   }
   return described;

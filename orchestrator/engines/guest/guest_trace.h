@@ -18,8 +18,9 @@ class GuestTrace {
   /// Reads a `frame` message.
   void add(const Message& frame);
 
-  /// Call this last. If `verdict` is a failure, the last frame points at the line that failed. The trace has no
-  /// frame 0, since a guest cannot see a scene before its first frame. It is null if there are no frames at all.
+  /// Call this last. If `verdict` is a failure, the last frame points at the line that failed. The trace has
+  /// no frame 0, since a guest cannot see a scene before its first frame. It is null if there are no frames
+  /// at all.
   std::shared_ptr<const Trace> finish(GuestEngine& engine, const Verdict& verdict);
 
  private:

@@ -9,8 +9,8 @@
 
 namespace testd::guest {
 
-/// A connection to the debug port of Orkige's player, on this machine's loopback address. Each message is a line
-/// of JSON with a `type`, whose other values are strings or lists of strings.
+/// A connection to the debug port of Orkige's player, on this machine's loopback address. Each message is a
+/// line of JSON with a `type`, whose other values are strings or lists of strings.
 class DebugPort {
  public:
   /// Returns false if nothing listens there.

@@ -31,9 +31,9 @@ class OrkigeEngine final : public GuestEngine {
   OrkigeEngine(const EngineOptions& options, const std::filesystem::path& scratch)
       : command_(stockCommand(options.command, "--engine-command")),
         fixedPort_(options.port),
-        folder_(scratch, options.push.empty()
-                             ? std::nullopt
-                             : std::make_optional<Device>(options, [this] { return shouldAbandon(); })) {}
+        folder_(scratch, options.push.empty() ? std::nullopt : std::make_optional<Device>(options, [this] {
+                  return shouldAbandon();
+                })) {}
 
   void open(const Project& project, const RunSettings& settings) override {
     stop();
@@ -88,15 +88,16 @@ class OrkigeEngine final : public GuestEngine {
   }
 
   std::string chooseScene(const std::string& scene) override {
-    const FileRead read =
-        scene.empty() ? FileRead{.bytes = staged::emptyScene} : game_->content().read(scene, limits::sceneBytes);
+    const FileRead read = scene.empty() ? FileRead{.bytes = staged::emptyScene}
+                                        : game_->content().read(scene, limits::sceneBytes);
     if (read) folder_.write(staged::playScene, read.bytes);
     return read ? "" : scene + ": " + read.problem;
   }
 
   [[nodiscard]] std::string objectionTo(const TestOptions& options) const override {
     if (options.scene.empty() || options.frames <= mostFrames) return "";
-    return fmt::format("the test asks for {} frames, and this engine gives a test {}", options.frames, mostFrames);
+    return fmt::format("the test asks for {} frames, and this engine gives a test {}", options.frames,
+                       mostFrames);
   }
 
   std::optional<std::string> takeFile(const std::string& name, size_t limit) override {
@@ -141,8 +142,8 @@ class OrkigeEngine final : public GuestEngine {
 
   [[nodiscard]] ChildSpec specFor(uint16_t port) const {
     ChildSpec spec{.arguments = command_, .environment = settings_->environment, .folder = folder_.local()};
-    spec.arguments.insert(spec.arguments.end(), {"--project", manifest_, staged::emptySceneFile, "--run-tests",
-                                                 "--debug-port", std::to_string(port)});
+    spec.arguments.insert(spec.arguments.end(), {"--project", manifest_, staged::emptySceneFile,
+                                                 "--run-tests", "--debug-port", std::to_string(port)});
     // All paths are relative to the player's working folder, so that they hold on a device too.
     spec.environment.merge(StringMap{{"ORKIGE_TEST_REPORT_DIR", ""},
                                      {"ORKIGE_PROGRESS_DIR", "state"},
@@ -162,7 +163,9 @@ class OrkigeEngine final : public GuestEngine {
     Json actions = Json::array();
     for (const engine::InputAction& action : game_->actions()) actions.push_back(action.name);
     serial_ = 0;
-    writeMail({{"pollSeconds", folder_.device() ? 0 : pollSeconds}, {"actions", actions}, {"cvars", game_->cvarOverrides()}});
+    writeMail({{"pollSeconds", folder_.device() ? 0 : pollSeconds},
+               {"actions", actions},
+               {"cvars", game_->cvarOverrides()}});
     chooseScene("");
     folder_.flush(startSeconds);
     const uint16_t port = fixedPort_ == 0 && folder_.device() ? freePort() : fixedPort_;
@@ -188,9 +191,11 @@ class OrkigeEngine final : public GuestEngine {
     if (player_->output().log().saysNoDisplay())
       return Error(engine + "found no display", "put `xvfb-run -a` before the player in --engine-command");
     if (player_->output().saysPortInUse())
-      return Error(fmt::format("{}cannot use port {}, which is in use", engine, port), "give --engine-port another");
-    return Error(engine + "did not start: it " + (loss.cause == Cause::timeout ? "never ran the tests" : loss.how),
-                 "--engine-command takes the orkige_player that Orkige builds, or a command that starts it");
+      return Error(fmt::format("{}cannot use port {}, which is in use", engine, port),
+                   "give --engine-port another");
+    return Error(
+        engine + "did not start: it " + (loss.cause == Cause::timeout ? "never ran the tests" : loss.how),
+        "--engine-command takes the orkige_player that Orkige builds, or a command that starts it");
   }
 
   /// Returns nothing unless the message is one of the questions that only this adapter knows.
@@ -220,7 +225,8 @@ class OrkigeEngine final : public GuestEngine {
     try {
       if (message.kind == "key") return {{"key", engine::keyName(engine::keyFor(target, game_->actions()))}};
       const auto move = engine::axisMoveFor(target, message.fields.at("value"), game_->actions());
-      return {{"value", move.value}, {"axis", move.padAxis ? Json(engine::padAxisName(*move.padAxis)) : Json()}};
+      return {{"value", move.value},
+              {"axis", move.padAxis ? Json(engine::padAxisName(*move.padAxis)) : Json()}};
     } catch (const ScriptError& error) {
       return {{"problem", error.what()}};
     }
@@ -241,7 +247,8 @@ class OrkigeEngine final : public GuestEngine {
 
 }  // namespace
 
-std::unique_ptr<GuestEngine> makeOrkigeEngine(const EngineOptions& options, const std::filesystem::path& scratch) {
+std::unique_ptr<GuestEngine> makeOrkigeEngine(const EngineOptions& options,
+                                              const std::filesystem::path& scratch) {
   return std::make_unique<OrkigeEngine>(options, scratch);
 }
 

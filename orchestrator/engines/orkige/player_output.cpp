@@ -22,7 +22,8 @@ Message loggedError(const std::string& line) {
   const std::string error = between(line, ": SCRIPT ERROR - ", " (instance disabled)");
   if (object.empty() || error.empty())
     return {"loggedError", {{"line", line}, {"message", line}, {"context", "in the engine's log"}}};
-  return {"loggedError", {{"line", line}, {"message", error}, {"context", "in the script of '" + object + "'"}}};
+  return {"loggedError",
+          {{"line", line}, {"message", error}, {"context", "in the script of '" + object + "'"}}};
 }
 
 }  // namespace
@@ -60,14 +61,17 @@ void PlayerOutput::takeLogLine(std::string_view raw) {
   if (line.starts_with("Error: ")) line.erase(0, line.find(' ') + 1);
   if (const auto port = parseInteger(between(line, "debug server listening on 127.0.0.1:", " ")))
     port_ = static_cast<uint16_t>(*port);
-  saysPortInUse_ = saysPortInUse_ || containsAny(line, {"could not listen on debug port", "Address already in use"});
+  saysPortInUse_ =
+      saysPortInUse_ || containsAny(line, {"could not listen on debug port", "Address already in use"});
 
-  if (const std::string scene = between(line, "deferred load FAILED - could not load scene '", "'"); !scene.empty()) {
+  if (const std::string scene = between(line, "deferred load FAILED - could not load scene '", "'");
+      !scene.empty()) {
     const std::string inProject = between(scene, "project/", "'");
-    messages_.push_back({"loggedError",
-                         {{"line", line},
-                          {"message", "the scene '" + (inProject.empty() ? scene : inProject) + "' could not be loaded"},
-                          {"context", "in a switch of scenes"}}});
+    messages_.push_back(
+        {"loggedError",
+         {{"line", line},
+          {"message", "the scene '" + (inProject.empty() ? scene : inProject) + "' could not be loaded"},
+          {"context", "in a switch of scenes"}}});
   } else if (isScriptError(line)) {
     messages_.push_back(loggedError(line));
   } else if (!line.empty() && !line.starts_with("orkige_player: ") && !line.starts_with("Assimp: ")) {

@@ -50,7 +50,8 @@ void PlayerProcess::check(double seconds) {
     if (output_.hasMessage()) return;
     const std::string tail = output_.log().tail();
     throw EngineLost{Cause::crash,
-                     (exit_ ? exit_->describe() : "closed its debug port") + (tail.empty() ? "" : "\nthe end of its log:\n" + tail),
+                     (exit_ ? exit_->describe() : "closed its debug port") +
+                         (tail.empty() ? "" : "\nthe end of its log:\n" + tail),
                      !exit_ || exit_->killedFromOutside()};
   }
   isHung_ = process_.silentSeconds() > seconds;
@@ -60,7 +61,8 @@ void PlayerProcess::check(double seconds) {
 void PlayerProcess::connect() {
   const uint16_t port = portNumber_ != 0 ? portNumber_ : output_.port();
   for (const Stopwatch clock; !port_.connect(port); poll()) {
-    if (clock.ms() > portMs) throw EngineLost{Cause::crash, fmt::format("cannot be reached on port {}", port)};
+    if (clock.ms() > portMs)
+      throw EngineLost{Cause::crash, fmt::format("cannot be reached on port {}", port)};
   }
   port_.send("debug_break_on_errors", {{"value", "1"}});
   port_.send("set_cvar", {{"cvar", "orkige-testd.connected"}, {"value", "1"}});
@@ -75,7 +77,8 @@ Message PlayerProcess::next(double seconds) {
       poll();
       continue;
     }
-    if (message->kind == "fatal") throw EngineLost{Cause::crash, "could not go on: " + message->text("message")};
+    if (message->kind == "fatal")
+      throw EngineLost{Cause::crash, "could not go on: " + message->text("message")};
     if (message->kind != "print" && message->kind != "loggedError") restartClock();
     if (message->kind != "hello") return std::move(*message);
     connect();

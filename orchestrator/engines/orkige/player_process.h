@@ -15,7 +15,8 @@ namespace testd::guest {
 class PlayerProcess {
  public:
   /// `port` is the debug port, or zero if the player chooses. Keeps both references. Throws Error.
-  PlayerProcess(const ChildSpec& spec, uint16_t port, Daemons& daemons, const std::function<bool()>& shouldAbandon);
+  PlayerProcess(const ChildSpec& spec, uint16_t port, Daemons& daemons,
+                const std::function<bool()>& shouldAbandon);
   PlayerProcess(const PlayerProcess&) = delete;
   PlayerProcess& operator=(const PlayerProcess&) = delete;
   ~PlayerProcess() { process_.stop(/*finished=*/!isHung_); }

@@ -14,7 +14,8 @@ std::string withNulls(std::string line) {
     for (size_t at = 1; (at = line.find(word, at)) != std::string::npos; ++at) {
       const char before = line[at - 1];
       const char after = line[at + word.size()];
-      if ((before == '[' || before == ',') && (after == ']' || after == ',')) line.replace(at, word.size(), "null");
+      if ((before == '[' || before == ',') && (after == ']' || after == ','))
+        line.replace(at, word.size(), "null");
     }
   }
   return line;
@@ -33,7 +34,8 @@ bool addOrkigeRecording(std::string_view jsonLines, std::vector<TraceFrame>& fra
   size_t samples = 0;
   bool isWhole = true;
   for (const std::string_view text : split(jsonLines, '\n')) {
-    const Message line{.fields = Json::parse(withNulls(validUtf8(text)), nullptr, /*allow_exceptions=*/false)};
+    const Message line{.fields =
+                           Json::parse(withNulls(validUtf8(text)), nullptr, /*allow_exceptions=*/false)};
     if (!line.fields.is_object()) continue;
     const bool isSample = !line.fields.contains("event") && line.fields.contains("objects");
     if (isSample && ++samples > frames.size()) break;

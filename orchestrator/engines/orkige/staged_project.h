@@ -18,8 +18,8 @@ inline constexpr const char* emptySceneFile = "orkige-testd/empty.oscene";
 
 extern const char* const emptyScene;
 
-/// Brings the copy up to date, with each Lua file wrapped and the guest added. Returns the path of its manifest.
-/// Throws InputError if the project has a file of the guest's name.
+/// Brings the copy up to date, with each Lua file wrapped and the guest added. Returns the path of its
+/// manifest. Throws InputError if the project has a file of the guest's name.
 std::string stage(const Project& project, EngineFolder& folder);
 
 }  // namespace testd::guest::staged
