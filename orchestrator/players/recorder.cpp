@@ -5,6 +5,7 @@
 #include "proto/base/error.h"
 #include "proto/base/exceptions.h"
 #include "proto/base/text.h"
+#include "proto/results/screenshots.h"
 #include "proto/results/trace.h"
 
 namespace testd {
@@ -17,8 +18,11 @@ size_t bytesOf(const Notify& update) {
   for (const RunEvent& event : update.events) {
     const auto* record = std::get_if<Record>(&event);
     if (const auto* traced = std::get_if<TraceRecord>(record)) bytes += weigh(*traced->trace);
-    if (const auto* test = std::get_if<TestRecord>(record))
-      bytes += test->name.size() + test->verdict.message.size() + test->verdict.output.size();
+    if (const auto* test = std::get_if<TestRecord>(record)) {
+      const Verdict& verdict = test->verdict;
+      bytes +=
+          test->name.size() + verdict.message.size() + verdict.output.size() + weigh(verdict.screenshots);
+    }
   }
   return bytes;
 }

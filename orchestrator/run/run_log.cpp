@@ -35,6 +35,7 @@ struct TextCleaner {
     Verdict& verdict = test.verdict;
     cleanAll(test.file, test.name, test.player, test.scene, verdict.message, verdict.stack, verdict.output,
              verdict.warnings, verdict.xfail);
+    for (Screenshot& shot : verdict.screenshots) clean(shot.name);
   }
   static void cleanAll(auto&... texts) { (clean(texts), ...); }
 };

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "orchestrator/schedule/screenshot_limits.h"
 #include "proto/base/text.h"
+#include "proto/results/screenshots.h"
 #include "proto/results/trace.h"
 
 namespace testd {
@@ -24,6 +26,7 @@ void ResumedRun::add(const Record& record) {
   if (const auto* traced = std::get_if<TraceRecord>(&record)) traceBytes += weigh(*traced->trace);
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr) return;
+  screenshotBytes += weigh(test->verdict.screenshots);
   if (test->replaced) {
     Tries& before = tries[keyOf(test->file, test->name)];
     ++(test->verdict.cause == Cause::lost ? before.lost : before.failed);
@@ -42,6 +45,11 @@ void RunEventQueue::add(TestRecord test) {
     for (std::string& warning : test.verdict.warnings)
       add(WarningRecord{test.file, test.name, std::move(warning)});
     return;
+  }
+  if (!test.verdict.screenshots.empty()) {
+    applyTestLimits(test.verdict);
+    if (!applyRunLimit(test.verdict, screenshotBytes_) && !std::exchange(warnedOfScreenshots_, true))
+      add(WarningRecord{.message = runLimitWarning()});
   }
   failures_ += !test.replaced && test.verdict.isFailure() ? 1 : 0;
   events_.emplace_back(std::move(test));

@@ -32,14 +32,19 @@ struct ResumedRun {
   StringMap kinds;
   size_t failures = 0;
   size_t traceBytes = 0;
+  size_t screenshotBytes = 0;
 };
 
 /// Collects a run's events. In a resumed run, it drops those that the artifact already has.
 class RunEventQueue {
  public:
   explicit RunEventQueue(ResumedRun earlier)
-      : earlier_(std::move(earlier)), failures_(earlier_.failures), traceBytes_(earlier_.traceBytes) {}
+      : earlier_(std::move(earlier)),
+        failures_(earlier_.failures),
+        traceBytes_(earlier_.traceBytes),
+        screenshotBytes_(earlier_.screenshotBytes) {}
 
+  /// Applies the limits on screenshots.
   void add(TestRecord test);
   void add(StartRecord start);
   void add(WarningRecord warning);
@@ -78,6 +83,8 @@ class RunEventQueue {
   const ResumedRun earlier_;
   size_t failures_;
   size_t traceBytes_;
+  size_t screenshotBytes_;
+  bool warnedOfScreenshots_ = false;
   NameMap<Script> coverage_;
   std::vector<RunEvent> events_;
 };

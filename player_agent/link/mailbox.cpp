@@ -5,6 +5,7 @@
 #include "proto/base/error.h"
 #include "proto/content/snapshot_content.h"
 #include "proto/project/project.h"
+#include "proto/results/screenshots.h"
 #include "proto/results/trace.h"
 
 namespace testd {
@@ -20,7 +21,8 @@ size_t bytesOf(const LeaseEvent& event) {
   if (const auto* traced = std::get_if<Traced>(&event.what)) return weigh(*traced->trace);
   const auto* finished = std::get_if<Finished>(&event.what);
   if (finished == nullptr) return 0;
-  return finished->name.size() + finished->verdict.message.size() + finished->verdict.output.size();
+  const Verdict& verdict = finished->verdict;
+  return finished->name.size() + verdict.message.size() + verdict.output.size() + weigh(verdict.screenshots);
 }
 
 }  // namespace

@@ -155,6 +155,13 @@ TEST_F(MailboxTest, AnAgentFarAheadWaitsForAnAcknowledgement) {
   EXPECT_FALSE(mailbox.congested());
 }
 
+TEST_F(MailboxTest, ScreenshotsThatWaitToBeSentCountAgainstTheWindow) {
+  begin();
+  const Screenshot shot{.png = std::string(limits::screenshotBytes, 'x')};
+  mailbox.send({1, Finished{"pictured", {.screenshots = std::vector(5, shot)}}});
+  EXPECT_TRUE(mailbox.congested());
+}
+
 TEST_F(MailboxTest, LeasesWaitForTheirContentAndAreRefusedIfItCannotBeHad) {
   const auto run = mailbox.obey(OpenRun{.run = 2, .snapshot = SnapshotName{}});
   lease({.id = 1, .run = 2});

@@ -16,7 +16,8 @@ namespace testd::codec {
 
 namespace pb = orkige::test::v1;
 
-/// Data that can be sent in parts is split so that no message is larger than this.
+/// Data that can be sent in parts is split so that no message is larger than this. A result's screenshots
+/// cannot be split, so they come on top of it.
 inline constexpr size_t messageLimit = limits::mib;
 
 /// The largest message that either side accepts. A run's selection is in one message, and may name every

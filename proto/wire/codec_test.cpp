@@ -22,6 +22,14 @@ std::vector<LeaseEvent> overTheWire(const std::vector<LeaseEvent>& events) {
   return arrived;
 }
 
+TEST(Codec, ResultsWithScreenshotsArriveWholeAndShareNoMessage) {
+  const Screenshot shot{"\xff", 7, std::string(limits::screenshotBytes, '\0')};
+  const LeaseEvent sent{1, Finished{"a", {.screenshots = std::vector(4, shot)}}};
+  const std::vector<pb::FromPlayer> messages = encode({sent, sent});
+  ASSERT_EQ(messages.size(), 2U);
+  for (const pb::FromPlayer& message : messages) EXPECT_TRUE(EventDecoder().decode(message).at(0) == sent);
+}
+
 TEST(Codec, EveryEventArrivesAsItWasSent) {
   const std::vector<LeaseEvent> events{
       {1, Declared{{{"\xff not UTF-8", "scene", false, 3, -2, {"tag"}, {"why"}, {{"gpu", "yes"}}, true}}}},
