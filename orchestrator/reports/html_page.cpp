@@ -9,7 +9,9 @@
 
 #include "orchestrator/reports/markup.h"
 #include "orchestrator/reports/page_assets.h"
+#include "proto/base/text.h"
 #include "proto/results/jsonl.h"
+#include "proto/results/screenshots.h"
 #include "proto/results/trace.h"
 #include "proto/results/trace_json.h"
 
@@ -53,7 +55,7 @@ std::string opening(const Conclusion& run) {
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src {script}; style-src {style}; )"
-      R"(base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+      R"(img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{verdict}: {project}</title>
 <style>{css}</style>
@@ -135,12 +137,28 @@ void HtmlPage::addTest(const TestRecord& test) {
     if (test.replaced) more.raw("replaced", "true");
     if (verdict.failedAsExpected()) more.raw("xfail", "true");
     if (test.flaky) more.raw("flaky", "true");
+    if (!verdict.screenshots.empty()) {
+      more.member("screenshots");
+      addScreenshots(verdict.screenshots);
+    }
   }
   for (const std::string& warning : verdict.warnings) addWarning(test.file, test.name, warning);
   if (!lastFailed_) return;
   sources_.want(test.file);
   sources_.wantPlacesIn(verdict.message);
   sources_.wantPlacesIn(verdict.stack);
+}
+
+void HtmlPage::addScreenshots(const std::vector<Screenshot>& screenshots) {
+  size_t& room = (lastFailed_ ? failures_ : others_).screenshots;
+  appendArray(rows_, screenshots, [&](const Screenshot& shot) {
+    appendString(rows_ += '[', fitted(shot.name, lastFailed_));
+    rows_ += fmt::format(",{},{}]", shot.frame, ++screenshots_);
+    if (weigh(shot) > room) return;
+    room -= weigh(shot);
+    const std::string id = fmt::format(R"(id="screenshot-{}")", screenshots_);
+    spooled_ += spool_.add(dataBlock(id, '"' + toBase64(shot.png) + '"')).size;
+  });
 }
 
 void HtmlPage::addWarning(const std::string& file, const std::string& name, const std::string& message) {
@@ -177,7 +195,8 @@ std::string HtmlPage::describe(const Conclusion& run) const {
     object.text("filters", join(meta.settings.selection.filters, ", "));
     const Shard& shard = meta.settings.shard;
     object.text("shard", shard.count > 0 ? fmt::format("{} of {}", shard.index, shard.count) : "");
-    object.text("command", rerun_.start().empty() ? usualCommand(project_) : rerun_.start());
+    const std::string engine = command_.empty() ? rerun_.engineFlag(counts.engine) : "";
+    object.text("command", (rerun_.start().empty() ? usualCommand(project_) : rerun_.start()) + engine);
     appendArray(object.member("problems"), run.problems, [&](const RunProblem& problem) {
       JsonLine(out, "").text("title", problem.title).text("detail", problem.detail);
     });

@@ -31,10 +31,13 @@ class HtmlPage {
   struct Room {
     size_t text = 0;
     size_t traces = 0;
+    size_t screenshots = 0;
   };
 
   void begin(const MetaRecord& meta);
   void addTest(const TestRecord& test);
+  /// Adds a block for each picture that there is room for, and lists them all in the row that is open.
+  void addScreenshots(const std::vector<Screenshot>& screenshots);
   void addWarning(const std::string& file, const std::string& name, const std::string& message);
   void addTrace(const TraceRecord& traced);
   void beginRow(std::string_view kind, const std::string& file, const std::string& name);
@@ -54,9 +57,10 @@ class HtmlPage {
   /// Files and players, which rows name by number.
   NameMap<size_t> words_;
   size_t traces_ = 0;
+  size_t screenshots_ = 0;
   bool lastFailed_ = false;
-  Room failures_{64 * limits::mib, 128 * limits::mib};
-  Room others_{16 * limits::mib, 64 * limits::mib};
+  Room failures_{64 * limits::mib, 128 * limits::mib, limits::screenshotBytesPerRun};
+  Room others_{16 * limits::mib, 64 * limits::mib, 32 * limits::mib};
 };
 
 }  // namespace testd

@@ -24,6 +24,13 @@ void writeToProcess(Console::Stream stream, std::string_view text) {
   writeAll(stream == Console::Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
 }
 
+/// The command that makes the run's HTML page.
+std::string pageCommand(const ConsoleOptions& options) {
+  const std::string project = options.project.empty() ? "" : " --project " + shellQuote(options.project);
+  return printable(
+      fmt::format("orkige-testd report {}{} --html report.html", shellQuote(options.report), project));
+}
+
 }  // namespace
 
 Console::Console(ConsoleOptions options, std::shared_ptr<const Content> content, Writer writer)
@@ -84,6 +91,10 @@ std::string Console::heading(const TestRecord& test) const {
 
 std::string Console::explain(const TestRecord& test) const {
   std::string text = explainFailure(test, sources_, options_.terminal);
+  if (const size_t count = test.verdict.screenshots.size(); count > 0) {
+    text += options_.terminal.paint(Terminal::dim, count == 1 ? "    screenshot: " : "    screenshots: ") +
+            (options_.page.empty() ? pageCommand(options_) : "in " + printable(options_.page)) + "\n";
+  }
   if (!options_.command.empty())
     text += rerunLine(rerun_.start() + " " + rerun_.flagsFor(test), options_.terminal);
   return text;
@@ -177,12 +188,8 @@ void Console::show(const SummaryRecord& summary) {
                 : "error: a flaky test (--fail-on-flaky) or a warning (--strict) fails the run\n";
   }
   if (traces_ > 0 && options_.page.empty()) {
-    out_ +=
-        options_.terminal.paint(
-            Terminal::dim, fmt::format("To watch {}: orkige-testd report {} --project {} --html report.html",
-                                       counted(traces_, "trace"), printable(shellQuote(options_.report)),
-                                       printable(shellQuote(options_.project)))) +
-        "\n";
+    const std::string hint = fmt::format("To watch {}: {}", counted(traces_, "trace"), pageCommand(options_));
+    out_ += options_.terminal.paint(Terminal::dim, hint) + "\n";
   }
   out_ += fmt::format("{} in {}\nreport: {}\n", counts(summary), formatDuration(summary.ms),
                       printable(options_.report));

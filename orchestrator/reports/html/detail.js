@@ -2,6 +2,7 @@ import { block, button, choices, el, fill, section } from "./dom.js";
 import { updateLink } from "./link.js";
 import { outcomeMark } from "./list.js";
 import { OUTCOMES, keyOf, outcomeOf, titleOf } from "./run.js";
+import { gallery } from "./screenshots.js";
 import { excerpt, placesIn } from "./source.js";
 import { counted, duration, shellQuoted } from "./text.js";
 import { traceViewer } from "./viewer.js";
@@ -90,6 +91,7 @@ export function testView(run, one, frame, open) {
       failed && failurePlaces(more),
       more.output && section("Output", "output", block("", more.output)),
     ),
+    more.screenshots && gallery(more.screenshots),
     viewer?.node,
     failed && more.scene && !viewer && el("p", "absent", "This try has no trace."),
     test.file && rerunCommand(run, test),

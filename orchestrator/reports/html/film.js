@@ -87,6 +87,7 @@ export function filmOf(trace) {
     objects,
     values: tracksOf(trace.frames, (frame) => frame.values),
     movers: reaches.map(({ id }) => id),
+    bare: ![...objects.values()].some(({ states }) => states.some((pose) => pose?.body || pose?.shape)),
     travel: [0, 1, 2].map((axis) => reaches.reduce((sum, { reach }) => sum + reach[axis], 0)),
   };
 }

@@ -23,15 +23,15 @@ function happenings({ input = [], actions = [], contacts = [], events = [], prin
   ];
 }
 
-/** @param {Pose | null} pose */
-function poseRows(pose) {
+/** @param {Pose | null} pose @param {Film} film */
+function poseRows(pose, { bare }) {
   if (!pose) return [el("dt", "", "not in this frame")];
   const kind = [pose.active === false && "inactive", pose.body, pose.shape, pose.sensor && "sensor"].filter(Boolean);
   const { position, velocity = pose.body && [0, 0, 0], rotation, scale } = pose;
   const parts = Object.entries({ position, velocity, rotation, scale }).flatMap(([name, numbers]) =>
     numbers ? [el("dt", "", name), el("dd", "", numbers.map(rounded).join(", "))] : [],
   );
-  return [el("dt", "", "kind"), el("dd", "", kind.join(" ") || "no body"), ...parts];
+  return [el("dt", "", "kind"), el("dd", "", kind.join(" ") || (bare ? "active" : "no body")), ...parts];
 }
 
 /**
@@ -108,7 +108,7 @@ export function inspector(shot, changed) {
     showFrame() {
       const id = shot.object ?? ids[0];
       picker.selectedIndex = ids.indexOf(id);
-      fill(pose, ...poseRows(stateAt(film.objects.get(id), shot.index)));
+      fill(pose, ...poseRows(stateAt(film.objects.get(id), shot.index), film));
       fill(log, ...happenings(film.frames[shot.index]));
       values.showFrame();
     },

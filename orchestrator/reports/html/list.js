@@ -16,11 +16,12 @@ export function outcomeMark(outcome) {
 
 /** @param {Test} test */
 function rowContent(test) {
-  const { ms, trace, status } = tellingTry(test);
+  const { ms, trace, status, more } = tellingTry(test);
+  const kept = trace > 0 ? "trace" : more.screenshots && "screenshot";
   return [
     outcomeMark(test.outcome),
     el("span", "name", shortened(titleOf(test), 200)),
-    el("span", "tags", test.warnings && el("span", "tag flaky", "warning"), trace > 0 && el("span", "tag", "trace")),
+    el("span", "tags", test.warnings && el("span", "tag flaky", "warning"), kept && el("span", "tag", kept)),
     el("span", "file", shortened(test.file, 200)),
     el("span", "time", status !== "skip" && duration(ms)),
   ];

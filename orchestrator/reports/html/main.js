@@ -54,7 +54,8 @@ function start() {
     if (named) open(named.tries[Number(link.get("try")) - 1] || tellingTry(named), parseInt(link.get("frame") || ""));
     else if (link.has("view") || !first) openOverview();
     else if (!["pass", "skip", "xfail"].includes(first.outcome)) open(tellingTry(first));
-    else if (run.tests.length === 1 && tellingTry(first).trace) open(tellingTry(first));
+    else if (run.tests.length === 1 && (tellingTry(first).trace || tellingTry(first).more.screenshots))
+      open(tellingTry(first));
     else openOverview();
     if (key !== null && !named) main.prepend(el("p", "note flaky", `This run has no test ${key}.`));
   }
@@ -95,7 +96,7 @@ function start() {
       target.matches("input, select") ||
       (event.key === " " && target.matches("button")) ||
       (event.key.startsWith("Arrow") && target.matches("pre, .code"));
-    if (!ownsKey && !help.open) dispatchKey(event, { ...view?.keys, ...keys });
+    if (!ownsKey && !document.querySelector("dialog[open]")) dispatchKey(event, { ...view?.keys, ...keys });
   });
 }
 

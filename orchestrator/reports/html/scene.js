@@ -11,7 +11,8 @@ const MOST_LABELS = 60;
 const CONTACT_FRAMES = 12;
 
 /** @typedef {Surface & {shot: Shot, camera: Camera, pixel(point: Point): Point}} Stage */
-/** @typedef {{id: string, pose: Pose, outline: ReturnType<typeof outlineOf>, bounds: Bounds}} Figure In pixels. */
+/** @typedef {ReturnType<typeof outlineOf>} Outline */
+/** @typedef {{id: string, pose: Pose, tone: string, outline: Outline, bounds: Bounds}} Figure In pixels. */
 
 /** @param {Stage} stage */
 function drawGrid(stage) {
@@ -39,7 +40,7 @@ function colourOfPose(pose) {
 }
 
 /** @param {Stage} stage @param {Figure} figure */
-function drawFigure({ pen, colour, shot, pixel }, { id, pose, outline: { points, radius } }) {
+function drawFigure({ pen, colour, shot, pixel }, { id, pose, tone, outline: { points, radius } }) {
   const [[x, y], [endX, endY] = points[0]] = points;
   pen.beginPath();
   if (!pose.shape) {
@@ -64,7 +65,7 @@ function drawFigure({ pen, colour, shot, pixel }, { id, pose, outline: { points,
     pen.lineTo(...pixel(seenAt(shot.plane, pose, spoke)));
   }
   const strength = pose.active === false ? 0.25 : 1;
-  pen.fillStyle = pen.strokeStyle = colour(colourOfPose(pose));
+  pen.fillStyle = pen.strokeStyle = colour(tone);
   pen.globalAlpha = strength * (pose.sensor ? 0.12 : 0.3);
   pen.fill();
   pen.globalAlpha = strength;
@@ -147,20 +148,28 @@ function drawLabels(stage, figures) {
   const { pen, shot } = stage;
   /** @type {{x: number, y: number, width: number}[]} */
   const taken = [];
+  // Among nothing but markers, a name on top of one would seem to be its own.
+  for (const { bounds } of shot.film.bare ? figures : []) taken.push({ x: bounds.left - 3, y: bounds.top, width: 6 });
   const ordered = [...figures].reverse().sort((a, b) => Number(b.id === shot.object) - Number(a.id === shot.object));
-  for (const { id, pose, bounds } of ordered.slice(0, MOST_LABELS)) {
+  for (const { id, pose, tone, bounds } of ordered.slice(0, MOST_LABELS)) {
     const text = shortened(id, 28);
     const { width } = pen.measureText(visible(text));
     const [left, right] = [Math.max(0, bounds.left), Math.min(stage.width, bounds.right)];
     const inside = pose.body === "static" && right - left > width + 8 && bounds.bottom - bounds.top > 14;
-    const x = (left + right - width) / 2;
+    const centred = (left + right - width) / 2;
+    const x = pose.shape ? centred : clamp(centred, 24, stage.width - width);
     if (x < 24 || x + width > stage.width) continue;
-    const above = pose.shape ? bounds.top - 9 : bounds.bottom + 14;
-    const y = clamp(inside ? (bounds.top + bounds.bottom) / 2 : above, 8, stage.height - 22);
-    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 4 && other.x < x + width + 4))
-      continue;
+    const onShape = inside ? (bounds.top + bounds.bottom) / 2 : bounds.top - 9;
+    // Markers often share a place, so their names have several to choose from.
+    const heights = pose.shape ? [onShape] : [14, -14, 27, -27].map((down) => bounds.top + down);
+    const beside = taken.filter((other) => x < other.x + other.width + 4 && other.x < x + width + 4);
+    const free = heights
+      .map((height) => clamp(height, 8, stage.height - 22))
+      .filter((height) => beside.every((other) => Math.abs(other.y - height) >= 12));
+    if (!free.length) continue;
+    const [y] = free;
     taken.push({ x, y, width });
-    write(stage, text, [x, y], pose.body === "dynamic" || id === shot.object ? "text" : "dim");
+    write(stage, text, [x, y], tone === "dynamic" || id === shot.object ? "text" : "dim");
   }
 }
 
@@ -176,6 +185,7 @@ export function drawScene(surface, shot, camera) {
   const stage = { ...surface, shot, camera, pixel };
   /** @type {Figure[]} */
   const figures = [];
+  const moving = new Set(shot.film.bare ? shot.film.movers : []);
   for (const [id, track] of shot.film.objects) {
     const pose = stateAt(track, shot.index);
     if (!isDrawable(pose)) continue;
@@ -183,11 +193,11 @@ export function drawScene(surface, shot, camera) {
     const outline = { points: points.map(pixel), radius: radius * scale };
     const bounds = boundsOf(outline);
     if (bounds.right >= 0 && bounds.left <= width && bounds.bottom >= 0 && bounds.top <= height) {
-      figures.push({ id, pose, outline, bounds });
+      figures.push({ id, pose, tone: moving.has(id) ? "dynamic" : colourOfPose(pose), outline, bounds });
     }
   }
   const layers = ["static", "marker", "sensor", "kinematic", "dynamic"];
-  figures.sort((a, b) => layers.indexOf(colourOfPose(a.pose)) - layers.indexOf(colourOfPose(b.pose)));
+  figures.sort((a, b) => layers.indexOf(a.tone) - layers.indexOf(b.tone));
 
   drawGrid(stage);
   for (const figure of figures) drawFigure(stage, figure);

@@ -35,7 +35,11 @@ interface Particulars {
   replaced?: true;
   flaky?: true;
   xfail?: true;
+  screenshots?: ScreenshotData[];
 }
+
+/** The name is empty for the failing frame. The PNG file is in #screenshot-N, in base 64, if there was room. */
+type ScreenshotData = [name: string, frame: number, block: number];
 
 /** The blocks .rows list these, in the artifact's order. A trace is in #trace-N, if there was room. */
 type Row =
@@ -135,6 +139,8 @@ interface Film extends TraceData {
   values: Map<string, Track<string>>;
   /** The objects that go somewhere, farthest first. */
   movers: string[];
+  /** The engine recorded no bodies, so only movement tells one kind of object from another. */
+  bare: boolean;
   /** How far things travel along x, y and z. */
   travel: number[];
 }

@@ -120,7 +120,8 @@ export function traceViewer(one, frame, rested) {
   ];
   const matched = film.matched && el("span", "matched", "✓ A second run matched");
   const transport = el("div", "transport", play, el("div", "choices", ...steps), speed, counter, matched);
-  const stage = el("div", "stage", scene.node, transport, slider.node, source);
+  const hasLines = film.frames.some(({ at }) => at);
+  const stage = el("div", "stage", scene.node, transport, slider.node, hasLines && source);
   const node = section("Trace", "trace", ...caveats(film, seek), el("div", "viewer card", stage, details.node));
   return {
     node,

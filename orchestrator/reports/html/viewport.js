@@ -18,7 +18,9 @@ export function viewport(shot, changed) {
   const planeNames = PLANES.map(({ name }) => name);
   const planes = choices("Seen from (V)", planeNames, (place) => look(PLANES[place], framing));
   const framings = choices("Camera (C)", FRAMINGS, (place) => look(shot.plane, place));
-  let [framing, magnified, panX, panY, scale] = [0, 1, 0, 0, 1];
+  // A marker shows only the middle of a floor, which may be far from what moves on it.
+  let framing = FRAMINGS.indexOf(shot.film.bare ? "Everything" : "Action");
+  let [magnified, panX, panY, scale] = [1, 0, 0, 1];
   /** @type {import("./scene.js").Figure[]} */
   let figures = [];
 
