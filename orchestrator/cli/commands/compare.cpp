@@ -94,7 +94,7 @@ class EngineComparison {
     differences_ += fmt::format("DIFFERS {}\n{}  rerun: {} {}\n\n", printable(testKey(test.file, test.name)),
                                 indented(text, "  "), rerun_.start(), rerun_.flagsFor(test));
     test.verdict.status = Status::fail;
-    test.verdict.message = text;
+    test.verdict.message = "the two engines give different verdicts\n" + text;
     test.flaky = false;
     const Recording::Take* take = real_.traceOf(test);
     if (take != nullptr) test.verdict.screenshots = take->verdict.screenshots;
