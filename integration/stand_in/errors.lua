@@ -13,6 +13,8 @@ local WORDING = {
     ["at the end of a tween"] = { "tween onComplete: SCRIPT ERROR - ", "" },
 }
 
+local FAILED_SWITCH = "orkige_player: deferred load FAILED - could not load scene '%s' (keeping the previous world)"
+
 local function lineFor(message, context)
     if WORDING[context] then return WORDING[context][1] .. message .. WORDING[context][2] end
     local event = string.match(context, "^in a handler of ('.*')$")
@@ -24,9 +26,10 @@ local function lineFor(message, context)
     return string.format("ScriptComponent[%s, '%s']: SCRIPT ERROR - %s (instance disabled)", id, path, problem)
 end
 
-local function report(message, context)
+local function report(root, message, context)
     if context == "in a switch of scenes" then
-        return native.log("orkige_player: deferred load FAILED - " .. message)
+        local scene = root .. "/" .. string.match(message, "the scene '(.-)' could not be loaded")
+        return native.log(string.format(FAILED_SWITCH, scene))
     end
     -- A task is resumed with no message handler, so its error does not break.
     if context ~= "in a task" then link.breakOnError(message) end
@@ -36,6 +39,9 @@ local function report(message, context)
     recorder.event("warning", { level = "error", message = line })
 end
 
-function M.install() native.onError(report) end
+--- `root` is the project's folder.
+function M.install(root)
+    native.onError(function(message, context) report(root, message, context) end)
+end
 
 return M

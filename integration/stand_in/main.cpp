@@ -1,10 +1,10 @@
-// A stand-in for Orkige's own player: `orkige_stand_in --project DIR [SCENE] --run-tests [--debug-port N]`.
+// A stand-in for Orkige's own player: `orkige_stand_in --project PATH [SCENE] --run-tests [--debug-port N]`.
 #include <fmt/core.h>
 
 #include <cstdio>
 #include <cstdlib>
 
-#include "integration/stand_in/folders.h"
+#include "integration/stand_in/folder.h"
 #include "integration/stand_in/modules.h"
 #include "integration/stand_in/player.h"
 #include "player_agent/lua/stack.h"
@@ -13,12 +13,12 @@ namespace testd::stand_in {
 namespace {
 
 int run(const std::vector<std::string>& words) {
-  std::string folder;
+  std::filesystem::path manifest;
   std::string scene;
   std::optional<int> port;
   for (size_t i = 0; i < words.size(); ++i) {
     if (words[i] == "--project") {
-      folder = words.at(++i);
+      manifest = words.at(++i);
     } else if (words[i] == "--debug-port") {
       port = std::stoi(words.at(++i));
     } else if (!words[i].starts_with("--")) {
@@ -32,8 +32,10 @@ int run(const std::vector<std::string>& words) {
     return 1;
   }
 
-  Project project = openProject(folder);
-  project.content = std::make_shared<AliasedFolder>(project.folder());
+  manifest = std::filesystem::absolute(manifest);
+  if (std::filesystem::is_directory(manifest)) manifest /= "project.orkproj";
+  Project project = openProject(std::make_shared<Folder>(manifest.parent_path()), manifest.filename(), "");
+  project.location = manifest;
   if (scene.empty()) scene = project.manifest.mainScene;
   Player player(project);
   player.sandbox.onPrint = [](std::string_view text) {

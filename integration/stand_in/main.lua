@@ -20,5 +20,5 @@ end
 
 own.require("bindings").install()
 own.require("scripts").install()
-own.require("errors").install()
+own.require("errors").install(root)
 return own.require("runner").run(root, scene, port)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "integration/stand_in/debug_port.h"
-#include "integration/stand_in/folders.h"
+#include "integration/stand_in/folder.h"
 #include "player_agent/engine/binding/convert.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/world/runtime.h"
@@ -16,7 +16,7 @@ class Player final : public StageObserver {
  public:
   /// Throws InputError.
   explicit Player(const Project& project)
-      : scripts(std::make_shared<ScriptFolder>(project.folder())),
+      : scripts(std::make_shared<Folder>(project.folder(), "local __standIn <close> = __standIn(_ENV); ")),
         chunks(scripts),
         game(project, {}),
         sandbox(lua_newstate, chunks, size_t{4} << 30),
@@ -33,6 +33,7 @@ class Player final : public StageObserver {
   void warn(std::string /*message*/) override {}
   void handMoved(bool /*ticked*/) override {}
 
+  /// The scripts of components are read from here. scripts.lua explains their prefix.
   const std::shared_ptr<const Content> scripts;
   ChunkCache chunks;
   engine::GameData game;

@@ -23,7 +23,7 @@ local function forwardHooks(environment)
 end
 
 function M.install()
-    -- ScriptFolder in folders.h makes each script call this first, and close the result when its chunk ends.
+    -- Player in player.h makes each script call this first, and close the result when its chunk ends.
     function _G.__standIn(environment)
         return setmetatable({}, { __close = function() forwardHooks(environment) end })
     end

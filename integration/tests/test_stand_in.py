@@ -184,6 +184,20 @@ def test_a_body_is_dropped_at_frame_600_or_by_a_scene_switch(start):
     assert ":: switch\n    the test finished without recording a verdict\n" in player.log
 
 
+def test_a_switch_to_a_missing_scene_is_only_logged(start):
+    player = start('play("a", function(t) world.loadScene("scenes/no.oscene") t.waitFrames(2) say("on") end)')
+    assert player.finish() == ["on"]
+    assert f"deferred load FAILED - could not load scene '{player.project}/scenes/no.oscene' (keeping" in player.log
+
+
+def test_a_link_may_lead_out_of_the_project(start, desk):
+    player = start('pause("link") say(data.read("linked"))')
+    player.wait("link")
+    (player.project / "linked").symlink_to(write(desk.folder, {"outside": "found"}) / "outside")
+    player.resume("link")
+    assert player.finish() == ["link", "found"]
+
+
 def test_after_escape_each_test_has_one_frame(start):
     player = start(
         """local function count(t) for n = 1, 5 do say(n) t.waitFrames(1) end end
