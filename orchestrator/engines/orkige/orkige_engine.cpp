@@ -142,7 +142,7 @@ class OrkigeEngine final : public GuestEngine {
 
   [[nodiscard]] ChildSpec specFor(uint16_t port) const {
     ChildSpec spec{.arguments = command_, .environment = settings_->environment, .folder = folder_.local()};
-    spec.arguments.insert(spec.arguments.end(), {"--project", manifest_, staged::emptySceneFile,
+    spec.arguments.insert(spec.arguments.end(), {"--project", manifest_, staged::startSceneFile,
                                                  "--run-tests", "--debug-port", std::to_string(port)});
     // All paths are relative to the player's working folder, so that they hold on a device too.
     spec.environment.merge(StringMap{{"ORKIGE_TEST_REPORT_DIR", ""},

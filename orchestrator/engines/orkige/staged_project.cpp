@@ -12,7 +12,17 @@ namespace {
 
 constexpr size_t largestFile = 4096 * limits::mib;
 constexpr const char* pauseFile = "orkige-testd/pause.lua";
+constexpr const char* emptySceneFile = "orkige-testd/empty.oscene";
 constexpr const char* defaultManifest = "project.orkproj";
+
+/// The player starts its physics with the first scene that has a body. Until then, reading gravity crashes
+/// it.
+constexpr const char* startScene = R"(<?xml version="1.0" encoding="UTF-8"?>
+<XMLArchive Version="0"><String value="orkige.oscene"/><int value="7"/><unsigned_int value="1"/>
+<String value="Body"/><String value=""/><bool value="1"/><unsigned_int value="0"/><String value=""/>
+<unsigned_int value="1"/><String value="RigidBodyComponent"/><RigidBodyComponent create="0">
+<unsigned_int value="0"/><String value=""/><unsigned_int value="0"/></RigidBodyComponent></XMLArchive>
+)";
 
 /// Hands the file's code to the guest, in place of running it. Before the guest has started, it does nothing.
 std::string wrapped(const std::string& path, std::string_view source) {
@@ -30,6 +40,7 @@ std::string stage(const Project& project, EngineFolder& folder) {
   const auto inProject = [](const std::string& path) { return fmt::format("{}/{}", projectFolder, path); };
   StringMap own{{guestFile, "return " + guestBundle("orkige") + "(test)\n"},
                 {pauseFile, "__testd_pause()\n"},
+                {startSceneFile, startScene},
                 {emptySceneFile, emptyScene}};
   if (project.manifest.file.empty())
     own[defaultManifest] = R"(<OrkigeProject version="1"><Name>Tests</Name></OrkigeProject>)";

@@ -14,7 +14,7 @@ inline constexpr const char* mailFile = "project/orkige-testd/mail.lua";
 inline constexpr const char* playScene = "project/orkige-testd/play.oscene";
 /// These are relative to the project.
 inline constexpr const char* guestFile = "tests/orkige-testd.test.lua";
-inline constexpr const char* emptySceneFile = "orkige-testd/empty.oscene";
+inline constexpr const char* startSceneFile = "orkige-testd/start.oscene";
 
 extern const char* const emptyScene;
 
