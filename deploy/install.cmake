@@ -28,5 +28,6 @@ install(FILES deploy/systemd/orkige-testd.service deploy/systemd/orkige-worker.s
 install(FILES deploy/systemd/users.conf DESTINATION lib/sysusers.d RENAME orkige-testd.conf COMPONENT programs)
 install(FILES deploy/systemd/server.toml deploy/systemd/worker.toml
   DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT programs)
+install(PROGRAMS deploy/devices/ssh.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/orkige-testd/devices COMPONENT programs)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT programs)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT programs)

@@ -14,6 +14,7 @@ import latency
 import memory
 import peers
 import play
+import real_engine
 import scale
 import scheduler
 import soak
@@ -26,7 +27,7 @@ import worlds
 
 GROUPS = {
     "runner": [peers, scale, play, frames, growth, tenfold, memory, scheduler],
-    "features": [tracing, watch, worlds],
+    "features": [tracing, watch, worlds, real_engine],
     "service": [agents, warm, sync, latency, soak],
 }
 WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}

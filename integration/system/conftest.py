@@ -15,6 +15,7 @@ sys.path.insert(0, str(TESTS))
 desk = runpy.run_path(str(TESTS / "conftest.py"))["desk"]
 
 pytest.register_assert_rewrite("machines", "roots", "stages")
+from engines import display, engine  # noqa: E402, F401
 from harness import BUILD, ROOT  # noqa: E402
 from machines import TOOLS, Disk, Network, need  # noqa: E402
 from roots import output  # noqa: E402

@@ -10,7 +10,9 @@ Flags engineFlags(EngineOptions& engine) {
           flag::text("--engine-push", "CMD", engine.push, "The command that copies files to a device"),
           flag::text("--engine-pull", "CMD", engine.pull, "The command that fetches a file from a device"),
           flag::count("--engine-port", engine.port, 1, UINT16_MAX,
-                      "The engine's debug port, for one player (default: any free one)")};
+                      "The engine's debug port, for one player (default: any free one)"),
+          flag::count("--engine-frames", engine.frames, 600, UINT32_MAX,
+                      "The frames that a modified engine gives a test (default 600)")};
 }
 
 std::vector<std::string> engineArguments(const EngineOptions& engine) {
@@ -18,6 +20,7 @@ std::vector<std::string> engineArguments(const EngineOptions& engine) {
   if (!engine.push.empty())
     words.insert(words.end(), {"--engine-push", engine.push, "--engine-pull", engine.pull});
   if (engine.port != 0) words.insert(words.end(), {"--engine-port", std::to_string(engine.port)});
+  if (engine.frames != 0) words.insert(words.end(), {"--engine-frames", std::to_string(engine.frames)});
   return words;
 }
 

@@ -21,6 +21,8 @@ struct EngineOptions {
   std::string pull;
   /// The engine's debug port. Zero: any free one.
   uint16_t port = 0;
+  /// After how many frames the engine ends a test. Zero: as in an unmodified engine.
+  uint32_t frames = 0;
 
   /// Whether the tests run behind a bridge, in an engine that does not link the agent.
   [[nodiscard]] bool isBridged() const { return name != headlessEngine; }

@@ -15,7 +15,8 @@ StringMap engineValues(const EngineOptions& engine) {
   StringMap values{{"--engine-command", engine.command},
                    {"--engine-push", engine.push},
                    {"--engine-pull", engine.pull},
-                   {"--engine-port", engine.port != 0 ? std::to_string(engine.port) : ""}};
+                   {"--engine-port", engine.port != 0 ? std::to_string(engine.port) : ""},
+                   {"--engine-frames", engine.frames != 0 ? std::to_string(engine.frames) : ""}};
   std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
   return values;
 }

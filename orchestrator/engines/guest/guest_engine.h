@@ -34,8 +34,9 @@ class GuestEngine {
   /// call. Throws InputError if the project cannot be played.
   virtual void open(const Project& project, const RunSettings& settings) = 0;
 
-  /// Starts a process, whose guest then asks `ready`. Throws Error if that fails, but never EngineLost.
-  virtual void start() = 0;
+  /// Starts a process unless one is running, so that a guest has asked `ready`. If `inMainScene`, the
+  /// project's main scene is then loaded and not started. Throws Error if that fails, but never EngineLost.
+  virtual void start(bool inMainScene) = 0;
   virtual void stop() = 0;
   [[nodiscard]] virtual bool running() const = 0;
   /// Call this now and then between leases.

@@ -55,7 +55,8 @@ class GuestRunner::File final : public FileState {
   GuestSession& session() { return *runner_.session_; }
 
   std::optional<Verdict> declareAfresh(std::vector<Declaration>& tests) override {
-    if (auto failure = runner_.openSession(lease_.file, needsNew_).declare(lease_.portability))
+    if (auto failure =
+            runner_.openSession(lease_.file, needsNew_, /*inMainScene=*/true).declare(lease_.portability))
       return failure;
     if (auto failure = listTests(suite(), lease_, runner_.selector_, tests)) return failure;
     for (size_t i = 0; lease_.portability && i < tests.size(); ++i) {
@@ -113,10 +114,10 @@ void GuestRunner::take(const Lease& lease) {
   if (lease.kind != Lease::Kind::probe) runFile(lease);
 }
 
-GuestSession& GuestRunner::openSession(const std::string& file, bool needsNew) {
+GuestSession& GuestRunner::openSession(const std::string& file, bool needsNew, bool inMainScene) {
   if (needsNew || isolates_) engine_.stop();
   isWarm_ = engine_.running();
-  if (!isWarm_) engine_.start();
+  engine_.start(inMainScene);
   return session_.emplace(engine_, settings_, file);
 }
 
@@ -152,7 +153,7 @@ Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
   if (known) {
     if (auto verdict = foregone(lease, known->find(lease.test))) return {std::move(*verdict)};
   }
-  GuestSession& session = openSession(lease.file, needsNew);
+  GuestSession& session = openSession(lease.file, needsNew, !known || known->readsWorld());
   if (!known) {
     std::vector<Declaration> tests;
     auto verdict = session.declare(false);

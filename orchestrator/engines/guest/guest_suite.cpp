@@ -27,7 +27,8 @@ TestOptions optionsOf(const Message& call) {
 
 }  // namespace
 
-GuestSuite::GuestSuite(const Message& declared) : sources_(declared.texts("sources")) {
+GuestSuite::GuestSuite(const Message& declared)
+    : sources_(declared.texts("sources")), readsWorld_(declared.flag("readsWorld")) {
   for (const Json& each : declared.part("calls")) {
     const Message call{.fields = each};
     const uint32_t group = call.number("group");

@@ -17,6 +17,9 @@ class GuestSuite {
 
   Suite& suite() { return suite_; }
 
+  /// Whether the declaration pass may have looked at the main scene.
+  [[nodiscard]] bool readsWorld() const { return readsWorld_; }
+
   /// Returns a test's number, from 1.
   [[nodiscard]] size_t numberOf(const Test& test) const {
     return static_cast<size_t>(&test - suite_.tests().data()) + 1;
@@ -38,6 +41,7 @@ class GuestSuite {
   /// Each test's name as the file gave it.
   std::vector<std::string> ownNames_;
   std::vector<std::string> sources_;
+  bool readsWorld_;
   std::unordered_map<std::string, const Test*> byName_;
   std::unordered_map<const Group*, size_t> groupNumbers_;
 };

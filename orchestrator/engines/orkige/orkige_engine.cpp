@@ -1,6 +1,7 @@
 #include "orchestrator/engines/orkige/orkige_engine.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -17,7 +18,7 @@
 namespace testd::guest {
 namespace {
 
-constexpr uint32_t mostFrames = 600;
+constexpr uint32_t usualFrames = 600;
 /// The least time that a player has to start, and that a device has to come back.
 constexpr double startSeconds = 60;
 /// The least time that copying a small file may take.
@@ -31,6 +32,7 @@ class OrkigeEngine final : public GuestEngine {
   OrkigeEngine(const EngineOptions& options, const std::filesystem::path& scratch)
       : command_(stockCommand(options.command, "--engine-command")),
         fixedPort_(options.port),
+        mostFrames_(options.frames != 0 ? options.frames : usualFrames),
         folder_(scratch, options.push.empty() ? std::nullopt : std::make_optional<Device>(options, [this] {
                   return shouldAbandon();
                 })) {}
@@ -40,17 +42,28 @@ class OrkigeEngine final : public GuestEngine {
     settings_ = &settings;
     game_.emplace(project, settings);
     manifest_ = staged::stage(project, folder_);
+    mainScene_ = project.manifest.mainScene;
     hasStarted_ = false;
   }
 
   /// A device that has worked for this run gets time to come back.
-  void start() override {
+  void start(bool inMainScene) override {
     const bool waits = folder_.device() && hasStarted_;
-    for (const Stopwatch clock; !player_;) {
+    bool hasWarned = false;
+    for (const Stopwatch clock;;) {
       try {
-        startOnce();
-      } catch (const Error&) {
+        const bool isNew = !player_;
+        if (isNew) startOnce();
+        if (!inMainScene || mainScene_.empty() || enterMainScene(isNew)) break;
+      } catch (const InputError&) {
+        throw;
+      } catch (const Error& error) {
         if (!waits || clock.ms() > startSeconds * 1000) throw;
+        if (!std::exchange(hasWarned, true)) {
+          writeAll(STDERR_FILENO,
+                   fmt::format("warning: the device cannot be reached, and has {} s to come back: {}\n",
+                               startSeconds, error.problem()));
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
       }
     }
@@ -95,9 +108,9 @@ class OrkigeEngine final : public GuestEngine {
   }
 
   [[nodiscard]] std::string objectionTo(const TestOptions& options) const override {
-    if (options.scene.empty() || options.frames <= mostFrames) return "";
+    if (options.scene.empty() || options.frames <= mostFrames_) return "";
     return fmt::format("the test asks for {} frames, and this engine gives a test {}", options.frames,
-                       mostFrames);
+                       mostFrames_);
   }
 
   std::optional<std::string> takeFile(const std::string& name, size_t limit) override {
@@ -164,23 +177,59 @@ class OrkigeEngine final : public GuestEngine {
     for (const engine::InputAction& action : game_->actions()) actions.push_back(action.name);
     serial_ = 0;
     writeMail({{"pollSeconds", folder_.device() ? 0 : pollSeconds},
+               {"frames", mostFrames_},
                {"actions", actions},
                {"cvars", game_->cvarOverrides()}});
     chooseScene("");
+    folder_.write(staged::idleScene, staged::emptyScene);
     folder_.flush(startSeconds);
     const uint16_t port = fixedPort_ == 0 && folder_.device() ? freePort() : fixedPort_;
     player_.emplace(specFor(port), port, daemons_, shouldAbandon);
     try {
-      const double seconds = std::max(startSeconds, settings_->timeoutSeconds);
-      Message message;
-      while ((message = player_->next(seconds)).kind != "ready") continue;
-      serial_ = message.number("serial");
+      awaitReady();
     } catch (const EngineLost& loss) {
       const Error error = startError(loss, port);
       stop();
       folder_.forgetDevice();
       throw Error(error.problem(), error.hint());
     }
+  }
+
+  /// Returns whether the process can take more work.
+  bool awaitReady() {
+    while (true) {
+      const Message message = player_->next(std::max(startSeconds, settings_->timeoutSeconds));
+      if (message.kind == "sceneFailed") refuseMainScene("the engine refused it");
+      if (message.kind != "ready") continue;
+      serial_ = message.number("serial");
+      return !message.flag("isSpent");
+    }
+  }
+
+  /// Returns false if the process has ended, and a new one may do better.
+  bool enterMainScene(bool isNew) {
+    const FileRead read = game_->content().read(mainScene_, limits::sceneBytes);
+    if (!read) refuseMainScene(read.problem);
+    folder_.write(staged::idleScene, read.bytes);
+    chooseScene("");
+    try {
+      answer({{"mainScene", true}});
+      if (!awaitReady()) stop();
+    } catch (const EngineLost& loss) {
+      stop();
+      if (isNew) {
+        throw Error(fmt::format("the engine {} as it loaded the main scene, {}",
+                                loss.cause == Cause::timeout ? "hung" : loss.how, mainScene_),
+                    "try that scene in the engine's own player");
+      }
+    }
+    folder_.write(staged::idleScene, staged::emptyScene);
+    return running();
+  }
+
+  [[noreturn]] void refuseMainScene(const std::string& why) const {
+    throw InputError(fmt::format("the main scene, {}, could not be loaded: {}", mainScene_, why),
+                     "mend it, or name another in the manifest");
   }
 
   [[nodiscard]] Error startError(const EngineLost& loss, uint16_t port) const {
@@ -234,11 +283,13 @@ class OrkigeEngine final : public GuestEngine {
 
   const std::vector<std::string> command_;
   const uint16_t fixedPort_;
+  const uint32_t mostFrames_;
   Daemons daemons_;
   EngineFolder folder_;
   const RunSettings* settings_ = nullptr;
   std::optional<engine::GameData> game_;
   std::string manifest_;
+  std::string mainScene_;
   std::optional<PlayerProcess> player_;
   /// The number of the guest's last question.
   uint32_t serial_ = 0;

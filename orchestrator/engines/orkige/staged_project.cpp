@@ -12,7 +12,6 @@ namespace {
 
 constexpr size_t largestFile = 4096 * limits::mib;
 constexpr const char* pauseFile = "orkige-testd/pause.lua";
-constexpr const char* emptySceneFile = "orkige-testd/empty.oscene";
 constexpr const char* defaultManifest = "project.orkproj";
 
 /// The player starts its physics with the first scene that has a body. Until then, reading gravity crashes
@@ -40,13 +39,12 @@ std::string stage(const Project& project, EngineFolder& folder) {
   const auto inProject = [](const std::string& path) { return fmt::format("{}/{}", projectFolder, path); };
   StringMap own{{guestFile, "return " + guestBundle("orkige") + "(test)\n"},
                 {pauseFile, "__testd_pause()\n"},
-                {startSceneFile, startScene},
-                {emptySceneFile, emptyScene}};
+                {startSceneFile, startScene}};
   if (project.manifest.file.empty())
     own[defaultManifest] = R"(<OrkigeProject version="1"><Name>Tests</Name></OrkigeProject>)";
 
   const std::vector<std::string> files = project.content->list("").files;
-  std::set<std::string> kept{mailFile, playScene};
+  std::set<std::string> kept{mailFile, idleScene, playScene};
   for (const auto& file : own) kept.insert(inProject(file.first));
   for (const std::string& path : files) {
     if (!kept.insert(inProject(path)).second)

@@ -11,6 +11,7 @@ namespace testd::guest::staged {
 /// These are relative to the engine's folder.
 inline constexpr const char* projectFolder = "project";
 inline constexpr const char* mailFile = "project/orkige-testd/mail.lua";
+inline constexpr const char* idleScene = "project/orkige-testd/idle.oscene";
 inline constexpr const char* playScene = "project/orkige-testd/play.oscene";
 /// These are relative to the project.
 inline constexpr const char* guestFile = "tests/orkige-testd.test.lua";

@@ -35,15 +35,20 @@ function M.declare(adapter, command)
     local session, declared = Session.open(adapter, command.file), {}
     local native = natives(session, declared, command.only)
     session.require = instantiate({ native = native }, { pcall = globals.vocabularyPcall })
-    local environment = setmetatable({}, { __index = _G })
+    local environment = setmetatable({}, session.globalsMeta)
     session.verbs = session.require("install")(environment)
     math.randomseed(command.seed)
+    local readsWorld = false
+    function session.globalsMeta.__index(_, name)
+        readsWorld = readsWorld or name == adapter.worldGlobal
+        return _G[name]
+    end
     session.declaring = true
     local returned, raised = session:call(function()
         if not command.smokeFrames then return adapter.load(command.file)(environment)() end
         session.require("smoke")(environment, command.file, command.smokeFrames)
     end)
-    session.declaring = false
+    session.declaring, session.globalsMeta.__index = false, _G
     if not returned then
         session:problem(raised, "load")
         session.tests = {}
@@ -53,7 +58,7 @@ function M.declare(adapter, command)
     for index, test in ipairs(command.withSources and session.tests or {}) do
         sources[index] = native.sourceOf(test.body) or ""
     end
-    channel.send("declared", { calls = declared, tests = native.testCalls, sources = sources })
+    channel.send("declared", { calls = declared, tests = native.testCalls, sources = sources, readsWorld = readsWorld })
     session.unreviewed = false
     return session
 end

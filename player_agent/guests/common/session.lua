@@ -11,6 +11,7 @@ local MOST_REMEMBERED = 100
 --- What the common part of the guest needs from an engine.
 ---@class Adapter
 ---@field lastFrame integer the last frame in which a test can run
+---@field worldGlobal string? the global through which a file can see the main scene as it is declared
 ---@field nextFrame fun(): number suspends the test until the next frame, and returns that frame's game time
 ---@field taskWaits table<string, function> `wait`, `waitFrames` and `waitUntil` for a task of the engine's own
 ---@field load fun(path: string): Factory raises an error if the file does not compile
@@ -39,6 +40,7 @@ local MOST_REMEMBERED = 100
 ---@field file string
 ---@field require fun(name: string): any loads a module of this session's vocabulary
 ---@field verbs table `t`
+---@field globalsMeta table the metatable of each file's own globals
 ---@field groups { hooks: function[][], options: table?, entered: boolean? }[] from 0, which is the file
 ---@field tests { body: function, options: table, line: integer }[]
 ---@field scopes Scope[]
@@ -75,7 +77,7 @@ Session.current = nil
 function Session.open(adapter, file)
     local session = { adapter = adapter, file = file, frame = 0, lastFrame = 0, budget = 0, depth = 0 }
     session.groups, session.tests, session.scopes = { [0] = { hooks = { {}, {}, {}, {} } } }, {}, {}
-    session.expected, session.scriptErrors = {}, {}
+    session.expected, session.scriptErrors, session.globalsMeta = {}, {}, { __index = _G }
     Session.current = setmetatable(session, Session)
     return session
 end

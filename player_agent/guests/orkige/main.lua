@@ -1,8 +1,9 @@
 -- The guest for Orkige's player. The player sees it as one test file, whose tests come in pairs, called rounds.
 --
--- The first test of a round has an empty scene. It closes the last session, puts the engine's state back, and runs the
--- bridge's commands until one needs a scene. The second has the scene that the bridge has just written, and plays our
--- test in it. Loading the next empty scene then shuts that one down.
+-- The first test of a round has the idle scene, which is empty or else a copy of the main scene whose scripts do not
+-- run. It closes the last session, puts the engine's state back, and runs the bridge's commands until one needs a scene.
+-- The second has the scene that the bridge has just written, and plays our test in it. Loading the next idle scene then
+-- shuts that one down.
 local Session = require("common.session")
 local channel = require("common.channel")
 local commands = require("common.commands")
@@ -18,8 +19,8 @@ local values = require("common.values")
 
 --- Each round is declared in advance, and the engine collects its garbage whenever a script ends, so more would be slow.
 local ROUND_BITS = 8
---- Orkige drops a test in its 600th frame.
-local LAST_FRAME = 599
+--- For how many frames the bridge's first message may be awaited.
+local CONNECT_FRAMES = 590
 local STEP_SECONDS = string.unpack("f", string.pack("f", 1 / 60))
 
 local run = mailbox.settings()
@@ -31,7 +32,9 @@ end
 
 ---@type Adapter
 local adapter = {
-    lastFrame = LAST_FRAME,
+    -- Orkige drops a test in the last of its frames.
+    lastFrame = run.frames - 1,
+    worldGlobal = "world",
     taskWaits = scripts.taskWaits,
     load = scripts.load,
     read = scripts.read,
@@ -85,6 +88,8 @@ local adapter = {
 --- The command that the second test of this round is to play, and how far that has come.
 ---@type RunCommand?, "loading"|"playing"|nil
 local playing, stage = nil, nil
+--- Whether the next idle scene is the main scene, and whether the engine has had its turn to load that.
+local wantsMainScene, isMainSceneDue = false, false
 ---@type fun()
 local restoreGlobals
 
@@ -92,7 +97,7 @@ local restoreGlobals
 local function awaitBridge()
     cvar.registerNumber("orkige-testd.connected", 0)
     channel.send("hello")
-    for frame = 1, LAST_FRAME - 10 do
+    for frame = 1, CONNECT_FRAMES do
         local deadline = os.clock() + frame * 0.0001
         repeat until os.clock() >= deadline
         waitFrames(1)
@@ -124,9 +129,11 @@ local function runCommands(isLast)
     cleanUp()
     local isClean = settings.reset() and not input.hasQuit
     -- Events that were queued as the scene shut down are delivered in this frame, to nobody.
-    if not input.hasQuit then waitFrames(1) end
+    if not input.hasQuit and not wantsMainScene then waitFrames(1) end
+    wantsMainScene, isMainSceneDue = false, false
     repeat
         local command = channel.ask("ready", { isSpent = isLast or not isClean })
+        wantsMainScene = command.mainScene
         local session = command.declare and commands.declare(adapter, command.declare) or Session.current
         if command.run then commands.runFrameless(session, command.run) end
         if command.play and session.tests[command.play.test] then
@@ -141,6 +148,12 @@ local function runCommands(isLast)
 end
 
 local function play()
+    if isMainSceneDue then return channel.ask("sceneFailed") end
+    if wantsMainScene then
+        -- Each of Orkige's tests starts with a frame, in which nothing may move.
+        isMainSceneDue = true
+        world.setTimeScale(0)
+    end
     if not playing then return end
     stage = "playing"
     commands.play(Session.current --[[@as Session]], playing)
@@ -187,7 +200,7 @@ return function(test)
         runCommands(round == rounds)
     end), body(play)
     for each = 0, rounds - 1 do
-        test("between tests", { scene = sceneOf(each, "empty.oscene") }, between)
+        test("between tests", { scene = sceneOf(each, "idle.oscene") }, between)
         test("a test", { scene = sceneOf(each, "play.oscene") }, inScene)
     end
 end

@@ -8,6 +8,9 @@ local M = {}
 ---@type table<string, any>
 local saved = {}
 local level = 0
+--- The level that the game has asked for. It becomes the current one if the engine lets the test outlive the switch.
+---@type integer?
+local nextLevel
 
 --- Where the game asked for another scene, if it has.
 ---@type string?
@@ -42,10 +45,16 @@ function M.install()
     function _G.screen.loadScene(...) return noteSwitch(screen.loadScene, ...) end
 
     local levels = LevelManager.getSingleton()
-    methods.wrap(levels, "loadLevel", noteSwitch)
+    methods.wrap(levels, "loadLevel", function(original, self, index)
+        nextLevel = index
+        return noteSwitch(original, self, index)
+    end)
     methods.wrap(levels, "loadScenePath", noteSwitch)
-    methods.wrap(levels, "currentIndex", function() return level end)
-    methods.wrap(levels, "hasNext", function() return level + 1 < levels:count() end)
+    methods.wrap(levels, "currentIndex", function(original, self)
+        if original(self) == nextLevel then level, nextLevel = original(self), nil end
+        return level
+    end)
+    methods.wrap(levels, "hasNext", function() return levels:currentIndex() + 1 < levels:count() end)
     methods.wrap(levels, "setResumeLevel", function(original, self, index)
         original(self, index)
         saved["level.resume"] = index
@@ -78,7 +87,7 @@ end
 
 function M.reset()
     for key in next, saved do save.remove(key) end
-    saved, level, M.switchedAt = {}, 0, nil
+    saved, level, nextLevel, M.switchedAt = {}, 0, nil, nil
 end
 
 return M

@@ -119,7 +119,7 @@ local function runFile(environment, path, factory)
     if path == compiling then factories[path] = factory end
     if path == compiling or not session then return end
     places.register(path)
-    local globals = setmetatable({}, { __index = _G })
+    local globals = setmetatable({}, session.globalsMeta)
     getmetatable(environment).__index = hookFinder(session, globals)
     return noteLibrary(path, factory(globals)())
 end

@@ -11,10 +11,9 @@ local function start(t, button)
 end
 
 describe("the menu", { scene = maze.MENU }, function()
-    it("lets a new player play, but not continue", function(t)
+    it("does not let a new player continue", function(t)
         t.eq(t.text("progress"), "Lean to roll the marble home")
         t.errors(function() t.click("continue") end, "disabled")
-        t.eq(start(t, "play"), "Switchback: 0 moves, par 3")
     end)
 
     it("continues at the furthest level", { save = { ["level.resume"] = 1 } }, function(t)
@@ -26,8 +25,8 @@ describe("the menu", { scene = maze.MENU }, function()
         t.eq(start(t, "continue"), "The Sieve: 0 moves, par 3")
     end)
 
-    it("comes back from a level", function(t)
-        start(t, "play")
+    it("starts the first level, and comes back from it", function(t)
+        t.eq(start(t, "play"), "Switchback: 0 moves, par 3")
         t.tap("leave")
         t.waitUntil(function() return game.getState() == "menu" end, 10)
         t.eq(t.text("title"), "Tilt Maze")
