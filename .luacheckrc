@@ -25,6 +25,7 @@ for _, folder in ipairs({ "projects/**", "integration/**", "lua_vocab/tests" }) 
 end
 
 files["integration/stand_in"] = { std = "lua54+engine" }
+files["player_agent/guests/orkige"] = { std = "lua54+engine" }
 
 -- Odd on purpose: these pin how stray globals and nil values behave.
 files["integration/conformance"] = { ignore = { "111", "113", "221", "143", "212" } }

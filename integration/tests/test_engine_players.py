@@ -21,15 +21,24 @@ STATE = {
     "progress": ("levels:resumeLevel(), levels:bestMoves(0)", "levels:setResumeLevel(1) levels:recordBestMoves(0, 3)"),
     "new cvars": ("cvar.exists('left')", "cvar.registerNumber('left', 1)"),
     "cvars": ("cvar.get('speed')", "cvar.set('speed', '9')"),
-    "gravity": ("physics:getGravity().y, physics:isPaused()", "physics:setGravity(Vector3(0, 5, 0)) physics:setPaused(true)"),
+    "gravity": (
+        "physics:getGravity().y, physics:isPaused()",
+        "physics:setGravity(Vector3(0, 5, 0)) physics:setPaused(true)",
+    ),
     "time scale": ("world.getTimeScale()", "world.setTimeScale(3)"),
     "language": ("locale.get(), loc('yes')", "locale.set('de')"),
     "tilt": ("devices:getTiltAngle(), devices:getTiltCalibration()", "t.tilt(0.5) devices:calibrateTilt()"),
     "keys": ("input.keyDown('SPACE'), actions:down('jump'), actions:released('jump')", "t.press('jump')"),
     "game state": ("game.getState()", "game.setState('over')"),
-    "volume": ("sound.getMasterVolume(), sound.getGroupVolume('music')", "sound.setMasterVolume(0.5) sound.setGroupVolume('music', 0.5)"),
+    "volume": (
+        "sound.getMasterVolume(), sound.getGroupVolume('music')",
+        "sound.setMasterVolume(0.5) sound.setGroupVolume('music', 0.5)",
+    ),
     "handlers": ("heard()", "events.subscribe('ping', function() _G.pinged = true end)"),
-    "persistent objects": ("world.get('Ball'):isPersistent(), world.getTransform('Ball'):getPosition().x", "world.get('Ball'):setPersistent(true) world.getTransform('Ball'):setPosition(Vector3(4, 0, 0))"),
+    "persistent objects": (
+        "world.get('Ball'):isPersistent(), world.getTransform('Ball'):getPosition().x",
+        "world.get('Ball'):setPersistent(true) world.getTransform('Ball'):setPosition(Vector3(4, 0, 0))",
+    ),
 }
 DIRTY = """local physics, devices = PhysicsWorld.getSingleton(), InputManager.getSingleton()
 local levels, actions = LevelManager.getSingleton(), InputActions.getSingleton()
@@ -85,7 +94,9 @@ def test_presets_are_in_place_before_init_and_gone_afterwards(desk, engine):
         play("unset", function(t) t.eq(shared.seen, { 0, 2 }) end)
     end"""
     files, objects = {"scripts/hero.component.lua": script}, [body("Hero", [0, 0, 0], ["hero"])]
-    run = desk.suite(playing(source), *engine.flags, "--cvar=speed=2", "--strict", files=files, objects=objects, mode="-j1")
+    run = desk.suite(
+        playing(source), *engine.flags, "--cvar=speed=2", "--strict", files=files, objects=objects, mode="-j1"
+    )
     run.assert_passed(4)
 
 

@@ -207,7 +207,11 @@ def test_a_failure_has_a_trace_and_a_picture_and_a_pass_has_only_its_own_picture
     assert (trace["name"], trace["length"], trace.get("partial", False)) == ("fails", 22, False)
     assert [frame["frame"] for frame in frames] == list(range(1, 23))
     assert (frames[0]["input"], frames[0]["values"], frames[0]["at"]) == (["SPACE"], {"shared.score": "1"}, f"{A}:2")
-    assert (frames[20]["printed"], frames[20]["values"], frames[21]["at"]) == ("landed\n", {"shared.score": "2"}, f"{A}:4")
+    assert (frames[20]["printed"], frames[20]["values"], frames[21]["at"]) == (
+        "landed\n",
+        {"shared.score": "2"},
+        f"{A}:4",
+    )
     assert frames[5]["objects"]["Ball"]["position"][1] < frames[0]["objects"]["Ball"]["position"][1]
     assert {"Ball", "Floor"} in [{each["a"], each["b"]} for frame in frames for each in frame.get("contacts", [])]
 

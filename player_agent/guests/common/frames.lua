@@ -9,8 +9,8 @@ local format, type = string.format, type
 local HEARTBEAT_SECONDS = 0.02
 local HEARTBEAT_FRAMES = 60
 
-local CANNOT_WAIT = "attempt to yield from outside a coroutine: only the body of a play-mode test (one with a scene) or "
-    .. "of a script.async task can wait, and not from inside a callback"
+local CANNOT_WAIT = "attempt to yield from outside a coroutine: only the body of a play-mode test (one with a scene) "
+    .. "or of a script.async task can wait, and not from inside a callback"
 
 local nextHeartbeat = 0
 

@@ -18,7 +18,8 @@ local sources = {}
 local function sourceLines(adapter, file, first, last)
     if not sources[file] then
         sources[file] = {}
-        for line in string.gmatch((adapter.read(file) or "") .. "\n", "[^\n]*\n") do table.insert(sources[file], line) end
+        local text = (adapter.read(file) or "") .. "\n"
+        for line in string.gmatch(text, "[^\n]*\n") do table.insert(sources[file], line) end
     end
     return table.concat(sources[file], "", math.max(first, 1), math.min(last, #sources[file]))
 end
@@ -93,8 +94,11 @@ return function(session, declared, only)
     function native.warn(message) channel.send("warn", { text = message }) end
     function native.requestReview() session.mayHaveHidden = true end
     function native.watchErrors(onCaught) session.onCaught = onCaught end
-    function native.sourceLine(file, line) return sourceLines(adapter, file, tonumber(line) or 0, tonumber(line) or 0) end
 
+    function native.sourceLine(file, line)
+        local number = math.floor(tonumber(line) or 0)
+        return sourceLines(adapter, file, number, number)
+    end
     function native.finally(body, undo)
         local returned, raised = pcall(body)
         undo()
@@ -119,6 +123,7 @@ return function(session, declared, only)
         error(message, 0)
     end
 
+    ---@type table<string, any>
     native.hostVerbs = { helpers = adapter.helpers }
     for name, verb in next, adapter.verbs do native.hostVerbs[name] = verb end
     function native.hostVerbs.screenshot(name) session:screenshot(name) end

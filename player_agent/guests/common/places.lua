@@ -33,7 +33,7 @@ function M.stack(most, onlyIn)
     local found, blanks = {}, 0
     for level = 3, DEEPEST do
         local _, prefix = pcall(error, "", level)
-        local shown, line = match(prefix, "^(.*)(:%d+): $")
+        local shown, line = match(prefix --[[@as string]], "^(.*)(:%d+): $")
         local file = paths[shown]
         if file and file == (onlyIn or file) then found[#found + 1] = file .. line end
         blanks = shown and 0 or blanks + 1

@@ -75,7 +75,8 @@ local function watchType(name)
         local get = original[key]
         replacement[key] = get and function(...) return watch(get(...)) end
     end
-    _G[name] = setmetatable(replacement, { __index = original, __call = function(_, ...) return watch(original(...)) end })
+    local function construct(_, ...) return watch(original(...)) end
+    _G[name] = setmetatable(replacement, { __index = original, __call = construct })
 end
 
 function M.install()
@@ -109,7 +110,8 @@ local function widgetNamed(verb, id)
     if not manager then refuse(verb, id, "there is no such widget: no script holds a GuiManager") end
     if manager:widgetExists(id) then return manager:findWidget(id), manager end
     local nearest = Session.current.require("hints").nearest(id, texts)
-    refuse(verb, id, "there is no such widget" .. (nearest and nearest ~= id and '; did you mean "' .. nearest .. '"?' or ""))
+    local hint = nearest and nearest ~= id and '; did you mean "' .. nearest .. '"?' or ""
+    return refuse(verb, id, "there is no such widget" .. hint)
 end
 
 ---@param id string

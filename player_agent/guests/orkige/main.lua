@@ -1,9 +1,9 @@
 -- The guest for Orkige's player. The player sees it as one test file, whose tests come in pairs, called rounds.
 --
 -- The first test of a round has the idle scene, which is empty or else a copy of the main scene whose scripts do not
--- run. It closes the last session, puts the engine's state back, and runs the bridge's commands until one needs a scene.
--- The second has the scene that the bridge has just written, and plays our test in it. Loading the next idle scene then
--- shuts that one down.
+-- run. It closes the last session, puts the engine's state back, and runs the bridge's commands until one needs a
+-- scene. The second has the scene that the bridge has just written, and plays our test in it. Loading the next idle
+-- scene then shuts that one down.
 local Session = require("common.session")
 local channel = require("common.channel")
 local commands = require("common.commands")
@@ -17,7 +17,7 @@ local scripts = require("orkige.scripts")
 local settings = require("orkige.settings")
 local values = require("common.values")
 
---- Each round is declared in advance, and the engine collects its garbage whenever a script ends, so more would be slow.
+--- Each round is declared in advance, and the engine collects its garbage whenever a script ends, so more are slow.
 local ROUND_BITS = 8
 --- For how many frames the bridge's first message may be awaited.
 local CONNECT_FRAMES = 590
@@ -58,7 +58,8 @@ local adapter = {
     end,
 
     apply = function(options)
-        local undoProgress, undoCvars = progress.apply(options.save or {}, options.level), cvars.apply(options.cvars or {})
+        local undoProgress = progress.apply(options.save or {}, options.level)
+        local undoCvars = cvars.apply(options.cvars or {})
         return function()
             undoCvars()
             undoProgress()
@@ -67,7 +68,7 @@ local adapter = {
 
     screenshot = function(isUrgent)
         local engine = Engine.getSingleton()
-        -- The window shows the frame before this one. Drawing again also ticks the GUI, which only a failure can afford.
+        -- The window shows the frame before this one. Drawing again ticks the GUI, which only a failure can afford.
         if isUrgent then engine:renderOneFrame() end
         pictures = pictures + 1
         local file = "picture-" .. pictures .. ".png"
