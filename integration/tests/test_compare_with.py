@@ -42,7 +42,7 @@ def faster(desk, engine):
     """An engine in which the cart is faster, because a wrapper edits the staged copy of its script."""
     return desk.script(
         f"""for word; do
-            [ "$last" = --project ] && sed -i 's/= 0.5, 0/= 0.75, 0/' "$word/scripts/cart.component.lua"
+            [ "$last" = --project ] && sed -i 's/= 0.5, 0/= 0.75, 0/' "${{word%/*}}/scripts/cart.component.lua"
             last=$word
         done
         exec {engine.command} "$@" """

@@ -88,6 +88,17 @@ def test_a_file_as_people_save_it_has_the_result_that_it_has_headless(desk, engi
     assert results(desk.run(project, *engine.flags)) == results(desk.run(project))
 
 
+@pytest.mark.parametrize(
+    "start, encoding, cause",
+    [("\ufeff", "utf-8", "a byte order mark"), ("#!lua\n", "utf-8", "'#'"), ("", "utf-16", "UTF-16")],
+)
+def test_a_script_that_orkige_cannot_load_gets_an_error_that_names_the_cause(desk, engine, start, encoding, cause):
+    project = desk.project({A: playing('play("a", function() end)'), HERO: ""}, SCRIPTED)
+    (project / HERO).write_text(start + "function init() end", encoding=encoding)
+    result = desk.run(project, *engine.flags)["a"]
+    assert result["status"] == "error" and result["message"].startswith(f"{HERO}:1: ") and cause in result["message"]
+
+
 def test_a_hang_or_a_crash_costs_that_test_alone(desk, engine):
     source = playing(
         f"""test("before", function() end)

@@ -4,6 +4,7 @@
 
 #include "orchestrator/engines/guest/bundle.h"
 #include "orchestrator/engines/guest/guest_message.h"
+#include "proto/base/encoding.h"
 #include "proto/base/error.h"
 #include "proto/base/limits.h"
 
@@ -22,6 +23,22 @@ constexpr const char* startScene = R"(<?xml version="1.0" encoding="UTF-8"?>
 <unsigned_int value="1"/><String value="RigidBodyComponent"/><RigidBodyComponent create="0">
 <unsigned_int value="0"/><String value=""/><unsigned_int value="0"/></RigidBodyComponent></XMLArchive>
 )";
+
+/// Returns a Lua file's code, or else code that raises an error which says why it cannot be loaded.
+std::string codeOf(const std::string& path, std::string_view bytes) {
+  const auto refusal = [&](const std::string& why) {
+    return fmt::format("error({}, 0)", luaLiteral(path + ":1: the file " + why));
+  };
+  if (const char* encoding = wideEncoding(bytes))
+    return refusal(fmt::format("is saved as {}; save it as UTF-8", encoding));
+  const std::string_view text = withoutByteOrderMark(bytes);
+  // Tests are ours to load, but a game's script has to work in the player that the game ships with.
+  if (path.starts_with("tests/")) return (text.starts_with('#') ? "--" : "") + std::string(text);
+  if (text.size() < bytes.size())
+    return refusal("starts with a byte order mark, which Orkige cannot load; save it without one");
+  if (text.starts_with('#')) return refusal("starts with '#', which Orkige cannot load; remove that line");
+  return std::string(text);
+}
 
 /// Hands the file's code to the guest, in place of running it. Before the guest has started, it does nothing.
 std::string wrapped(const std::string& path, std::string_view source) {
@@ -62,7 +79,7 @@ std::string stage(const Project& project, EngineFolder& folder) {
     }
     // A file that cannot be read is left out, so it costs only the tests that need it.
     const FileRead read = project.content->read(path, largestFile);
-    if (read) folder.write(inProject(path), isScript ? wrapped(path, read.bytes) : read.bytes);
+    if (read) folder.write(inProject(path), isScript ? wrapped(path, codeOf(path, read.bytes)) : read.bytes);
     if (!read) kept.erase(inProject(path));
   }
   folder.keepOnly(kept);
