@@ -20,7 +20,6 @@ void enable(const Descriptor& socket, int level, int option) {
 
 std::optional<uint16_t> DebugPort::listen(uint16_t port) {
   listener_ = Descriptor(::socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
-  enable(listener_, SOL_SOCKET, SO_REUSEADDR);
   sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   socklen_t size = sizeof(address);

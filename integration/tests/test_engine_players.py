@@ -13,7 +13,7 @@ THREE = playing('test("a", function() end) play("b", function() end) play("c", f
 
 # For each kind of state: an expression that reads it, and a statement that changes it.
 STATE = {
-    "shared": ("shared.left", "shared.left = { 1 }"),
+    "shared": ("shared.left", "shared.left = 1"),
     "shared itself": ("getmetatable(shared), rawget(_G, 'shared').new", "_G.shared = { new = 1 }"),
     "globals": ("left, math.left, string.rep('a', 2)", "_G.left, math.left, string.rep = 1, 2, tostring"),
     "libraries": ("script.require('scripts/lib.lua').count", "script.require('scripts/lib.lua').count = 5"),

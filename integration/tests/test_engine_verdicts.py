@@ -30,7 +30,7 @@ def test_the_maze_skips_only_the_tests_that_switch_scenes_or_are_too_long(desk, 
     run = desk.run(ROOT / "projects/tilt-maze", *engine.flags)
     assert run.code == 0 and run.summary["passed"] >= 13 and len(run.statuses) == 23, run.text
     for skip in run.of("skip"):
-        assert "switched scenes" in skip["reason"] or "2000 frames" in skip["reason"]
+        assert "switched scenes" in skip["message"] or "2000 frames" in skip["message"]
     assert len(run.warnings) == len(run.of("skip"))
 
 
@@ -60,8 +60,9 @@ def test_the_project_is_left_as_it_was(desk, engine):
         "function init() tween.to(0, 1, 1, 'linear', function()\n if shared.go then error('no') end end) end",
         "local a = 1\n error('no')",
         "function update()\n end end",
+        "function update()\n if true then end",
     ],
-    ids=["init", "update", "shutdown", "timer", "task", "handler", "tween", "chunk", "syntax"],
+    ids=["init", "update", "shutdown", "timer", "task", "handler", "tween", "chunk", "extra end", "missing end"],
 )
 def test_an_error_of_a_script_fails_the_live_test_at_its_line(desk, engine, script):
     source = f"""local function body(t) print("before") shared.go = true events.emit("go") t.waitFrames(5) end
@@ -73,6 +74,15 @@ def test_an_error_of_a_script_fails_the_live_test_at_its_line(desk, engine, scri
     assert run.statuses == desk.run(project).statuses == {"strict": "error", "lenient": "pass", "elsewhere": "pass"}
     assert run["strict"]["message"].startswith(f"{HERO}:2: ") and run["strict"]["cause"] == "script"
     assert "before\n" in run["lenient"]["output"]
+
+
+def test_syntax_that_only_the_engines_lua_has_is_left_to_the_engine(desk, engine):
+    if not engine.is_real:
+        pytest.skip("the stand-in has Lua 5.4")
+    source = """global <const> *
+        local function count(...all) return all.n end
+        test("a", function(t) t.eq(count(1, 2), 2) end)"""
+    desk.suite(source, *engine.flags).assert_passed(1)
 
 
 def test_any_bytes_can_be_printed_and_none_is_taken_for_a_message(desk, engine):
@@ -105,7 +115,7 @@ def test_a_hang_or_a_crash_costs_that_test_alone(desk, engine):
         test("frameless hang", {{ timeout = 1 }}, function() print("last words") while true do end end)
         test("after", function() end)
         test("hang", {{ scene = "scenes/main.oscene", timeout = 1 }}, function(t) t.wait(0.1) while true do end end)
-        play("crash", function() print("last words") {CRASH} end)
+        test("crash", {PLAY}, function() print("last words") {CRASH} end)
         play("plays", function(t) t.waitFrames(2) end)"""
     )
     run = desk.suite(source, *engine.flags, mode="-j1")
@@ -136,7 +146,7 @@ def test_what_the_engine_cannot_do_is_a_skip_with_a_warning(desk, engine):
     run = desk.run(project, *engine.flags)
     assert (run.code, run.statuses) == (0, {"world": "skip", "switch": "skip", "long": "skip", "fits": "pass"})
     for line, name, why in [(1, "world", "tick by hand"), (2, "switch", "switched scenes"), (3, "long", "601 frames")]:
-        assert run[name]["reason"].startswith(f"{A}:{line}: ") and why in run[name]["reason"]
+        assert run[name]["message"].startswith(f"{A}:{line}: ") and why in run[name]["message"]
     assert sorted(warning["name"] for warning in run.of("warning")) == ["long", "switch", "world"]
     assert desk.run(project, *engine.flags, "--strict").code == 1
 
@@ -155,6 +165,12 @@ def test_neither_a_limit_nor_a_switch_excuses_a_failure(desk, engine):
     run = desk.suite(source, *engine.flags, files={HERO: script}, objects=SCRIPTED)
     assert run.statuses == {"budget": "error", "fails first": "fail", "errs first": "error", "hook > fails": "fail"}
     assert run["budget"]["cause"] == "budget"
+
+
+def test_escape_ends_only_its_own_test(desk, engine):
+    source = playing('play("quits", function(t) t.wait(0.1) t.tap("ESCAPE") end) play("plays", function() end)')
+    run = desk.suite(source, *engine.flags, mode="-j1")
+    assert run.statuses == {"quits": "error", "plays": "pass"} and "ESCAPE quits" in run["quits"]["message"]
 
 
 def test_a_scene_that_cannot_be_loaded_costs_its_test(desk, engine):

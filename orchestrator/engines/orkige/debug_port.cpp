@@ -28,6 +28,9 @@ bool DebugPort::connect(uint16_t port) {
   // A message must be in the player's socket before the guest is told to go on.
   const int on = 1;
   ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  // An orderly close would leave the port in TIME_WAIT, and the next player could not listen on it.
+  const linger reset{.l_onoff = 1, .l_linger = 0};
+  ::setsockopt(socket.get(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
   socket_ = std::move(socket);
   return true;
 }

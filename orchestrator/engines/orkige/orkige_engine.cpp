@@ -261,7 +261,7 @@ class OrkigeEngine final : public GuestEngine {
     } else if (kind == "startRecording") {
       player_->startRecording(recordingFile);
     } else if (kind == "stopRecording") {
-      player_->send("record_stop");
+      player_->stopRecording();
     } else {
       return std::nullopt;
     }

@@ -87,11 +87,17 @@ Message PlayerProcess::next(double seconds) {
 
 void PlayerProcess::startRecording(const std::string& file) {
   recordingSaved_.reset();
+  isRecording_ = true;
   port_.send("record_start", {{"path", file}, {"seconds", "60"}, {"every", "1"}});
 }
 
+void PlayerProcess::stopRecording() {
+  isRecording_ = false;
+  port_.send("record_stop");
+}
+
 bool PlayerProcess::awaitRecording(double seconds) {
-  for (restartClock(); !recordingSaved_ && poll();) check(seconds);
+  for (restartClock(); !isRecording_ && !recordingSaved_ && poll();) check(seconds);
   return recordingSaved_.value_or(false);
 }
 

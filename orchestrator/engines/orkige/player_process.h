@@ -33,6 +33,7 @@ class PlayerProcess {
   void send(const char* type, Json fields = Json::object()) { port_.send(type, std::move(fields)); }
   /// Has the player record every frame from its next one on.
   void startRecording(const std::string& file);
+  void stopRecording();
   /// Waits until the recording that was stopped has been written. Returns whether it was.
   bool awaitRecording(double seconds);
 
@@ -56,6 +57,7 @@ class PlayerProcess {
   uint32_t answered_ = 0;
   /// The answer for which the guest has paused the player.
   std::optional<uint32_t> awaited_;
+  bool isRecording_ = false;
   std::optional<bool> recordingSaved_;
   std::string refusal_;
 };

@@ -4,6 +4,7 @@
 
 #include "orchestrator/engines/guest/bundle.h"
 #include "orchestrator/engines/guest/guest_message.h"
+#include "player_agent/lua/syntax.h"
 #include "proto/base/encoding.h"
 #include "proto/base/error.h"
 #include "proto/base/limits.h"
@@ -42,6 +43,8 @@ std::string codeOf(const std::string& path, std::string_view bytes) {
 
 /// Hands the file's code to the guest, in place of running it. Before the guest has started, it does nothing.
 std::string wrapped(const std::string& path, std::string_view source) {
+  // Inside the wrapper, an `end` too many or too few would be reported at the wrong line.
+  if (hasSyntaxError(source)) return std::string(source);
   return fmt::format("return (__testd or type)(_ENV, {}, function(_ENV) return function(...) {}\nend end)",
                      luaLiteral(path), source);
 }

@@ -119,7 +119,6 @@ local function cleanUp()
         })
     end
     if session then commands.close(session) end
-    if playing and playing.trace then channel.ask("stopRecording") end
     playing, stage = nil, nil
     restoreGlobals()
     for _, part in ipairs({ scripts, input, gui, progress, cvars }) do part.reset() end
@@ -127,10 +126,13 @@ end
 
 ---@param isLast boolean
 local function runCommands(isLast)
+    local isRecording = playing and playing.trace and not input.hasQuit
     cleanUp()
+    if isRecording then channel.ask("stopRecording") end
     local isClean = settings.reset() and not input.hasQuit
-    -- Events that were queued as the scene shut down are delivered in this frame, to nobody.
-    if not input.hasQuit and not wantsMainScene then waitFrames(1) end
+    -- Events that were queued as the scene shut down are delivered in the next frame, to nobody. The player saves its
+    -- recording at the end of that frame.
+    if not input.hasQuit and not wantsMainScene then waitFrames(isRecording and 2 or 1) end
     wantsMainScene, isMainSceneDue = false, false
     repeat
         local command = channel.ask("ready", { isSpent = isLast or not isClean })
