@@ -19,7 +19,8 @@ local M = {}
 ---@return true
 function M.eq(got, ...)
     local want, note = ...
-    if type(got) == "table" and type(want) == "table" then
+    local kind = type(got)
+    if (kind == "table" or kind == "userdata") and type(want) == kind then
         equal = equal or require("compare").equal
         if equal(got, want) then return true end
     elseif got == want then

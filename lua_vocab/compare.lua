@@ -1,4 +1,5 @@
 -- Deep comparison by raw content. Cycles are allowed.
+local native = require("native")
 
 local next, rawequal, rawget, type = next, rawequal, rawget, type
 
@@ -56,7 +57,10 @@ end
 ---@param seen Seen?
 ---@return boolean
 local function equal(a, b, seen)
-    if type(a) ~= "table" or type(b) ~= "table" then return a == b end
+    if type(a) ~= "table" or type(b) ~= "table" then
+        local isSameHandle = type(a) == "userdata" and type(b) == "userdata" and native.helpers.isSameHandle
+        return a == b or isSameHandle and isSameHandle(a, b) or false
+    end
     seen = seen or {}
     if M.isSettled(seen, a, b) then return true end
     a, b = M.content(a), M.content(b)

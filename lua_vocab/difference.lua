@@ -71,7 +71,7 @@ end
 ---@return any want
 local function firstDifference(got, want, seen)
     if type(got) ~= "table" or type(want) ~= "table" then
-        if got == want then return nil end
+        if compare.equal(got, want) then return nil end
         return "", got, want
     end
     if compare.isSettled(seen, got, want) then return nil end

@@ -34,8 +34,9 @@ local function label(value)
     local ok, text = pcall(tostring, value)
     if not ok then return kind end
     if kind == "table" or kind == "userdata" then text = gsub(text, ": 0x%x+$", "") end
-    local name = kind == "userdata" and native.helpers.nameOf and native.helpers.nameOf(value)
-    return name and text .. " " .. name or text
+    if kind ~= "userdata" or not native.helpers.nameOf then return text end
+    local name, typeName = native.helpers.nameOf(value)
+    return (typeName or text) .. (name and " " .. name or "")
 end
 
 --- Formats a key as a table constructor would spell it.

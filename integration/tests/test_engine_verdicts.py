@@ -109,6 +109,29 @@ def test_a_script_that_orkige_cannot_load_gets_an_error_that_names_the_cause(des
     assert result["status"] == "error" and result["message"].startswith(f"{HERO}:1: ") and cause in result["message"]
 
 
+def test_scripts_see_stubs_and_spies_until_the_test_ends(desk, engine):
+    script = """local dice = script.require("scripts/dice.lua")
+        function update()
+            shared.seen = { dice.roll(), PhysicsWorld.getSingleton():isPaused(), save.getNumber("coins", 0) }
+        end"""
+    source = playing(
+        """local dice = script.require("scripts/dice.lua")
+        for _ = 1, 2 do
+            play("stubbed", function(t)
+                t.stub(dice, "roll", 1) t.stub(PhysicsWorld, "isPaused", true)
+                local reads = t.spy("save.getNumber")
+                t.waitFrames(2)
+                t.eq({ shared.seen, reads.calls }, { { 1, true, 0 }, { { "coins", 0 }, { "coins", 0 } } })
+            end)
+            play("plain", function(t) t.waitFrames(1) t.eq(shared.seen, { 6, false, 0 }) end)
+        end"""
+    )
+    files = {A: source, HERO: script, "scripts/dice.lua": "return { roll = function() return 6 end }"}
+    project = desk.project(files, SCRIPTED)
+    desk.run(project, "--strict").assert_passed(4)
+    desk.run(project, *engine.flags, "--strict", mode="-j1").assert_passed(4)
+
+
 def test_a_hang_or_a_crash_costs_that_test_alone(desk, engine):
     source = playing(
         f"""test("before", function() end)

@@ -40,6 +40,9 @@ COMPARISONS = {
     "starts with": str.startswith,
     "ends with": str.endswith,
 }
+# A guest's `pairs` is a Lua function, so Lua names the guest's line for a bad argument.
+DIFFERENT_ON_A_GUEST = {"warn: the game catches a bad argument in the test's listener"}
+DIFFERENT_IN_LUA_55 = {"fail: every digit of a large number"}
 
 
 @dataclass
@@ -93,17 +96,15 @@ def read_results(run):
     for warning in run.of("warning"):
         # A warning about a whole file names that file only in its message.
         file = warning["file"] or warning["message"].partition(":")[0]
-        if not warning["name"]:
-            results.setdefault((file, ""), {"status": "pass"})
-        result = results[file, warning["name"]]
+        result = results.setdefault((file, warning["name"]), {"status": "pass"})
         result["warning"] = "\n".join(filter(None, [result.get("warning"), warning["message"]]))
         if result["status"] == "pass":
             result["status"] = "warn"
     return results
 
 
-def check(project, run):
-    """Fails unless the run has exactly the results that the project's files state, and a summary to match."""
+def compare(project, run):
+    """Returns what the project's files expect, and each problem with the run as its file, its name and a text."""
     expected = {}
     for path in project.rglob("*.lua"):
         file = path.relative_to(project).as_posix()
@@ -115,22 +116,28 @@ def check(project, run):
     for warning in run.of("warning"):
         place = re.match(r"(.+?):\d+: ", warning["message"])
         if not place or warning["file"] not in ("", place[1]):
-            problems.append(f"a warning names no line of its file: {warning}")
+            problems.append((warning["file"], warning["name"], f"a warning names no line of its file: {warning}"))
     for file, name in sorted(results.keys() - expected.keys()):
-        problems.append(f"{file}: nothing expects '{name}': {results[file, name]}")
+        problems.append((file, name, f"{file}: nothing expects '{name}': {results[file, name]}"))
     for (file, name), expectation in expected.items():
         place, result = f"{file}:{expectation.line}: '{name}'", results.get((file, name))
         if result is None:
-            problems.append(f"{place} has no result")
+            problems.append((file, name, f"{place} has no result"))
             continue
         if result["status"] != expectation.status:
-            problems.append(f"{place}: expected the status {expectation.status}, got {result}")
+            problems.append((file, name, f"{place}: expected the status {expectation.status}, got {result}"))
         for key, comparison, source in expectation.checks:
             got, want = result.get(key), read_value(source, file, expectation.line)
             assert key in KEYS, f"{place}: a record has no key '{key}'"
             if (got is None and want is not None) or not COMPARISONS[comparison](got, want):
-                problems.append(f"{place}: expected that {key} {comparison} {want!r}, got {got!r}")
-    assert not problems, "\n".join(problems)
+                problems.append((file, name, f"{place}: expected that {key} {comparison} {want!r}, got {got!r}"))
+    return expected, problems
+
+
+def check(project, run):
+    """Fails unless the run has exactly the results that the project's files state, and a summary to match."""
+    expected, problems = compare(project, run)
+    assert not problems, "\n".join(text for _, _, text in problems)
 
     # A warning about a whole file is not a test, so the summary does not count it.
     counts = Counter(each.status for (_, name), each in expected.items() if name or each.status != "warn")
@@ -143,6 +150,18 @@ def check(project, run):
 def test_the_whole_suite_has_the_results_that_it_states(desk, either):
     assert FILES
     check(VOCABULARY, desk.run(VOCABULARY, mode=either))
+
+
+def test_the_suite_has_the_same_results_under_the_engine_flag_apart_from_what_it_skips(desk, engine):
+    run = desk.run(VOCABULARY, *engine.flags)
+    expected, problems = compare(VOCABULARY, run)
+    limits = [each for each in run.of("warning") if each["message"].endswith("so the test was skipped")]
+    skipped = {(each["file"], each["name"]) for each in limits}
+    # These files test the afterAll that reports what a skipped test would have left behind.
+    skipped |= {(file, "afterAll") for file, _ in skipped if file.startswith("tests/shutdown/")}
+    assert len(skipped) < len(expected) / 7
+    left = {name: text for file, name, text in problems if (file, name) not in skipped}
+    assert left.keys() == DIFFERENT_ON_A_GUEST | (DIFFERENT_IN_LUA_55 if engine.is_real else set()), left
 
 
 @pytest.mark.parametrize("mode", [*MODES, "-j2"])

@@ -110,3 +110,13 @@ for _, tier in ipairs({ "frameless", "play" }) do
         it("error: a verb is called with a colon", function(t) t:truthy(false) end)
     end)
 end
+
+test("pass: two handles of one object are equal", PLAY, function(t)
+    t.eq(world.get("Marker"), world.get("Marker"))
+    t.eq({ world.getTransform("Marker") }, { world.getTransform("Marker") })
+end)
+
+test("fail: an object is not its component", PLAY, function(t)
+    t.eq({ world.get("Marker"), world.get("Marker") }, { world.get("Marker"), world.getTransform("Marker") })
+end)
+--> message has "[2]"

@@ -125,6 +125,8 @@ test("pass: the test catches its own assert, which gives back its arguments", fu
     t.eq({ assert(1, 2, 3) }, { 1, 2, 3 })
 end)
 
+test("fail: the game catches an assertion in a tail call", function(t) bus.try(function() t.eq(1, 2) end) end)
+
 test("warn: the game catches a bad argument in the test's listener", function() bus.send(function() pairs() end) end)
 
 test("warn: t.errors meets a verb's misuse", function(t) t.errors(function() t.stub(bus, "sned") end) end)

@@ -5,6 +5,7 @@ local frames = require("common.frames")
 local globals = require("common.globals")
 local instantiate = require("instantiate")
 local natives = require("common.natives")
+local places = require("common.places")
 local scopes = require("common.scopes")
 
 local DEFAULT_FRAMES = 600
@@ -35,7 +36,7 @@ function M.declare(adapter, command)
     local session, declared = Session.open(adapter, command.file), {}
     local native = natives(session, declared, command.only)
     session.require = instantiate({ native = native }, { pcall = globals.vocabularyPcall })
-    local environment = setmetatable({}, session.globalsMeta)
+    local environment = globals.forFile(session, command.file)
     session.verbs = session.require("install")(environment)
     math.randomseed(command.seed)
     local readsWorld = false
@@ -90,7 +91,13 @@ local function call(session, step, fn)
     local wasAborted = session.aborting
     session.aborting = false
     if not returned and not wasAborted then
-        session:problem(type(result) == "table" and result or { message = tostring(result), stack = "" })
+        local raised = type(result) == "table" and result or { message = tostring(result), stack = "" }
+        -- A tail call leaves no line on the stack.
+        local file, line = places.definition(fn)
+        if file and raised.stack == "" and not string.find(raised.message, "^[^:\n]+:%d+: ") then
+            raised.message = file .. ":" .. line .. ": " .. raised.message
+        end
+        session:problem(raised)
     end
     if step.phase ~= "beforeAll" and step.phase ~= "beforeEach" then
         session:review()

@@ -5,23 +5,56 @@ local places = require("common.places")
 
 local M = {}
 
----@param isVocabulary boolean
+---@param catcher string|false|nil the file that catches, or false for the vocabulary, or nil to find it on the stack
 ---@param returned boolean
 ---@param ... any
 ---@return boolean, any ...
-local function noteCaught(isVocabulary, returned, ...)
+local function noteCaught(catcher, returned, ...)
     local session = Session.current
     if returned or not session then return returned, ... end
     if session.aborting then error((...), 0) end
-    local file = not isVocabulary and string.match(places.where(), "^(.*):%d+: $") or nil
-    if session.onCaught then session.onCaught((...), file) end
+    if catcher == nil then catcher = string.match(places.where(), "^(.*):%d+: $") end
+    if session.onCaught then session.onCaught((...), catcher or nil) end
     return returned, ...
 end
 
 --- The `pcall` of the vocabulary's own modules.
 ---@param ... any
 ---@return boolean, any ...
-function M.vocabularyPcall(...) return noteCaught(true, pcall(...)) end
+function M.vocabularyPcall(...) return noteCaught(false, pcall(...)) end
+
+--- Gives a table of globals a `pcall` and an `xpcall` that tell the vocabulary what they catch.
+---@param globals table
+---@param file string?
+local function addProtectedCalls(globals, file)
+    function globals.pcall(...) return noteCaught(file, pcall(...)) end
+
+    function globals.xpcall(fn, handler, ...)
+        local session, original = Session.current, nil
+        if type(handler) ~= "function" then return xpcall(fn, handler, ...) end
+        local function handle(raised)
+            original = raised
+            if session and session.aborting then return raised end
+            return handler(raised)
+        end
+        local function finish(returned, ...)
+            noteCaught(file, returned, original)
+            return returned, ...
+        end
+        return finish(xpcall(fn, handle, ...))
+    end
+end
+
+--- Returns the globals for one of the project's files. It has its own `pcall`, since after a tail call the stack does
+--- not show whether the game or the test is catching an error.
+---@param session Session
+---@param file string
+---@return table
+function M.forFile(session, file)
+    local globals = {}
+    addProtectedCalls(globals, file)
+    return setmetatable(globals, session.globalsMeta)
+end
 
 --- Booleans come first, then numbers, then strings.
 local RANKS = { boolean = 1, number = 2, string = 3 }
@@ -55,22 +88,7 @@ function M.install()
         channel.send("print", { text = table.concat(parts, "\t") .. "\n" })
     end
 
-    function _G.pcall(...) return noteCaught(false, pcall(...)) end
-
-    function _G.xpcall(fn, handler, ...)
-        local session, original = Session.current, nil
-        if type(handler) ~= "function" then return xpcall(fn, handler, ...) end
-        local function handle(raised)
-            original = raised
-            if session and session.aborting then return raised end
-            return handler(raised)
-        end
-        local function finish(returned, ...)
-            noteCaught(false, returned, original)
-            return returned, ...
-        end
-        return finish(xpcall(fn, handle, ...))
-    end
+    addProtectedCalls(_G)
 
     function _G.pairs(content)
         local session = Session.current

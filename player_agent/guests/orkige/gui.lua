@@ -1,6 +1,7 @@
 -- t.click and t.text. Orkige cannot tell a script the text of a label, so this notes each text as it is set.
 local Session = require("common.session")
 local channel = require("common.channel")
+local ids = require("orkige.handles").ids
 local methods = require("orkige.methods")
 local places = require("common.places")
 
@@ -17,9 +18,6 @@ local M = {}
 --- The text of each widget by its id, and the layout file of each screen.
 ---@type table<string, string>, table<string, string>
 local texts, screenFiles = {}, {}
---- The id of each widget handle that a script has been given.
----@type table<userdata, string>
-local ids = setmetatable({}, { __mode = "k" })
 --- The metatables whose methods are being watched.
 ---@type table<table, true>
 local watched = {}

@@ -9,6 +9,7 @@ local channel = require("common.channel")
 local commands = require("common.commands")
 local cvars = require("orkige.cvars")
 local gui = require("orkige.gui")
+local handles = require("orkige.handles")
 local input = require("orkige.input")
 local mailbox = require("orkige.mailbox")
 local methods = require("orkige.methods")
@@ -46,7 +47,7 @@ local adapter = {
     },
     helpers = {
         keyOf = input.keyOf, inputReads = input.reads, tableBehind = methods.tableBehind,
-        watchLibraries = scripts.watchLibraries,
+        watchLibraries = scripts.watchLibraries, nameOf = handles.nameOf, isSameHandle = handles.isSameHandle,
     },
 
     nextFrame = function()
@@ -121,7 +122,7 @@ local function cleanUp()
     if session then commands.close(session) end
     playing, stage = nil, nil
     restoreGlobals()
-    for _, part in ipairs({ scripts, input, gui, progress, cvars }) do part.reset() end
+    for _, part in ipairs({ methods, scripts, input, gui, progress, cvars }) do part.reset() end
 end
 
 ---@param isLast boolean
@@ -169,7 +170,7 @@ local function start()
     channel.receive, mailbox.pollSeconds = mailbox.receive, run.pollSeconds
     require("common.globals").install()
     cvars.install(run.cvars)
-    for _, part in ipairs({ scripts, input, gui, progress, settings }) do part.install() end
+    for _, part in ipairs({ scripts, handles, input, gui, progress, settings }) do part.install() end
     restoreGlobals = require("common.snapshot").take()
 end
 

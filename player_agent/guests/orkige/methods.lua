@@ -5,6 +5,9 @@ local Session = require("common.session")
 --- For each metatable that has been seen, the methods that are looked up before the engine's own.
 ---@type table<table, table>
 local replacements = {}
+--- For each of those tables, what it holds while no test has changed it.
+---@type table<table, table>
+local usual = {}
 
 local M = {}
 
@@ -17,15 +20,25 @@ function M.tableOf(object, name)
     if type(meta) ~= "table" or type(object[name]) ~= "function" then return nil end
     if not replacements[meta] then
         local methods, index = {}, meta.__index
-        replacements[meta] = methods
+        replacements[meta], usual[methods] = methods, {}
         if type(index) == "table" then
             meta.__index = setmetatable(methods, { __index = index })
         else
             meta.__index = function(self, key) return methods[key] or index(self, key) end
         end
     end
-    replacements[meta][name] = object[name]
-    return replacements[meta]
+    local methods = replacements[meta]
+    methods[name], usual[methods][name] = object[name], usual[methods][name] or object[name]
+    return methods
+end
+
+--- Calls a method as it is when no test has replaced it.
+---@param object any
+---@param name string
+function M.callUsual(object, name)
+    local known = usual[replacements[getmetatable(object)]]
+    local method = known and known[name] or object[name]
+    method(object)
 end
 
 --- Replaces a method of this object's type, if it has it. `wrapper` is given the original, then the call's arguments.
@@ -37,6 +50,7 @@ function M.wrap(object, name, wrapper)
     if not methods then return end
     local original = methods[name]
     methods[name] = function(...) return wrapper(original, ...) end
+    usual[methods][name] = methods[name]
 end
 
 --- For t.stub: returns the table in which game scripts really find `key`, if that is not `holder` itself.
@@ -50,6 +64,12 @@ function M.tableBehind(holder, key)
     local object = holder.getSingleton and holder.getSingleton()
     if object then return M.tableOf(object, key) end
     Session.current:unsupported("on this engine, a method can be stubbed only through an object of its type")
+end
+
+function M.reset()
+    for methods, known in next, usual do
+        for name, method in next, known do methods[name] = method end
+    end
 end
 
 return M

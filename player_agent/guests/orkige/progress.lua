@@ -72,7 +72,7 @@ end
 function M.apply(values, index)
     local count, outerLevel, before = LevelManager.getSingleton():count(), level, {}
     if index and index >= count then
-        error(string.format("the option level is %d, but the game has %d levels, counted from 0", index, count), 0)
+        error(string.format("the option level is %d, but the project has %d levels, counted from 0", index, count), 0)
     end
     level = index and math.tointeger(index) or level
     for key, value in next, values do

@@ -3,6 +3,8 @@
 -- In the staged project, each Lua file is wrapped in a call of `__testd`, on its first line so that no line moves.
 local Session = require("common.session")
 local frames = require("common.frames")
+local methods = require("orkige.methods")
+local newGlobals = require("common.globals").forFile
 local places = require("common.places")
 
 local HOOKS = {
@@ -119,7 +121,7 @@ local function runFile(environment, path, factory)
     if path == compiling then factories[path] = factory end
     if path == compiling or not session then return end
     places.register(path)
-    local globals = setmetatable({}, session.globalsMeta)
+    local globals = newGlobals(session, path)
     getmetatable(environment).__index = hookFinder(session, globals)
     return noteLibrary(path, factory(globals)())
 end
@@ -200,9 +202,9 @@ function M.install()
     end
 end
 
---- Cancels the session's tasks and subscriptions.
+--- Cancels the session's tasks and subscriptions. The vocabulary must not take this for the test's own doing.
 function M.cancelAll()
-    for handle in next, handles do handle:cancel() end
+    for handle in next, handles do methods.callUsual(handle, "cancel") end
     handles = {}
 end
 
