@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import EXAMPLE, Command, medians, peaks, target, write
 from suites import LEVEL, orchestrated
 
-TESTS, FRAMES, ROUNDS = 80, 300, 5
+TESTS, FRAMES = 80, 300
 SHARE = 0.9
 # Orkige's own runner has no options, and keeps `shared` between tests.
 BODY = f"""function(t)
@@ -30,14 +30,14 @@ def write_suite(project: Path, tests: int) -> Path:
     return project
 
 
-def by_hand(player: str, project: Path, half: str) -> Command:
+def by_hand(player: str, project: Path, half: str, driver: dict[str, str]) -> Command:
     def passed(output: str) -> int:
         return int(re.findall(r"(\d+) passed", output)[-1])
 
     folder = Path(tempfile.mkdtemp(dir=project.parent))
     words = [player, "--project", str(project), "--run-tests", "--test-filter", half]
     places = {f"ORKIGE_{name}_DIR": str(folder) for name in ["TEST_REPORT", "PROGRESS", "BREADCRUMB"]}
-    environment = NO_DRAWING | places | {"OGRE_MIN_LOGLEVEL": "3"}
+    environment = driver | places | {"OGRE_MIN_LOGLEVEL": "3"}
     return Command("two players by hand", words, folder, passed, environment, state=folder)
 
 
@@ -46,19 +46,19 @@ def run(build: Path, work: Path) -> None:
         print("  skipped: ORKIGE_REAL_PLAYER must name Orkige's player, and DISPLAY a display")
         return
     player = os.path.abspath(os.environ["ORKIGE_REAL_PLAYER"])
-    for tests, rounds in [(TESTS, ROUNDS), (TESTS * 10, 1)]:
-        project = write_suite(work / str(tests), tests)
-        pair = replace(by_hand(player, project, " odd"), partner=by_hand(player, project, " even"))
+    for tests, rounds, driver in [(TESTS, 3, {}), (TESTS, 5, NO_DRAWING), (TESTS * 10, 1, NO_DRAWING)]:
+        project = write_suite(work / f"{tests}-{rounds}", tests)
+        pair = replace(by_hand(player, project, " odd", driver), partner=by_hand(player, project, " even", driver))
         flags = ["--engine", "orkige", "--engine-command", shlex.quote(player)]
-        ours = replace(orchestrated(build, project, *flags), label="run -j2", environment=NO_DRAWING)
+        ours = replace(orchestrated(build, project, *flags), label="run -j2", environment=driver)
         others = []
-        if tests == TESTS:
+        if tests == TESTS and driver:
             apart = orchestrated(build, project, *flags, "--isolation", "process")
-            others.append(replace(apart, label="with --isolation process", environment=NO_DRAWING, every=ROUNDS))
+            others.append(replace(apart, label="with --isolation process", environment=driver, every=rounds))
             others.append(replace(orchestrated(build, project), label="on the headless engine"))
         commands = [pair, ours, *others]
         seconds = medians(commands, tests, rounds)
-        print(f"  {tests} tests of {FRAMES} frames:")
+        print(f"  {tests} tests of {FRAMES} frames, {'with no drawing' if driver else 'drawn'}:")
         for command, each in zip(commands, seconds):
             print(f"    {command.label:26} {each:6.2f} s")
         share = seconds[0] / seconds[1]

@@ -100,15 +100,15 @@ class Walk {
   void enter(const std::string& path, int depth) {
     const auto [seen, isNew] = paths_.emplace(lua_topointer(lua_, -1), path);
     if (!isNew || depth == deepest) {
-      values_[path] = isNew ? "{...}" : seen->second;
+      add(path, isNew ? "{...}" : seen->second);
       return;
     }
     const int table = lua_gettop(lua_);
-    for (const Entry& entry : entriesOf(table, path)) {
+    for (Entry& entry : entriesOf(table, path)) {
       if (left_ == 0) break;
       --left_;
       if (entry.slot == 0) {
-        values_[path + entry.step] = entry.text;
+        add(path + entry.step, std::move(entry.text));
         continue;
       }
       lua_pushvalue(lua_, entry.slot);
@@ -125,6 +125,11 @@ class Walk {
     /// If the value is a table, its stack index until it is visited. Otherwise 0.
     int slot = 0;
   };
+
+  /// Paths come almost in their sorted order, so most belong at the end.
+  void add(std::string path, std::string text) {
+    values_.insert_or_assign(values_.end(), std::move(path), std::move(text));
+  }
 
   std::vector<Entry> entriesOf(int table, const std::string& path) {
     std::vector<Entry> entries;
@@ -144,11 +149,11 @@ class Walk {
       if (!entry.step.empty()) entries.push_back(std::move(entry));
     }
     if (!roomy) {
-      values_[path] = "{...}";
+      add(path, "{...}");
       return {};
     }
-    if (others > 0) values_[path + "[...]"] = fmt::format("<{} under other keys>", others);
-    if (others == 0 && entries.empty()) values_[path] = "{}";
+    if (others > 0) add(path + "[...]", fmt::format("<{} under other keys>", others));
+    if (others == 0 && entries.empty()) add(path, "{}");
     std::ranges::sort(entries, {}, &Entry::step);
     return entries;
   }
