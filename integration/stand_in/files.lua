@@ -26,6 +26,7 @@ function M.require(environment, where, path)
     local loaded = libraries[environment] or {}
     libraries[environment] = loaded
     if loaded[path] ~= nil then return loaded[path] end
+    if string.find(path, "^/") or string.find(path, "..", 1, true) then refuse("not a project-relative path") end
     if not string.find(path, "%.lua$") then refuse("a library must be a '.lua' file") end
     if loading[path] then refuse("circular library dependency") end
     loading[path] = true

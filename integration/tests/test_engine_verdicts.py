@@ -34,6 +34,16 @@ def test_the_maze_skips_only_the_tests_that_switch_scenes_or_are_too_long(desk, 
     assert len(run.warnings) == len(run.of("skip"))
 
 
+def test_the_guest_does_not_change_what_the_engine_does(desk, engine):
+    conformance = ROOT / "integration/conformance"
+    desk.run(conformance / "behaviour", *engine.flags).assert_passed(44)
+    if engine.is_real:
+        probes = desk.run(conformance / "probes", *engine.flags).statuses
+        # The guest adds an explanation to this one's message.
+        assert [name for name, status in probes.items() if status != "pass"] == ["wait outside a task"]
+        assert len(probes) == 211
+
+
 def test_a_new_project_passes(desk, engine):
     project = desk.fresh("new")
     project.mkdir()

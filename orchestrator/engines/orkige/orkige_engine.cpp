@@ -104,7 +104,7 @@ class OrkigeEngine final : public GuestEngine {
     const FileRead read = scene.empty() ? FileRead{.bytes = staged::emptyScene}
                                         : game_->content().read(scene, limits::sceneBytes);
     if (read) folder_.write(staged::playScene, read.bytes);
-    return read ? "" : scene + ": " + read.problem;
+    return read ? "" : fmt::format("'{}' {}", scene, read.problem);
   }
 
   [[nodiscard]] std::string objectionTo(const TestOptions& options) const override {

@@ -86,9 +86,9 @@ function M.install()
     end
     for _, name in ipairs({ "push", "replace", "pop" }) do
         _G.screens[name] = function(...)
-            local result = screens[name](...)
+            local results = table.pack(screens[name](...))
             noteLayout(screenFiles[... or screens.current()])
-            return result
+            return table.unpack(results, 1, results.n)
         end
     end
 end

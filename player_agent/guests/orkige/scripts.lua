@@ -7,6 +7,8 @@ local methods = require("orkige.methods")
 local newGlobals = require("common.globals").forFile
 local places = require("common.places")
 
+local WRAPPER = "^return %(__testd or type%).-return function%(%.%.%.%) (.*)\nend end%)$"
+
 local HOOKS = {
     init = true, update = true, shutdown = true, onContactBegin = true, onContactEnd = true, onAppPause = true,
     onAppResume = true,
@@ -64,10 +66,15 @@ function M.load(path)
     return factories[path]
 end
 
---- Returns a file of the project as its author wrote it.
----@param path string
----@return string?
-function M.read(path) return string.match(data.read(path) or "", "^.-return function%(%.%.%.%) (.*)\nend end%)$") end
+---@param text string?
+---@param ... any
+---@return string?, any ...
+local function unwrap(text, ...) return text and string.match(text, WRAPPER) or text, ... end
+
+--- Like data.read, but it returns a Lua file as its author wrote it.
+---@param ... any
+---@return string?, any ...
+function M.read(...) return unwrap(data.read(...)) end
 
 --- Call this as the game's code is about to run in a new frame. Returns false if it must not.
 ---@param session Session
@@ -154,9 +161,9 @@ local function guardCallbacks(holder, name, context)
                 list[key] = session:guard(value, string.format(context, tostring((...))))
             end
         end
-        local result = original(table.unpack(arguments, 1, arguments.n))
-        if name == "subscribe" then handles[result] = true end
-        return result
+        local results = table.pack(original(table.unpack(arguments, 1, arguments.n)))
+        if name == "subscribe" and results[1] then handles[results[1]] = true end
+        return table.unpack(results, 1, results.n)
     end
 end
 
@@ -193,7 +200,7 @@ end
 M.taskWaits = { wait = wait, waitFrames = waitFrames, waitUntil = waitUntilInTask }
 
 function M.install()
-    _G.__testd, _G.script.async, _G.waitUntil = runFile, async, waitUntilInTask
+    _G.__testd, _G.script.async, _G.waitUntil, _G.data.read = runFile, async, waitUntilInTask, M.read
     for holder, contexts in next, CALLBACKS do
         for key, value in next, contexts do
             if type(key) == "string" then guardCallbacks(holder, key, value) end
