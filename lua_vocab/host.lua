@@ -5,30 +5,25 @@ local report = require("report")
 ---@type table<string, function>
 local M = {}
 
-for name, verb in next, native.hostVerbs do
-    if type(verb) == "function" then M[name] = verb end
-end
 for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "sharedWorld" }) do
-    M[name] = M[name] or function() report.misuse("this player's engine has no t." .. name) end
+    M[name] = native.hostVerbs[name] or function() report.misuse("this player's engine has no t." .. name) end
 end
 
 --- The engine's input verbs are tracked by unseen.lua, like the vocabulary's own.
 for _, name in ipairs({ "axis", "tilt" }) do
     local move = M[name]
-    M[name] = native.verb(function(...)
+    M[name] = function(...)
         report.callEngine(move, ...)
         require("unseen")[name](...)
-    end)
+    end
 end
-
-local takePicture = M.screenshot
 
 --- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing.
 ---@param name string
-M.screenshot = native.verb(function(name)
+function M.screenshot(name)
     if type(name) ~= "string" or name == "" then report.misuse("t.screenshot expects a name for the picture") end
-    if takePicture then takePicture(name) end
-end)
+    if native.hostVerbs.screenshot then native.hostVerbs.screenshot(name) end
+end
 
 local queueClick = M.click
 
@@ -36,11 +31,10 @@ local queueClick = M.click
 --- frame. If the test can wait, this returns after the game has reacted.
 ---@param id string
 ---@param index integer? the item to pick in a select menu or a slider, from 0
-local function click(id, index)
+function M.click(id, index)
     local frames = queueClick(id, index)
     if native.canWait() then return native.waitFrames(frames or 2) end
     require("unseen").click(id)
 end
-M.click = native.verb(click)
 
 return M

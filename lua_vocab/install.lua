@@ -12,6 +12,7 @@ local LATE_VERBS = {
     press = "input", release = "input", tap = "input",
     always = "outcomes", expectScriptError = "outcomes", skip = "outcomes",
     spy = "doubles", stub = "doubles",
+    click = "host", axis = "host", tilt = "host", screenshot = "host",
 }
 
 --- The table `t` that is passed to a test's body and its hooks.
@@ -65,7 +66,10 @@ return function(environment)
     for name, module in next, LATE_VERBS do
         t[name] = native.verb(function(...) return require(module)[name](...) end)
     end
-    for name, verb in next, require("host") do t[name] = verb end
+    for name, verb in next, native.hostVerbs do
+        if type(verb) == "function" and LATE_VERBS[name] ~= "host" then t[name] = verb end
+    end
+    for _, name in next, { "text", "privateWorld", "sharedWorld" } do t[name] = t[name] or require("host")[name] end
     native.verbs = t
     -- Reading a missing verb is allowed, because tests may check whether a player has it.
     return setmetatable(t, {

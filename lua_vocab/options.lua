@@ -1,6 +1,6 @@
 -- Validates a test's options, and merges them with those of its describes.
 local native = require("native")
-local render = require("render")
+local report = require("report")
 
 local ipairs, next, rawget, type = ipairs, next, rawget, type
 local concat, move, sort = table.concat, table.move, table.sort
@@ -59,7 +59,7 @@ end
 ---@return boolean
 local function isTagList(value)
     if type(value) ~= "table" then return false end
-    local length, others = render.keys(value)
+    local length, others = require("render").keys(value)
     for index = 1, length do
         if not isText(value[index]) then return false end
     end
@@ -110,11 +110,11 @@ local function check(key, value)
         local names = {}
         for name in next, KNOWN do names[#names + 1] = name end
         sort(names)
-        local shown = type(key) == "string" and "'" .. key .. "'" or render.value(key)
+        local shown = type(key) == "string" and "'" .. key .. "'" or report.show(key)
         return "unknown test option " .. shown .. " (the options are " .. concat(names, ", ") .. ")"
     end
     if rule[2](value) then return nil end
-    return "the test option '" .. key .. "' takes " .. rule[1] .. ", got " .. render.value(value)
+    return "the test option '" .. key .. "' takes " .. rule[1] .. ", got " .. report.show(value)
 end
 
 ---@generic T: table
@@ -133,6 +133,15 @@ end
 ---@return string[]
 local function joined(list, more) return move(more, 1, #more, #(list or {}) + 1, overlay(list)) end
 
+--- Orders keys, with names first.
+---@param a any
+---@param b any
+---@return boolean
+local function comesBefore(a, b)
+    if type(a) == "string" then return type(b) ~= "string" or a < b end
+    return type(b) ~= "string" and report.show(a) < report.show(b)
+end
+
 --- Merges options: tags are concatenated, `save`, `cvars` and `requires` merge by key, and otherwise `own` wins.
 ---@param inherited CheckedOptions?
 ---@param own Options?
@@ -142,8 +151,9 @@ return function(inherited, own, byIt)
     ---@type table<string, any>
     local options = overlay(inherited)
     options.declaredByIt = byIt
-    local length, keys = render.keys(own or {})
-    if length > 0 then keys[#keys + 1] = 1 end
+    local keys = {}
+    for key in next, own or {} do keys[#keys + 1] = key end
+    sort(keys, comesBefore)
     for _, key in ipairs(keys) do
         local value = rawget(own --[[@as table]], key)
         local problem = check(key, value)
