@@ -13,7 +13,7 @@ PLAY = f"""local function play(t, frames)
     local bodies, nothing = {{ world.getRigidBody("Hero") }}, Vector3(0, 0, 0)
     for _, crate in ipairs(world.findByTag("crate")) do bodies[#bodies + 1] = world.getRigidBody(crate.id) end
     t.eq(#bodies, 4)
-    t.press("RETURN")
+    if frames > 0 then t.press("RETURN") end
     for _ = 1, frames // {FRAMES_PER_NUDGE} do
         for _, body in ipairs(bodies) do body:applyImpulse(nothing) end
         t.waitFrames({FRAMES_PER_NUDGE})
