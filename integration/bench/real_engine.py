@@ -18,6 +18,7 @@ BODY = f"""function(t)
     t.waitFrames({FRAMES - 2})
     t.near(shared.run.seconds * 60, {FRAMES}, 5)
 end"""
+DRAWING: dict[str, str] = {}
 # Mesa's no-op driver draws nothing, which makes frames cheapest and our share of the time largest.
 NO_DRAWING = {"GALLIUM_NOOP": "1"}
 
@@ -46,7 +47,7 @@ def run(build: Path, work: Path) -> None:
         print("  skipped: ORKIGE_REAL_PLAYER must name Orkige's player, and DISPLAY a display")
         return
     player = os.path.abspath(os.environ["ORKIGE_REAL_PLAYER"])
-    for tests, rounds, driver in [(TESTS, 3, {}), (TESTS, 5, NO_DRAWING), (TESTS * 10, 1, NO_DRAWING)]:
+    for tests, rounds, driver in [(TESTS, 3, DRAWING), (TESTS, 5, NO_DRAWING), (TESTS * 10, 1, NO_DRAWING)]:
         project = write_suite(work / f"{tests}-{rounds}", tests)
         pair = replace(by_hand(player, project, " odd", driver), partner=by_hand(player, project, " even", driver))
         flags = ["--engine", "orkige", "--engine-command", shlex.quote(player)]
