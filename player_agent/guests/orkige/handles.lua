@@ -44,8 +44,10 @@ end
 function M.isSameHandle(a, b)
     local kind = kindOf(a)
     if not kind or kind ~= kindOf(b) then return false end
-    if idOf(a) and idOf(b) then return idOf(a) == idOf(b) end
-    return Session.current:unsupported("this engine does not tell whether two " .. kind .. " handles name the same one")
+    if not idOf(a) or not idOf(b) then
+        Session.current:unsupported("this engine does not tell whether two " .. kind .. " handles name the same one")
+    end
+    return idOf(a) == idOf(b)
 end
 
 --- Makes a test skip if it looks up a method that only the headless engine has. A game still finds nothing.
