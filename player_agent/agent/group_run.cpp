@@ -1,5 +1,7 @@
 #include "player_agent/agent/group_run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -66,7 +68,7 @@ void GroupRun::warnOfEmptyDescribes() {
     if (group->hasMembers) continue;
     const std::string name = group->prefix.substr(0, group->prefix.rfind(" > "));
     const std::string place = placeOfLine(lease_.file, group->line);
-    state_.send({lease_.id, Warned{"", place + "the describe '" + name + "' declares no test"}});
+    state_.send({lease_.id, Warned{"", fmt::format("{}the describe '{}' declares no test", place, name)}});
   }
 }
 
