@@ -51,6 +51,7 @@ std::string objection(const ConfigEntry& entry) {
   if (isOneOf(entry.key, {"project", "state-dir", "report", "junit", "html", "coverage"}))
     return "a project cannot choose where to read or write";
   if (isOneOf(entry.key, {"shard", "timings"})) return "it differs from one job to the next";
+  if (entry.key == "tolerance") return "it goes with --compare-with, which a project cannot set";
   if (isOneOf(entry.key, {"watch", "failed"}))
     return "it is for one person's run, and would apply to CI's too";
   return "";
