@@ -29,6 +29,7 @@ STATE = {
     "language": ("locale.get(), loc('yes')", "locale.set('de')"),
     "tilt": ("devices:getTiltAngle(), devices:getTiltCalibration()", "t.tilt(0.5) devices:calibrateTilt()"),
     "keys": ("input.keyDown('SPACE'), actions:down('jump'), actions:released('jump')", "t.press('jump')"),
+    "keys while input is off": ("input.keyDown('A')", "t.press('A') t.waitFrames(1) devices:disable()"),
     "game state": ("game.getState()", "game.setState('over')"),
     "volume": (
         "sound.getMasterVolume(), sound.getGroupVolume('music')",
@@ -112,6 +113,14 @@ def test_a_failure_that_only_a_warm_player_has_is_a_pass_with_a_warning(desk, en
     run.assert_passed(2)
     assert run.warnings and all("state may leak" in each and "expected nil" in each for each in run.warnings)
     desk.run(project, *engine.flags, "--isolation=process", "--strict").assert_passed(2)
+
+
+def test_a_method_that_a_test_adds_to_a_type_is_gone_in_the_next(desk, engine):
+    source = """for _ = 1, 2 do
+        play("adds", function() print(Vector3.twice) function Vector3.twice(v) return v.x * 2 end end)
+    end"""
+    run = desk.suite(playing(source), *engine.flags, "--strict", mode="-j1")
+    assert (run.code, [test["output"] for test in run.tests]) == (0, ["nil\n"] * 2)
 
 
 def test_one_file_is_shared_out_among_players(desk, engine):

@@ -1,5 +1,6 @@
 """`--engine orkige`: a verdict means what it means on the headless engine."""
 import base64
+import shutil
 
 import pytest
 from harness import PLAY, ROOT, TESTD, body, playing, thing, write
@@ -198,6 +199,70 @@ def test_neither_a_limit_nor_a_switch_excuses_a_failure(desk, engine):
     run = desk.suite(source, *engine.flags, files={HERO: script}, objects=SCRIPTED)
     assert run.statuses == {"budget": "error", "fails first": "fail", "errs first": "error", "hook > fails": "fail"}
     assert run["budget"]["cause"] == "budget"
+
+
+@pytest.mark.parametrize("last", ['world.loadScene("scenes/main.oscene")', "t.waitFrames(598)"])
+def test_the_last_frame_counts_even_if_the_engine_gives_the_test_no_other(desk, engine, last):
+    source = playing(
+        f"""play("passes", function(t) {last} end)
+        play("handler", function(t) {last} events.subscribe("x", function() t.eq(1, 2) end) events.emit("x") end)
+        play("invariant", function(t) t.always(function() return true end) {last} end)
+        play("timer", function(t) timer.after(99, function() t.eq(1, 2) end) {last} end)"""
+    )
+    run = desk.suite(source, *engine.flags, mode="-j1")
+    assert run.statuses == {"passes": "pass", "handler": "fail", "invariant": "skip", "timer": "pass"}
+    warnings = {each["name"]: each["message"] for each in run.of("warning")}
+    assert len(warnings) == 2 and "t.always" in warnings["invariant"] and "never ran" in warnings["timer"]
+
+
+@pytest.mark.parametrize("script", ["end", "error('no')"])
+def test_an_expected_error_is_not_found_in_the_path_of_a_script_that_does_not_load(desk, engine, script):
+    source = """for _, text in ipairs({ "hero", "hero.component.lua", "n" }) do
+        play(text, function(t) t.expectScriptError(text) t.waitFrames(1) end)
+    end"""
+    project = desk.project({A: playing(source), HERO: script}, SCRIPTED)
+    expected = {"hero": "error", "hero.component.lua": "pass", "n": "pass"}
+    assert desk.run(project, *engine.flags).statuses == desk.run(project).statuses == expected
+
+
+def test_a_dead_handle_is_not_the_new_object_with_its_id(desk, engine):
+    source = """play("a", function(t)
+        local old = world.get("Marker")
+        world.despawn("Marker") t.waitFrames(2)
+        GameObjectManager.getSingleton():createGameObject("Marker")
+        t.eq(old, world.get("Marker"))
+    end)"""
+    assert desk.suite(playing(source), *engine.flags).statuses == {"a": "fail"}
+
+
+def test_a_click_that_no_user_could_make_is_an_error(desk, engine):
+    cases = {
+        "under the modal": 'gui:showAlert("a", "b", "ok")',
+        "input events are off": "gui:disableInputEvents()",
+        "hidden by hideAllViews": "gui:hideAllViews()",
+        "disabled": 'gui:findButton("play"):setEnabled(false)',
+        "not interactive": 'id = "title"',
+        "": 'id = gui:showAlert("a", "b", "ok") .. ".yes"',
+    }
+    source = "".join(
+        f"""test("{name}.", {{ scene = "scenes/menu.oscene" }}, function(t)
+            local gui, id = GuiManager.getSingleton(), "play"
+            t.stub(LevelManager, "loadLevel", true)
+            {change} t.waitFrames(3) t.click(id) t.falsy(gui:isModalActive())
+        end)
+        """
+        for name, change in cases.items()
+    )
+    source += """test("text", { scene = "scenes/menu.oscene" }, function(t)
+        local gui = GuiManager.getSingleton()
+        gui:findLabel("title"):setText("Over")
+        pcall(function() GuiFactory():loadLayout("menu.oui") end)
+        t.eq(t.text("title"), "Over")
+    end)"""
+    project = shutil.copytree(ROOT / "projects/tilt-maze", desk.fresh("maze"), ignore=shutil.ignore_patterns("tests"))
+    run = desk.run(write(project, {A: source}), *engine.flags)
+    assert run.statuses == {f"{name}.": "error" if name else "pass" for name in cases} | {"text": "pass"}, run.text
+    assert all(name in run[f"{name}."]["message"] for name in cases)
 
 
 def test_escape_ends_only_its_own_test(desk, engine):

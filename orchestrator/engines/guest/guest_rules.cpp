@@ -46,7 +46,13 @@ std::optional<std::string> GuestRules::nextHidden() {
 }
 
 bool GuestRules::mentions(std::string_view text, std::string_view wanted) {
-  return !unmentioned_.contains({std::string(text), std::string(wanted)});
+  if (unmentioned_.contains({std::string(text), std::string(wanted)})) return false;
+  const bool isRuledOn =
+      std::ranges::any_of(known_, [&](const Known& each) { return text.starts_with(each.message); });
+  if (isRuledOn || wanted.find(".lua") != wanted.npos) return true;
+  // The guest never saw an error that only the engine's log shows. It starts with the script's place.
+  const size_t words = text.find(": ", text.find(".lua:"));
+  return text.find(wanted, words == text.npos ? 0 : words) != text.npos;
 }
 
 std::optional<std::string> GuestRules::hint(std::string_view message) {

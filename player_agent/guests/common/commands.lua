@@ -154,24 +154,24 @@ function M.runFrameless(session, command)
     session.unreviewed = false
 end
 
---- Plays a test from its first frame. Afterwards the engine must shut the scene down, and then call `close`.
+--- Makes the checks that follow a play-mode test's last frame.
 ---@param session Session
 ---@param command RunCommand
-function M.play(session, command)
-    session.frame, session.inBody = 1, true
-    local bodyWasLast = M.run(session, command)
-    channel.send("played", { frame = session.frame })
-    -- The rest of the last frame still counts. The game's code does not run in the frame after it.
-    if session.frame < session.adapter.lastFrame then
-        session.isEnding = true
-        frames.yield(session)
-    end
-    session.frozen = true
+---@param isSceneGone boolean? whether the engine has already replaced the scene
+function M.conclude(session, command, isSceneGone)
+    session.frozen, session.inBody = true, true
+    if isSceneGone then session.waitingLine, session.wantsPicture = nil, false end
     frames.sample(session)
-    if bodyWasLast then
+    if session.bodyWasLast then
         channel.send("phase", { name = "body" })
         session:review()
-        scopes.checkInvariants(session, "last")
+        if not isSceneGone then
+            scopes.checkInvariants(session, "last")
+        elseif scopes.hasInvariants(session) then
+            local place = session.file .. ":" .. session.tests[command.test].line .. ": "
+            local reason = "this engine replaced the scene before t.always could be checked at the end of the test"
+            session:report("unsupported", { reason = place .. reason })
+        end
     end
     channel.send("phase", { name = "tearDown" })
     for _, scope in ipairs(session.scopes) do scopes.runClosingChecks(session, scope) end
@@ -182,6 +182,27 @@ function M.play(session, command)
         if doubt then channel.send("warn", { text = session.file .. ":" .. test.line .. ": " .. doubt }) end
     end
     session.inBody = false
+end
+
+--- Plays a test from its first frame. Afterwards the engine must shut the scene down, and then call `close`. If this
+--- returns false, or the engine ends the task once `isEnding` is set, the engine must call `conclude` before that.
+---@param session Session
+---@param command RunCommand
+---@return boolean isConcluded
+function M.play(session, command)
+    session.frame, session.inBody = 1, true
+    session.bodyWasLast = M.run(session, command)
+    channel.send("played", { frame = session.frame })
+    -- The rest of the last frame still counts. The game's code does not run in the frame after it.
+    session.isEnding = true
+    if session.frame < session.adapter.lastFrame then
+        frames.yield(session)
+    elseif not session.decided then
+        session.inBody = false
+        return false
+    end
+    M.conclude(session, command)
+    return true
 end
 
 --- Ends a session. Its stubs are removed only now, so that scripts see them as they shut down.

@@ -21,6 +21,15 @@ function M.add(session, list, fn)
     table.insert(scope[list], fn)
 end
 
+---@param session Session
+---@return boolean
+function M.hasInvariants(session)
+    for _, scope in ipairs(session.scopes) do
+        if scope.everyFrame[1] then return true end
+    end
+    return false
+end
+
 --- Runs the checks of t.always: "all" after a frame, "last" when the body ends, and "untried" when a later hook ends.
 ---@param session Session
 ---@param which "all"|"last"|"untried"

@@ -54,6 +54,7 @@ local MOST_REMEMBERED = 100
 ---@field declaring boolean?
 ---@field playing boolean?
 ---@field inBody boolean? whether the test's own task is running
+---@field bodyWasLast boolean? whether no hook ran after the body
 ---@field aborting boolean? whether the test's task is being unwound, which no pcall may stop
 ---@field isEnding boolean? whether the frame under way is the test's last
 ---@field frozen boolean? whether the test has had its last frame, so that the game's code must not run

@@ -1,97 +1,13 @@
--- t.click and t.text. Orkige cannot tell a script the text of a label, so this notes each text as it is set.
+-- t.click and t.text.
 local Session = require("common.session")
 local channel = require("common.channel")
-local ids = require("orkige.handles").ids
-local methods = require("orkige.methods")
 local places = require("common.places")
+local widgets = require("orkige.widgets")
 
-local match = string.match
-
-local FINDERS = { "findWidget", "findLabel", "findCheckBox", "findTextEntry" }
---- The position of the text among the arguments of each function, after the factory.
-local CREATORS = { createLabel = 3, createCheckBox = 4, createDropDown = 4 }
 --- A widget with less alpha than this cannot be seen.
 local FAINTEST = 0.05
 
 local M = {}
-
---- The text of each widget by its id, and the layout file of each screen.
----@type table<string, string>, table<string, string>
-local texts, screenFiles = {}, {}
---- The metatables whose methods are being watched.
----@type table<table, true>
-local watched = {}
-
----@param file any
-local function noteLayout(file)
-    local id
-    for line in string.gmatch(type(file) == "string" and data.read(file) or "", "[^\r\n]+") do
-        local header, text = match(line, "^%s*%[%s*%S+%s+(.-)%s*%]"), match(line, "^%s*text%s*[=:\t]%s*(.-)%s*$")
-        if header then id, text = header, "" end
-        if id and text then
-            texts[id] = string.gsub(match(text, "^@") and loc(string.sub(text, 2)) or text, "\\n", "\n")
-        end
-    end
-end
-
---- Watches the methods of a manager, a factory or a widget, and of all others of its type.
----@param object any
----@param id string? if it is a widget
----@return any object
-local function watch(object, id)
-    if type(object) ~= "userdata" then return object end
-    ids[object] = id
-    if watched[getmetatable(object)] then return object end
-    watched[getmetatable(object)] = true
-    for _, name in ipairs(FINDERS) do
-        methods.wrap(object, name, function(find, self, wanted) return watch(find(self, wanted), wanted) end)
-    end
-    for name, position in next, CREATORS do
-        methods.wrap(object, name, function(create, self, ...)
-            texts[...] = select(position, ...)
-            return watch(create(self, ...), (...))
-        end)
-    end
-    methods.wrap(object, "getFactory", function(get, self) return watch(get(self)) end)
-    methods.wrap(object, "loadLayout", function(load, self, file, ...)
-        noteLayout(file)
-        return load(self, file, ...)
-    end)
-    methods.wrap(object, "setText", function(set, self, text)
-        set(self, text)
-        if ids[self] then texts[ids[self]] = tostring(text) end
-    end)
-    return object
-end
-
---- Replaces a type's global with one that watches the objects that it gives out.
----@param name string
-local function watchType(name)
-    local original = _G[name]
-    local replacement = { __name = rawget(original, "__name") }
-    for _, key in ipairs({ "new", "getSingleton" }) do
-        local get = original[key]
-        replacement[key] = get and function(...) return watch(get(...)) end
-    end
-    local function construct(_, ...) return watch(original(...)) end
-    _G[name] = setmetatable(replacement, { __index = original, __call = construct })
-end
-
-function M.install()
-    watchType("GuiManager")
-    watchType("GuiFactory")
-    function _G.screens.define(name, file)
-        screenFiles[name] = file
-        return screens.define(name, file)
-    end
-    for _, name in ipairs({ "push", "replace", "pop" }) do
-        _G.screens[name] = function(...)
-            local results = table.pack(screens[name](...))
-            noteLayout(screenFiles[... or screens.current()])
-            return table.unpack(results, 1, results.n)
-        end
-    end
-end
 
 ---@param verb string
 ---@param id any
@@ -107,7 +23,7 @@ local function widgetNamed(verb, id)
     local manager = GuiManager.getSingleton()
     if not manager then refuse(verb, id, "there is no such widget: no script holds a GuiManager") end
     if manager:widgetExists(id) then return manager:findWidget(id), manager end
-    local nearest = Session.current.require("hints").nearest(id, texts)
+    local nearest = Session.current.require("hints").nearest(id, widgets.notes)
     local hint = nearest and nearest ~= id and '; did you mean "' .. nearest .. '"?' or ""
     return refuse(verb, id, "there is no such widget" .. hint)
 end
@@ -120,18 +36,40 @@ function M.text(id)
         local has, text = pcall(widget[getter], widget)
         if has and (text ~= "" or getter ~= "getSelectedItem") then return text end
     end
-    return texts[id] or Session.current:unsupported("this engine does not tell the text of '" .. id .. "'")
+    local text = (widgets.notes[id] or {}).text
+    if not text then Session.current:unsupported("this engine does not tell the text of '" .. id .. "'") end
+    return text --[[@as string]]
+end
+
+---@param manager any
+---@param id string
+---@return boolean
+local function isUnderModal(manager, id)
+    local modal, note = manager:getTopModalId(), widgets.notes[id]
+    if string.sub(id, 1, #modal + 1) == modal .. "." or note and note.modal == modal then return false end
+    if note and note.z then return note.z < manager:getModalContentZ(modal) end
+    Session.current:unsupported("this engine does not tell whether '" .. id .. "' is under the modal")
+    return true
 end
 
 --- Returns why a user could not click the widget, if there is a reason that a script can see.
+---@param manager any
+---@param id string
 ---@param widget any
 ---@return string?
-local function obstacle(widget)
+local function obstacle(manager, id, widget)
     local engine, position, size = Engine.getSingleton(), widget:getPosition(), widget:getSize()
     local x, y = position.x + size.x / 2, position.y + size.y / 2
+    local isPassive = manager:findLabel(id) or manager:findProgressBar(id) or manager:findDecor(id)
+    if isPassive and not string.find(id, "%.scrim$") then return "it is not interactive" end
+    if widgets.isInputOff then return "input events are off" end
+    if widgets.areHidden then return "it is hidden by hideAllViews" end
     if not widget:getLayer():isVisible() then return "it is hidden with its layer" end
     if widget:getEffectiveAlpha() < FAINTEST then return "it is hidden: it is almost transparent" end
     if not widget:isEnabled() then return "it is disabled" end
+    if manager:isModalActive() and isUnderModal(manager, id) then
+        return "it is under the modal '" .. manager:getTopModalId() .. "'"
+    end
     if x < 0 or y < 0 or x > engine:getWindowWidth() or y > engine:getWindowHeight() then
         return string.format("its centre is off the screen, at %.0f, %.0f", x, y)
     end
@@ -144,14 +82,12 @@ end
 ---@return integer
 function M.click(id, index)
     local session, widget, manager = Session.current --[[@as Session]], widgetNamed("click", id)
-    local why = manager:findLabel(id) and "it is a label, which is not interactive" or obstacle(widget)
+    local why = obstacle(manager, id, widget)
     if why then refuse("click", id, why) end
     if index ~= nil then session:unsupported("on this engine, t.click cannot pick an item by its index") end
     if not session.playing then session:unsupported("on this engine, only a play-mode test can click") end
     channel.ask("click", { id = id })
     return manager:isModalActive() and 3 or 2
 end
-
-function M.reset() texts, screenFiles = {}, {} end
 
 return M

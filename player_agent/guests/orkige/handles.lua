@@ -9,10 +9,13 @@ local HEADLESS_ONLY = { attach = true, component = true, destroy = true }
 
 local M = {}
 
---- The id of the object or the widget that each handle belongs to, as far as that is known.
+--- The id of each widget handle, as far as that is known.
 ---@type table<userdata, string>
 local ids = setmetatable({}, { __mode = "k" })
 M.ids = ids
+--- The game object of each component handle that a test got from `world`.
+---@type table<userdata, any>
+local owners = setmetatable({}, { __mode = "k" })
 
 ---@param value userdata
 ---@return string? kind such as "GameObject", if the value is a handle
@@ -21,12 +24,15 @@ local function kindOf(value)
     return type(meta) == "table" and match(tostring(meta.__name), "LuaWeakHandle<Orkige::(%w+)>") or nil
 end
 
+--- Returns the id, or false if the handle is dead, or nil if that is not known.
 ---@param handle any
----@return string?
+---@return string|false|nil
 local function idOf(handle)
-    if ids[handle] or kindOf(handle) ~= "GameObject" then return ids[handle] end
-    local isAlive, id = pcall(function() return handle.id end)
-    return isAlive and id or nil
+    if ids[handle] then return pcall(handle.isEnabled, handle) and ids[handle] end
+    local object = owners[handle] or kindOf(handle) == "GameObject" and handle
+    if not object then return nil end
+    local isAlive, id = pcall(function() return object.id end)
+    return isAlive and id
 end
 
 --- For a message: returns the quoted id, and the name of the type.
@@ -34,7 +40,7 @@ end
 ---@return string?, string?
 function M.nameOf(value)
     local id = idOf(value)
-    return id and "'" .. id .. "'", kindOf(value)
+    return id and "'" .. id .. "'" or id == false and "(dead)" or nil, kindOf(value)
 end
 
 --- For t.eq: whether two different userdata are handles of the same thing.
@@ -44,10 +50,11 @@ end
 function M.isSameHandle(a, b)
     local kind = kindOf(a)
     if not kind or kind ~= kindOf(b) then return false end
-    if not idOf(a) or not idOf(b) then
+    local first, second = idOf(a), idOf(b)
+    if first == nil or second == nil or not (first or second) then
         Session.current:unsupported("this engine does not tell whether two " .. kind .. " handles name the same one")
     end
-    return idOf(a) == idOf(b)
+    return first == second
 end
 
 --- Makes a test skip if it looks up a method that only the headless engine has. A game still finds nothing.
@@ -69,8 +76,9 @@ function M.install()
     for name, get in next, world do
         if match(name, "^get") and name ~= "getTimeScale" then
             _G.world[name] = function(id, ...)
-                local handle = get(id, ...)
-                if type(handle) == "userdata" then ids[handle] = id end
+                local handle, session = get(id, ...), Session.current
+                local isForTest = session and (session.inBody or session.declaring)
+                if isForTest and type(handle) == "userdata" then owners[handle] = world.get(id) end
                 if handle and name == "get" and not hasSeenObject then
                     hasSeenObject = true
                     skipHeadlessMethods(getmetatable(handle))

@@ -18,6 +18,9 @@ local keyNames = {}
 --- The target by which each key is held, and the value of each axis that is not at rest.
 ---@type table<string, string>, table<string, number>
 local keys, axes = {}, {}
+--- Each target that has been pressed. The engine misses a release while its input is disabled.
+---@type table<string, true>
+local pressed = {}
 --- The axes that have moved since the bridge was last told.
 ---@type table<string, number>
 local unsent = {}
@@ -48,7 +51,7 @@ end
 ---@param down boolean
 function M.injectKey(target, down)
     local key = M.keyOf(target)
-    keys[key] = down and target or nil
+    keys[key], pressed[target] = down and target or nil, true
     M.orkige[down and "press" or "release"](target)
     if not down or key ~= "ESCAPE" then return end
     M.hasQuit = true
@@ -108,8 +111,16 @@ function M.held()
 end
 
 function M.releaseKeys()
-    for _, target in next, keys do M.orkige.release(target) end
-    keys = {}
+    if next(pressed) ~= nil then InputManager.getSingleton():enable() end
+    for target in next, pressed do
+        M.orkige.release(target)
+        -- Orkige's runner does not release a key twice.
+        if input.keyDown(M.keyOf(target)) then
+            M.orkige.press(target)
+            M.orkige.release(target)
+        end
+    end
+    keys, pressed = {}, {}
 end
 
 ---@param original function

@@ -17,6 +17,7 @@ local progress = require("orkige.progress")
 local scripts = require("orkige.scripts")
 local settings = require("orkige.settings")
 local values = require("common.values")
+local widgets = require("orkige.widgets")
 
 --- Each round is declared in advance, and the engine collects its garbage whenever a script ends, so more are slow.
 local ROUND_BITS = 8
@@ -113,7 +114,9 @@ local function cleanUp()
     local session = Session.current
     if session and stage == "loading" then
         session:report("sceneFailed", {})
-    elseif session and stage == "playing" and not session.isEnding and not input.hasQuit then
+    elseif session and stage == "playing" and session.isEnding then
+        commands.conclude(session, playing --[[@as RunCommand]], true)
+    elseif session and stage == "playing" and not input.hasQuit then
         local reason = "the game switched scenes in frame " .. session.frame .. ", which ends a test on this engine"
         session:report(progress.switchedAt and "unsupported" or "interrupted", {
             reason = (progress.switchedAt or "") .. reason, frame = session.frame,
@@ -122,7 +125,7 @@ local function cleanUp()
     if session then commands.close(session) end
     playing, stage = nil, nil
     restoreGlobals()
-    for _, part in ipairs({ methods, scripts, input, gui, progress, cvars }) do part.reset() end
+    for _, part in ipairs({ methods, scripts, input, widgets, progress, cvars }) do part.reset() end
 end
 
 ---@param isLast boolean
@@ -160,7 +163,7 @@ local function play()
     end
     if not playing then return end
     stage = "playing"
-    commands.play(Session.current --[[@as Session]], playing)
+    if not commands.play(Session.current --[[@as Session]], playing) then return end
     stage = nil
     scripts.cancelAll()
 end
@@ -170,7 +173,7 @@ local function start()
     channel.receive, mailbox.pollSeconds = mailbox.receive, run.pollSeconds
     require("common.globals").install()
     cvars.install(run.cvars)
-    for _, part in ipairs({ scripts, handles, input, gui, progress, settings }) do part.install() end
+    for _, part in ipairs({ scripts, handles, input, settings, widgets, progress }) do part.install() end
     restoreGlobals = require("common.snapshot").take()
 end
 

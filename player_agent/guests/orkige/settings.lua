@@ -27,6 +27,8 @@ local function observe(holder, name, before)
     end
 end
 
+local function spoil() isSpoilt = true end
+
 ---@param group any
 local function noteVolume(group)
     if type(group) == "string" then volumes[group] = volumes[group] or sound.getGroupVolume(group) end
@@ -34,7 +36,12 @@ end
 
 function M.install()
     for holder, names in next, IRREVERSIBLE do
-        for _, name in ipairs(names) do observe(_G[holder] or {}, name, function() isSpoilt = true end) end
+        for _, name in ipairs(names) do observe(_G[holder] or {}, name, spoil) end
+    end
+    -- An assignment to a type's table changes the binding itself.
+    for _, value in next, _G do
+        local meta = type(value) == "table" and getmetatable(value)
+        if type(meta) == "table" and type(meta.__newindex) == "function" then observe(meta, "__newindex", spoil) end
     end
     observe(_G.sound, "setGroupVolume", noteVolume)
     observe(_G.tween, "volume", noteVolume)
