@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(orkige-testd VERSION 0.1.0 LANGUAGES CXX)
 
 option(ORKIGE_SCRIPTING "Link Lua into the player. Without it the player refuses to test." ON)
+option(ORKIGE_JOLT "Use Jolt 5.5 if it is found. Without it the headless engine has only Bullet." ON)
 option(ORKIGE_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(ORKIGE_UNITY "Compile the files of a folder in batches, with precompiled headers" ON)
@@ -52,6 +53,14 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tinyxml2 REQUIRED)
 find_package(CLI11 REQUIRED)
+include(player_agent/jolt/find.cmake)
+
+# The programs find Jolt's module here, and a package's own copies of shared libraries. RPATH, unlike RUNPATH, also
+# holds for what those libraries need of each other.
+include(GNUInstallDirs)
+set(PRIVATE_LIBRARIES ${CMAKE_INSTALL_LIBDIR}/orkige-testd)
+set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR}/${PRIVATE_LIBRARIES})
+add_link_options(-Wl,--disable-new-dtags)
 
 if(BUILD_TESTING)
   enable_testing()

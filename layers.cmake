@@ -34,6 +34,7 @@ set(layers
   "orchestrator:                   orchestrator/cli/commands"
   "player_agent/player/standalone: orchestrator/reports player_agent/agent"
   "player_agent/engine:            player_agent/agent"
+  "player_agent/jolt:              player_agent/engine"
   "player_agent/guests:"
   "orchestrator/engines/guest:     orchestrator/engines player_agent/agent"
   "orchestrator/engines/orkige:    orchestrator/engines/guest player_agent/engine"
@@ -43,7 +44,7 @@ set(layers
   "integration:                    orchestrator player_agent/player")
 
 # For each library that is fenced in: its headers, the files that may include them, and what others can do.
-set(libraries grpc lua bullet)
+set(libraries grpc lua bullet jolt)
 # These headers of ours bring Protobuf with them.
 set(carriers "proto/wire/(chunks|codec_base)\\.h|orchestrator/server/grpc/services\\.h")
 set(grpc_headers "^(grpc[^/]*/|google/protobuf/|${carriers})|\\.(pb|codec)\\.h$")
@@ -59,6 +60,10 @@ set(bullet_headers "^(bullet/|btBullet|Bullet[A-Za-z0-9]+/|LinearMath/)")
 set(bullet_users "^(player_agent/engine|integration)/")
 set(bullet_rule "only player_agent/engine/ includes Bullet")
 set(bullet_hint "ask the engine through player_agent/agent/host.h")
+set(jolt_headers "^Jolt/")
+set(jolt_users "^player_agent/jolt/")
+set(jolt_rule "only player_agent/jolt/ includes Jolt, which needs AVX2")
+set(jolt_hint "add what you need to player_agent/engine/physics/backend.h")
 
 if(NOT ROOT)
   set(ROOT ${CMAKE_CURRENT_LIST_DIR})

@@ -1,7 +1,4 @@
 # The component `programs`: both programs, their manual and completions, and the systemd units.
-include(GNUInstallDirs)
-
-# A package puts its private copies of shared libraries there.
 file(RELATIVE_PATH private_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/orkige-testd)
 
 foreach(program orkige-testd orkige_player)
@@ -9,8 +6,7 @@ foreach(program orkige-testd orkige_player)
   # working folder.
   set_target_properties(${program} PROPERTIES
     INSTALL_RPATH $ORIGIN/${private_libraries} INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-  # RPATH, unlike RUNPATH, also holds for what those libraries need of each other.
-  target_link_options(${program} PRIVATE -Wl,--disable-new-dtags -Wl,-z,relro -Wl,-z,now)
+  target_link_options(${program} PRIVATE -Wl,-z,relro -Wl,-z,now)
   install(TARGETS ${program} COMPONENT programs)
   install(CODE "
     include([[${CMAKE_CURRENT_LIST_DIR}/install_generated.cmake]])

@@ -20,7 +20,7 @@ local M = {}
 function M.eq(got, ...)
     local want, note = ...
     local kind = type(got)
-    if (kind == "table" or kind == "userdata") and type(want) == kind then
+    if (kind == "table" or kind == "userdata") and (type(want) == "table" or type(want) == "userdata") then
         equal = equal or require("compare").equal
         if equal(got, want) then return true end
     elseif got == want then

@@ -52,11 +52,21 @@ function M.isSettled(seen, a, b)
     return rawequal(a, b) or byIdentity and M.isSame(a, b) or M.revisits(seen, a, b)
 end
 
+--- Returns the items of one of the engine's lists, which are userdata, and any other value as it is.
+---@param value any
+---@return any
+local function plain(value)
+    local itemsOf = type(value) == "userdata" and native.helpers.itemsOf
+    return itemsOf and itemsOf(value) or value
+end
+M.plain = plain
+
 ---@param a any
 ---@param b any
 ---@param seen Seen?
 ---@return boolean
 local function equal(a, b, seen)
+    if type(a) == "userdata" or type(b) == "userdata" then a, b = plain(a), plain(b) end
     if type(a) ~= "table" or type(b) ~= "table" then
         local isSameHandle = type(a) == "userdata" and type(b) == "userdata" and native.helpers.isSameHandle
         return a == b or isSameHandle and isSameHandle(a, b) or false

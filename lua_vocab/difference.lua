@@ -70,6 +70,7 @@ end
 ---@return any got
 ---@return any want
 local function firstDifference(got, want, seen)
+    got, want = compare.plain(got), compare.plain(want)
     if type(got) ~= "table" or type(want) ~= "table" then
         if compare.equal(got, want) then return nil end
         return "", got, want
@@ -88,6 +89,7 @@ end
 ---@param want any
 ---@return string
 function M.explain(got, want)
+    got, want = compare.plain(got), compare.plain(want)
     local shownGot, shownWant = render.value(got), render.value(want)
     local plain = "expected " .. shownWant .. ", got " .. shownGot
     local kind = type(got) == type(want) and type(got)

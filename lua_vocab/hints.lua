@@ -44,6 +44,19 @@ local GLOBALS = byEachName({
     ["t"] = TAKE_T,
 })
 
+local ONLY_55 = " is new in Lua 5.5, and the headless engine has Lua 5.4; do without it, or use --engine orkige"
+
+--- Hints for functions that another version of Lua has.
+local FIELDS = {
+    pow = "Orkige's Lua has no math.pow; write x ^ y",
+    log10 = "Orkige's Lua has no math.log10; write math.log(x, 10)",
+    cosh = "Orkige's Lua has no math.cosh; write (math.exp(x) + math.exp(-x)) / 2",
+    sinh = "Orkige's Lua has no math.sinh; write (math.exp(x) - math.exp(-x)) / 2",
+    tanh = "Orkige's Lua has no math.tanh; write 1 - 2 / (math.exp(2 * x) + 1)",
+    atan2 = "Orkige's Lua has no math.atan2; write math.atan(y, x)",
+    create = "if this is table.create, that" .. ONLY_55,
+}
+
 --- What other runners call our verbs, in lower case and without underscores.
 local VERBS = byEachName({
     ["equal equals same assertequal assertequals deepequal is are tobe toequal"] = "eq",
@@ -118,9 +131,15 @@ end
 function M.forError(message)
     local fault = errors.fault(message)
     local name = fault and fault.name
+    if find(message, "got engine list)", 1, true) then return "as in Orkige, the list is no table; use # or pairs" end
+    if find(message, "'collectgarbage' (invalid option 'param')", 1, true) then return "that option" .. ONLY_55 end
     if not fault or not name then return nil end
     if errors.isUnknownVerb(fault) then return forVerb(name) end
     if name == "t" and fault.isNil and fault.inTest and fault.holder ~= "field" then return TAKE_T end
+    -- The function may have been copied to a local of the same name.
+    if FIELDS[name] and fault.isNil and (name ~= "create" or fault.holder == "field" and not rawget(table, name)) then
+        return FIELDS[name]
+    end
     if fault.holder ~= "global" then return nil end
     if name == "assert" and find(fault.text, "index a function") then return GLOBALS.assert end
     if not fault.isNil then return nil end

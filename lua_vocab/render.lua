@@ -72,6 +72,7 @@ end
 ---@return string
 local function render(value, depth, budget)
     if type(value) == "string" then return format("%q", value) end
+    if type(value) == "userdata" then value = require("compare").plain(value) end
     if type(value) ~= "table" then return label(value) end
     if depth > DEEPEST then return "{...}" end
     value = require("compare").content(value)

@@ -30,7 +30,13 @@ pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
 orkige_library(testd_engine
   FOLDERS engine engine/*
   PUBLIC testd_agent glm::glm
-  PRIVATE PkgConfig::BULLET nlohmann_json::nlohmann_json tinyxml2::tinyxml2)
+  PRIVATE PkgConfig::BULLET nlohmann_json::nlohmann_json tinyxml2::tinyxml2 ${CMAKE_DL_LIBS})
+if(ORKIGE_HAS_JOLT)
+  add_subdirectory(jolt)
+  add_dependencies(testd_engine orkige_jolt)
+  target_link_options(testd_engine INTERFACE $<INSTALL_INTERFACE:LINKER:--disable-new-dtags>
+    $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${PRIVATE_LIBRARIES}>)
+endif()
 
 if(BUILD_TESTING)
   orkige_unit_test(testd_player SOURCES player/frameless_entry_test.cpp LINK testd_engine)

@@ -1,11 +1,9 @@
 # The CMake package OrkigeTestd. An engine that hosts the agent links OrkigeTestd::agent_core, or OrkigeTestd::agent
 # if it wants runStandalone too. The component `worlds` adds OrkigeTestd::worlds, which has the headless engine and
-# Bullet. The component `ctest` has only orkige_add_tests(), and comes with the programs.
-include(GNUInstallDirs)
+# its physics. The component `ctest` has only orkige_add_tests(), and comes with the programs.
 include(CMakePackageConfigHelpers)
 
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/orkige-testd)
-set(libraries ${CMAKE_INSTALL_LIBDIR}/orkige-testd)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/OrkigeTestd)
 
 # docs/embedding.md lists the same public headers.
@@ -40,7 +38,7 @@ install(DIRECTORY ${FORWARDING_HEADERS}/ ${CMAKE_CURRENT_LIST_DIR}/compat/includ
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/compat/old_targets.cmake DESTINATION ${package} COMPONENT agent)
 
 function(orkige_install_part part)
-  install(TARGETS ${ARGN} EXPORT ${part} ARCHIVE DESTINATION ${libraries} COMPONENT ${part} INCLUDES DESTINATION ${headers})
+  install(TARGETS ${ARGN} EXPORT ${part} ARCHIVE DESTINATION ${PRIVATE_LIBRARIES} COMPONENT ${part} INCLUDES DESTINATION ${headers})
   install(EXPORT ${part} NAMESPACE OrkigeTestd:: DESTINATION ${package} COMPONENT ${part})
 endfunction()
 

@@ -13,6 +13,9 @@ target_include_directories(testd_core SYSTEM PUBLIC $<BUILD_INTERFACE:${GENERATE
 set_source_files_properties(results/settings.cpp results/jsonl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS TESTD_VERSION="${PROJECT_VERSION}")
+if(ORKIGE_HAS_JOLT)
+  set_source_files_properties(results/physics.cpp PROPERTIES COMPILE_DEFINITIONS ORKIGE_HAS_JOLT)
+endif()
 
 orkige_library(testd_content FOLDERS content PUBLIC testd_core PRIVATE testd_grpc TEST_WITH testd_run)
 

@@ -60,6 +60,13 @@ add_licences() {
     cp "/usr/share/doc/$package/copyright" "$folder/$source"
     echo "  $source $version" >>"$folder/README"
   done <"$work/ingredients"
+  [[ -e $tree/$PRIVATE/liborkige_jolt.so ]] || return 0
+  if [[ ! -f $(cached JOLT_LICENSE) ]]; then
+    echo "package.sh: the licence of Jolt was not found; configure with -DJOLT_LICENSE=FILE" >&2
+    return 1
+  fi
+  cp "$(cached JOLT_LICENSE)" "$folder/jolt"
+  echo "They also come with Jolt Physics 5.5, whose licence is in the file jolt." >>"$folder/README"
 }
 
 stage() {
@@ -90,7 +97,7 @@ make_tarball() {
 dependencies() {
   touch debian/control
   local private=$PWD/debian/$NAME/usr/$PRIVATE
-  find "$private" -type f -printf "%f $NAME\n" | sed 's/[.]so[.]/ /' >debian/shlibs.local
+  find "$private" -type f -name '*.so.*' -printf "%f $NAME\n" | sed 's/[.]so[.]/ /' >debian/shlibs.local
   dpkg-shlibdeps -O --warnings=0 -x"$NAME" -l"$private" "debian/$NAME"/usr/bin/* "$private"/* |
     sed 's/^shlibs:Depends=//'
 }

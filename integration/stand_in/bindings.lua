@@ -43,6 +43,16 @@ local function nameTypes()
     end
 end
 
+--- sol2 names the type of a handle after its C++ template.
+local function metatableOf(value)
+    local meta = native.getmetatable(value)
+    local name = type(value) == "userdata" and meta and meta.__name
+    if name == "GameObject" or name == "GuiWidget" or name and string.find(name, "^%a+Component$") then
+        meta.__name = "sol.Orkige::MetaLuaDetail::LuaWeakHandle<Orkige::" .. name .. ">"
+    end
+    return meta
+end
+
 --- Finds a file under assets/ by its bare name too.
 local function read(name)
     local bytes, problem = data.read(name)
@@ -69,7 +79,7 @@ local function recordEvents()
 end
 
 function M.install()
-    _G.getmetatable, _G.collectgarbage, _G.data.read = native.getmetatable, collect, read
+    _G.getmetatable, _G.collectgarbage, _G.data.read = metatableOf, collect, read
     _G.script.require = native.withCaller(files.require)
     addRendering()
     addCrashes()

@@ -117,7 +117,7 @@ std::optional<size_t> play(Runtime& runtime, Text scene) {
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
-  player.hasPhysics = player.hasPhysics || runtime.mainWorld().stepsPhysics;
+
   return runtime.mainWorld().objects().size();
 }
 
@@ -192,9 +192,7 @@ void bindWorld(Section& natives) {
       .function("onError(fn)",
                 [](Runtime& runtime, Ref function) { Player::of(runtime).onError = std::move(function); })
       .function("quitRequested()", [](Runtime& runtime) { return Player::of(runtime).quitRequested; })
-      .function(
-          "hasPhysics()",
-          [](Runtime& runtime, World& world) { return Player::of(runtime).hasPhysics || world.stepsPhysics; })
+      .function("hasPhysics()", [](World& world) { return world.hasPhysics; })
       .function("collectGui()", [](World& world) { world.objectsRemoved(); })
       .function("assetPath(name)",
                 [](World& world, Text name) { return world.game().assets().pathOfName(name); })

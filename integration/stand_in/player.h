@@ -43,8 +43,6 @@ class Player final : public StageObserver {
   /// A Lua function that takes the message and the context of each error that the engine reports.
   Ref onError;
   bool quitRequested = false;
-  /// Orkige starts its physics with the first scene that has a rigid body.
-  bool hasPhysics = false;
 };
 
 /// Pushes the table of the C++ functions that the Lua files use.

@@ -111,7 +111,7 @@ def test_the_tarball_needs_what_the_readme_says_and_carries_its_licences(desk, p
     assert f"glibc {newest('GLIBC')}" in readme and f"GLIBCXX_{newest('GLIBCXX')}" in readme
 
     licences = top / "share/doc/orkige-testd/licences"
-    linked = "abseil bullet c-ares cli11 fmtlib glm grpc lua5.4 openssl protobuf re2 spdlog sqlite3 tinyxml2 zlib"
+    linked = "abseil bullet c-ares cli11 fmtlib glm grpc jolt lua5.4 openssl protobuf re2 spdlog sqlite3 tinyxml2 zlib"
     assert {path.name for path in licences.iterdir()} >= set(linked.split())
     assert (licences / "common-licenses/Apache-2.0").is_file() and (licences.parent / "LICENSE").is_file()
 

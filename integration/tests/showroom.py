@@ -47,15 +47,18 @@ def showroom():
     )
 
 
+TRIANGLE = "fill 1 1 1 1\ncontour 3\nv 0 0\nv 1 0\nv 0 1\n"
+
 FILES = {
     "scenes/main.oscene": showroom(),
     "scenes/other.oscene": scene(thing("Other")),
     "scripts/idle.lua": "function init(self) shared.self = self end\nfunction update(self, dt) end",
     "assets/box.oprefab": scene(thing("Root", {"RigidBodyComponent": {}, "SpriteComponent": {}}), root="Root"),
     "assets/wide.png": png(64, 16),
+    "assets/spark.png": png(4, 4),
     "assets/jingle.ogg": ogg(24000),
     "assets/hero.glb": glb(idle=1, wave=0.25),
     "assets/blob.oanim": "fps 30\nduration 60\nclip idle 0 30 loop\nclip hop 30 36 once\nlayer body\nclip late 0 1 once\n",
-    "assets/blob.oshape": "version 1\nmorph squat\nmorph tall\n",
-    "assets/sheet.oatlas": "[Texture]\nfile wide.png\n[Sprites]\ncoin 0 0 16 16\n",
+    "assets/blob.oshape": f"version 1\n{TRIANGLE}morph squat\n{TRIANGLE}morph tall\n{TRIANGLE}",
+    "assets/sheet.oatlas": "texture wide.png\n[Sprites]\ncoin 0 0 16 16\n",
 }

@@ -3,10 +3,15 @@
 The two .jsonl files and the values in the probes were recorded from that player at 9768bc3, with the classic renderer,
 Lua 5.5 and Jolt 5.5. For the probes its assertions were off, as in a release. Do not edit them to make a test pass.
 """
+import sys
+
 import pytest
-from harness import ROOT, read_records
+from harness import BUILD, ROOT, read_records
 
 CONFORMANCE = ROOT / "integration/conformance"
+sys.path.append(str(CONFORMANCE / "sequences"))
+import runner  # noqa: E402
+
 A, PLAY = "tests/assertions.test.lua", "tests/play.test.lua"
 
 VERDICTS = [
@@ -92,3 +97,13 @@ def test_only_the_listed_probes_differ_from_orkige(desk, either):
     assert (run.summary["total"], run.summary["errors"]) == (211, 0)
     assert {key: message for key, message in differing.items() if key not in listed} == {}
     assert not listed - set(differing), "these probes now agree, so remove them from probes-that-differ.txt"
+
+
+def test_each_recorded_sequence_returns_what_it_did_in_orkige():
+    sequences = runner.read(CONFORMANCE / "sequences/recorded.txt")
+    results = runner.run(sequences, BUILD, ["--trace", "off"])
+    assert len(results) == len(sequences) > 10
+    for sequence in sequences:
+        ours = results[sequence.name]
+        at = runner.first_difference(ours, sequence.recorded)
+        assert at is None, f"{sequence.name}: {sequence.steps[at]} gives {ours[at] if at >= 0 else ours}"

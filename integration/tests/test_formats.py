@@ -36,7 +36,10 @@ def test_every_file_of_a_sample_game_loads(desk, name):
             t.eq(world.getLevel("Level"):slotForPosition(3, 3), 3)
             t.truthy(world.spawn("assets/tile.oprefab", "Extra") and world.getRigidBody("Extra/WallTop"))
         end)"""
-    desk.run(write(game, {"tests/a.test.lua": source}), "--strict").assert_passed()
+    run = desk.run(write(game, {"tests/a.test.lua": source}))
+    run.assert_passed()
+    # The samples come without their pictures and meshes.
+    assert [warning for warning in run.warnings if "is not in the project, so it has none" not in warning] == []
 
 
 def test_property_records_are_read_by_the_components_own_types(desk):

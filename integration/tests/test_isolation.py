@@ -1,6 +1,6 @@
 """A verdict depends on the project, the test and the seed, and on nothing else."""
 import pytest
-from harness import MODES, PLAY, write
+from harness import MODES, PLAY, body, thing, write
 
 every_mode = pytest.mark.parametrize("mode", [*MODES, "server"])
 
@@ -38,6 +38,7 @@ def test_nothing_passes_from_one_play_mode_test_to_the_next(desk, mode):
             timer.after(0, function() events.emit("left over") end)
             t.fail("with keys held")
         end) end""",
+        objects=[thing("Marker"), body("Ground", [0, 0, 0])],
         mode=mode,
     )
     assert [record["message"].partition(": ")[2] for record in run.tests] == ["with keys held"] * 3

@@ -63,7 +63,7 @@ def test_a_scenes_objects_and_their_contacts_count(desk):
     source = """test("crowd", { scene = "scenes/crowd.oscene" }, function() end)
     test("heap", { scene = "scenes/heap.oscene" }, function(t) t.waitFrames(3) end)
     play("switch", function(t) world.loadScene("scenes/crowd.oscene") t.waitFrames(3) end)"""
-    run = desk.suite(playing(source), "--memory-limit", "2M", files=files)
+    run = desk.suite(playing(source), "--memory-limit", "2M", "--physics", "bullet", files=files)
     assert [record.get("cause") for record in run.tests] == ["memory"] * 3
 
 

@@ -21,8 +21,7 @@ CASES = {
         t.eq(camera:getProjectionType(), RenderCamera.ProjectionType.PT_PERSPECTIVE)
         engine:setCameraOrthographic(5)
         t.eq(camera:getProjectionType(), 1)
-        near3(t, camera:getNode():getPosition(), 0, 2.5, 9)
-        t.errors(function() engine:setBloom(true, "much", 1) end, "argument 2 must be a number")""",
+        t.eq({ camera:getNearClip(), camera:getFarClip() }, { 1, 100000 })""",
     "nodes": """
         local node = Engine.getSingleton():getRenderSystem():getWorld():createNode("rig")
         local child = node:createChild("arm")
@@ -35,12 +34,13 @@ CASES = {
         t.truthy(child:getParent() == node and node:numChildren() == 1)""",
     "the camera turns without roll": """
         local node = Engine.getSingleton():getCamera():getNode()
+        node:setPosition(Vector3(0, 2.5, 9))
         node:lookAt(Vector3(3, 6.5, 9), TS.TS_WORLD, Vector3(0, 0, -1))
         node:translate(Vector3(1, 0, -5), TS.TS_LOCAL)
         near3(t, node:getPosition(), 3, 6.5, 10)""",
     "fades and shakes ignore the time scale": """
         world.setTimeScale(0)
-        screen.fadeOut(0.1) screen.shake(1, 0.2)
+        screen.fadeIn(0.1) screen.shake(1, 0.2)
         t.waitFrames(5) t.truthy(screen.isFading())
         t.waitFrames(1) t.falsy(screen.isFading()) t.truthy(screen.isShaking())
         t.waitFrames(6) t.falsy(screen.isShaking())""",
@@ -52,8 +52,7 @@ CASES = {
         t.waitFrames(29) t.falsy(screen.isFading())
         t.truthy(music.isPlaying("theme")) t.near(music.getPosition("theme"), 0.1, 1e-4)""",
     "music ends": """
-        t.falsy(music.play("none", "missing.ogg"))
-        music.play("once", "jingle.ogg", 0) music.play("loop", "jingle.ogg", false)
+        music.play("once", "jingle.ogg", 0) music.play("loop", "jingle.ogg")
         t.waitFrames(29) t.truthy(music.isPlaying("once"))
         t.waitFrames(1) t.falsy(music.isPlaying("once")) t.truthy(music.isPlaying("loop"))
         music.crossFade("next", "jingle.ogg", 0.1) t.truthy(music.isPlaying("loop"))
@@ -63,17 +62,15 @@ CASES = {
         sound.setMasterVolume(7) t.eq(sound.getMasterVolume(), 1)
         tween.volume("music", 0.75, 0.1) t.wait(0.2) t.eq(sound.getGroupVolume("music"), 0.75)
         local s = of("sound")
-        t.eq({ s:addSound("a", "a.wav", false, true), s:addSound("a", "a.wav", false, true) }, { true, false })
+        t.eq({ s:addSound("a", "jingle.ogg", false, true), s:addSound("a", "jingle.ogg", false, true) }, { true, false })
         t.eq({ s:play("a"), s:play("b"), s:getGroup("a"), s:setVolume("a", 0.5), s:getVolume("a") },
              { true, false, "sfx", true, 0.5 })""",
     "sprite": """
         local s = of("sprite")
         t.eq({ s:getZOrder(), s:getWidth(), s:getRenderedWidth(), s:getRenderedHeight() }, { 40, 0, 4, 1 })
         s:setSize(2, 0) t.eq(s:getRenderedHeight(), 0.5)
-        s:loadSprite("missing.png") t.eq(s:getRenderedHeight(), 2)
         s:setSpriteVisible(false) s:setFlip(true, false) s:removeSprite()
         t.eq({ s:isSpriteVisible(), s:getFlipX(), s:hasSprite() }, { false, true, false })
-        t.falsy(s:loadSpriteFromAtlas("sheet.oatlas", "gem"))
         t.truthy(s:loadSpriteFromAtlas("sheet.oatlas", "coin")) t.eq(s:getTextureName(), "wide.png")""",
     "particles": """
         local p = of("particles")
@@ -91,7 +88,7 @@ CASES = {
         t.waitFrames(1) t.truthy(a:hasPlayingAnimations())
         a:crossFadeTo("wave", 0.5) t.waitFrames(15) t.near(a:getCrossFadeProgress(), 0.5, 1e-4)
         t.waitFrames(16) t.falsy(a:isCrossFading())
-        of("model"):loadModel("missing.glb") t.falsy(a:hasAnimations())""",
+        of("model"):loadModel("") t.falsy(a:hasAnimations())""",
     "vector clips": """
         local a, ended = of("anim"), {}
         events.subscribe("animation.ended", function(e) ended[#ended + 1] = e end)
@@ -103,19 +100,22 @@ CASES = {
     "camera": """
         local c, node = of("camera"), Engine.getSingleton():getCamera():getNode()
         t.eq({ c:getOrthoSize(), c:getFitMode() }, { 5, CameraComponent.FitMode.FM_HEIGHT })
+        local z = node:getPosition().z
         c:follow("Target", 0.5) t.waitFrames(30) t.near(node:getWorldPosition().x, 4 * (1 - math.exp(-1)), 1e-3)
-        c:follow("Target", 0) t.waitFrames(1) near3(t, node:getWorldPosition(), 4, 2, 9)
+        c:follow("Target", 0) t.waitFrames(1) near3(t, node:getWorldPosition(), 4, 2, z)
         near3(t, of("transform"):getPosition(), 0, 0, 0)
         c:stopFollow() t.eq(c:getFollowTarget(), "")""",
     "line, shape, text and sky": """
         local line, shape, text, sky = of("line"), of("shape"), of("worldtext"), of("atmosphere")
         t.eq({ line:getPointCount(), line:hasMesh(), line:getDepthTest() }, { 3, true, true })
         line:beginPoints() line:addPoint(1, 2, 3) t.eq(line:getPointCount(), 3)
-        line:commitPoints() t.eq({ line:getPointCount(), line:hasMesh() }, { 1, false })
-        t.eq({ shape:getScale(), shape:getMorphTargetCount(), shape:playMorph(2, 1, true) }, { 1, 2, false })
+        line:commitPoints() t.eq({ line:getPointCount(), line:getVertexCount() }, { 1, 3 })
+        t.waitFrames(2) t.eq(line:getVertexCount(), 0)
+        t.eq({ shape:getScale(), shape:getMorphTargetCount() }, { 1, 0 })
+        shape:setSoftBodyEnabled(true) t.eq(shape:getMorphTargetCount(), 2)
         text:setText("hi") t.eq({ text:getText(), text:getSize(), text:getBillboard() }, { "hi", 1, true })
         t.eq({ sky:getPreset(), sky:isAtmosphereOwner() }, { "day", true }) t.near(sky:getDensity(), 0.47)
-        sky:setEnabled(false) t.falsy(sky:isAtmosphereOwner())""",
+        world.get("Show"):setActive(false) t.falsy(sky:isAtmosphereOwner())""",
     "templates": """
         local made = GameObjectManager.getSingleton():createGameObject("Copy")
         t.falsy(world.get("Target"):saveTemplate("../out.xml")) t.falsy(made:loadTemplate("kept.xml"))

@@ -125,7 +125,7 @@ RAISERS = {
     "a task": "function init() script.async(function() wait(0.1)\nerror('boom') end) end",
     "a timer": "function init() timer.every(0.1, function()\nerror('boom', 0) end) end",
     "a tween": "function init() tween.to(0, 1, 0.1, 'linear', nil, function()\nerror('boom') end) end",
-    "a handler": "function init() events.emit('e') events.subscribe('e', function()\nerror('boom') end) end",
+    "a handler": "function init() events.subscribe('e', function()\nerror('boom') end) events.emit('e') end",
 }
 
 
@@ -148,7 +148,7 @@ def test_a_game_scripts_error_is_the_live_tests_unless_it_is_allowed(desk, where
 def test_a_raise_stops_the_hooks_and_nothing_else(desk):
     with_script(
         desk,
-        """function init() shared.updates, shared.ticks = 0, 0 timer.every(0, function() shared.ticks = shared.ticks + 1 end) end
+        """function init() shared.updates, shared.ticks = 0, 0 timer.every(1 / 60, function() shared.ticks = shared.ticks + 1 end) end
         function update() shared.updates = shared.updates + 1 error("boom") end""",
         """test("it", { scene = "scenes/main.oscene", allowScriptErrors = true }, function(t)
         t.waitFrames(5)
@@ -277,7 +277,7 @@ def test_a_tween_whose_property_is_gone_ends_and_holds_up_nothing(desk):
         playing(
             """play("swap", function(t)
             t.expectScriptError("speed")
-            local slowing, rang = tween.property("Cart", "script", "speed", "0", 5), false
+            local slowing, rang = tween.property("Cart", "cart", "speed", "0", 5), false
             timer.after(0.1, function() rang = true end)
             world.getScript("Cart"):setScriptFile("scripts/idle.lua")
             t.wait(0.5)

@@ -64,7 +64,8 @@ std::optional<CancelReason> RunDriver::check(RunId id, Run& run, Seconds elapsed
   if (before >= wait) {
     std::string problem = obstacle + (wait > 0 ? fmt::format(", after a wait of {} s", wait) : "");
     if (prospects.startupFailure) problem += "\nof the server's own, " + prospects.startupFailure->reason;
-    return CancelReason::byError(Error(problem, options_.unfitHint));
+    const char* joltHint = "try --physics bullet; `orkige_player --version` says why a player has no Jolt";
+    return CancelReason::byError(Error(problem, obstacle == noPlayerHasJolt ? joltHint : options_.unfitHint));
   }
   if (const double due = std::min(noticeSeconds, wait / 2); before < due && run.blocked.count() >= due) {
     const std::string notice = fmt::format("{}; waiting up to {} s for one", obstacle, wait);

@@ -29,7 +29,8 @@ Plan::Plan(Job job)
       urgent_(std::move(job.urgent)),
       changed_(std::move(job.changed)),
       anySettled_(!job.earlier.units.empty()),
-      events_(std::move(job.earlier)) {
+      events_(std::move(job.earlier)),
+      queue_(open_.settings.physics) {
   if (open_.settings.shard.count > 0)
     whole_ = {job.shard.projectDigest, "", digestOf(timings_), 0, 0, job.shard.byFile};
   const bool byFile = whole_ && whole_->byFile && !job.files.empty();

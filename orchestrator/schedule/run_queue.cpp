@@ -36,7 +36,8 @@ bool RunQueue::admits(const Unit& unit, const PlayerTraits& player) const {
 
 bool RunQueue::suits(const StringMap& needs, const PlayerTraits& player) const {
   const auto chosen = kinds_.find(needs);
-  return chosen != kinds_.end() && chosen->second == player.kind && satisfies(player.labels, needs);
+  return chosen != kinds_.end() && chosen->second == player.kind && satisfies(player.labels, needs) &&
+         !rulesOut(player.lacksJolt);
 }
 
 const Unit* RunQueue::peek(const PlayerTraits& player) const {

@@ -10,11 +10,14 @@
 
 namespace testd {
 
+inline constexpr const char* noPlayerHasJolt = "no player that fits has Jolt";
+
 /// The properties of a player that decide which work it can take.
 struct PlayerTraits {
   const std::string& kind;
   const StringMap& labels;
   const std::string& name;
+  bool lacksJolt = false;
 };
 
 /// The units of one run that no player holds, in a queue for each set of labels that they need.
@@ -22,6 +25,11 @@ struct PlayerTraits {
 /// Engines differ, so each queue uses one kind of player. No verdict then depends on which player was free.
 class RunQueue {
  public:
+  explicit RunQueue(PhysicsEngine physics = PhysicsEngine::bullet) : physics_(physics) {}
+
+  /// Whether the run's physics rules out players that have or lack Jolt.
+  [[nodiscard]] bool rulesOut(bool lacksJolt) const { return lacksJolt && physics_ == PhysicsEngine::jolt; }
+
   /// A unit that is pushed again returns to its old position.
   void push(std::unique_ptr<Unit> unit);
 
@@ -62,6 +70,7 @@ class RunQueue {
   /// The key is the labels that the units need and the player that they avoid. No queue is empty.
   std::map<std::tuple<StringMap, std::string>, Queue, std::less<>> queues_;
   std::map<StringMap, std::string> kinds_;
+  PhysicsEngine physics_;
 };
 
 /// Explains why no player can take a run's work, given the labels of each connected player.

@@ -114,7 +114,9 @@ void Scheduler::on(Cancel& cancel) {
 
 void Scheduler::on(Joined& joined) {
   const Hello& hello = joined.hello;
-  Pool& pool = pools_.try_emplace({hello.kind(), hello.allLabels()}, Pool{hello.kind(), hello.allLabels()})
+  Pool& pool = pools_
+                   .try_emplace({hello.kind(), hello.allLabels(), hello.lacksJolt()},
+                                Pool{hello.kind(), hello.allLabels(), hello.lacksJolt()})
                    .first->second;
   ++pool.players;
   pool.names.insert(hello.name);
@@ -161,7 +163,8 @@ void Scheduler::receive(Player& player, LeaseEvent& event) {
 
 std::pair<size_t, size_t> Scheduler::fitting(const Run& run, const RunQueue::Want& want) const {
   const auto fits = [&](const Pool& pool) {
-    return satisfies(pool.labels, want.needs) && (want.kind.empty() || want.kind == pool.kind);
+    return satisfies(pool.labels, want.needs) && (want.kind.empty() || want.kind == pool.kind) &&
+           !run.plan.queue().rulesOut(pool.lacksJolt);
   };
   size_t players = 0;
   size_t excluded = 0;
@@ -198,7 +201,8 @@ void Scheduler::on(const Lost& lost) {
   place(player.pool->withCapacity, player.id, player.capacityRank, std::nullopt);
   place(loaded_, player.id, player.load, std::nullopt);
   player.pool->names.erase(player.pool->names.find(player.name));
-  if (--player.pool->players == 0) pools_.erase({player.pool->kind, player.pool->labels});
+  if (--player.pool->players == 0)
+    pools_.erase({player.pool->kind, player.pool->labels, player.pool->lacksJolt});
 
   // Without a supervisor's report, blame the lease of the player's latest event, or else its first lease.
   const std::deque<HeldLease>& leases = player.window.leases();
@@ -253,12 +257,13 @@ void Scheduler::withdraw(Run& run) {
   }
 }
 
-std::string Scheduler::kindFor(const StringMap& needs, const std::set<std::string>& inUse) const {
+std::string Scheduler::kindFor(const RunQueue& queue, const StringMap& needs,
+                               const std::set<std::string>& inUse) const {
   // Prefer a kind that the run already uses, then one that embeds the agent and so has the most features, and
   // then the one with the most players.
   std::map<std::string, std::tuple<bool, bool, size_t>> merits;
   for (const auto& [key, pool] : pools_) {
-    if (!satisfies(pool.labels, needs)) continue;
+    if (!satisfies(pool.labels, needs) || queue.rulesOut(pool.lacksJolt)) continue;
     auto& merit = merits[pool.kind];
     merit = {inUse.contains(pool.kind), lookup(pool.labels, "engine") != stockEngine,
              std::get<size_t>(merit) + pool.players};
@@ -278,8 +283,9 @@ void Scheduler::dispatch() {
   if (held_) return;
   bool queued = false;
   for (auto& [id, run] : runs_) {
-    run.plan.chooseKinds([this](const auto& needs, const auto& inUse) { return kindFor(needs, inUse); });
-    queued = queued || !run.plan.queue().empty();
+    const RunQueue& queue = run.plan.queue();
+    run.plan.chooseKinds([&](const auto& needs, const auto& inUse) { return kindFor(queue, needs, inUse); });
+    queued = queued || !queue.empty();
   }
   if (!queued) return;
   // The player with the fewest leases goes first, whatever its pool.
@@ -397,7 +403,11 @@ std::string Scheduler::obstacle(RunId run) const {
   if (anyExcluded) return "no player that fits can take part: " + found->second.exclusionReason;
   std::vector<StringMap> labels;
   labels.reserve(pools_.size());
-  for (const auto& [key, pool] : pools_) labels.push_back(pool.labels);
+  for (const auto& [key, pool] : pools_) {
+    const auto fits = [&labels = pool.labels](const auto& want) { return satisfies(labels, want.needs); };
+    if (queue.rulesOut(pool.lacksJolt) && std::ranges::any_of(wants, fits)) return noPlayerHasJolt;
+    labels.push_back(pool.labels);
+  }
   return explainUnfit(wants, labels);
 }
 

@@ -86,10 +86,11 @@ class Scheduler {
   /// Players in order of a count, then of id.
   using Ranking = std::set<std::pair<size_t, PlayerId>>;
 
-  /// Players of one kind with the same labels. They can all run the same work.
+  /// Players of one kind with the same labels and physics. They can all run the same work.
   struct Pool {
     std::string kind;
     StringMap labels;
+    bool lacksJolt = false;
     size_t players = 0;
     std::multiset<std::string> names;
     /// The players with room in their window, ranked by the number of leases that they hold.
@@ -111,7 +112,7 @@ class Scheduler {
     std::optional<size_t> capacityRank;
     std::optional<size_t> load;
 
-    [[nodiscard]] PlayerTraits traits() const { return {pool->kind, pool->labels, name}; }
+    [[nodiscard]] PlayerTraits traits() const { return {pool->kind, pool->labels, name, pool->lacksJolt}; }
   };
 
   void on(Job& job);
@@ -134,7 +135,8 @@ class Scheduler {
   void dispatch();
   /// Whether an exclusion or a determinism check may deny this player work that its pool can take.
   [[nodiscard]] bool differsFromItsPool(const Player& player) const;
-  [[nodiscard]] std::string kindFor(const StringMap& needs, const std::set<std::string>& inUse) const;
+  [[nodiscard]] std::string kindFor(const RunQueue& queue, const StringMap& needs,
+                                    const std::set<std::string>& inUse) const;
   bool assignTo(Player& player);
   void recallForIdle();
   void recallFor(const Player& idle);
@@ -147,7 +149,7 @@ class Scheduler {
 
   std::map<RunId, Run> runs_;
   std::unordered_map<PlayerId, Player> players_;
-  std::map<std::pair<std::string, StringMap>, Pool> pools_;
+  std::map<std::tuple<std::string, StringMap, bool>, Pool> pools_;
   /// The players that have recallable leases, ranked by how many.
   Ranking loaded_;
   /// The players whose rank in `loaded_` may be out of date. It is empty between events.

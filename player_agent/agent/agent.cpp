@@ -165,8 +165,12 @@ int Agent::exitCode() const { return worker_->exitCode(); }
 
 Hello helloFrom(const Host& host, std::string name, StringMap labels) {
   EngineInfo engine = host.engine();
-  return {protocolVersion,           std::move(name), std::move(engine.name),
-          std::move(engine.version), architecture(),  std::move(labels)};
+  return {.name = std::move(name),
+          .engine = std::move(engine.name),
+          .engineVersion = std::move(engine.version),
+          .architecture = architecture(),
+          .labels = std::move(labels),
+          .hasJolt = engine.hasJolt};
 }
 
 std::unique_ptr<Link> dialIfAsked(const Host& host, int argc, const char* const* argv) {

@@ -150,6 +150,8 @@ class Game {
 struct EngineInfo {
   std::string name;
   std::string version;
+  /// Only the headless engine sets this.
+  bool hasJolt = false;
 };
 
 /// The engine itself. Pass one to the Agent, which calls it to open projects and to create Lua states.

@@ -7,6 +7,7 @@
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "proto/base/version.h"
+#include "proto/results/physics.h"
 
 namespace testd::engine {
 namespace {
@@ -78,7 +79,7 @@ class HeadlessGame final : public Game {
 
 }  // namespace
 
-EngineInfo HeadlessHost::engine() const { return {"headless", version()}; }
+EngineInfo HeadlessHost::engine() const { return {"headless", version(), joltObstacle() == nullptr}; }
 
 std::unique_ptr<Game> HeadlessHost::open(const Project& project, const RunSettings& settings) {
   return std::make_unique<HeadlessGame>(project, settings, playing_);

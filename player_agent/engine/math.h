@@ -5,6 +5,8 @@
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_float4.hpp>
 
+#include <cmath>
+
 namespace testd::engine {
 
 // These use 32-bit floats, as Orkige does.
@@ -13,6 +15,13 @@ using Vec3 = glm::vec3;
 /// Red, green, blue, alpha.
 using Colour = glm::vec4;
 using Quat = glm::quat;
+
+/// Scales `q` to a length of 1 with Orkige's rounding, so that physics starts from the same bits. Zero stays
+/// zero.
+inline Quat normalised(Quat q) {
+  const float length = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+  return length > 0 ? q * (1 / length) : q;
+}
 
 struct Pose {
   Vec3 position{0};

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 #include <lua.hpp>
 
+#include <cstdlib>
+
 #include "player_agent/lua/memory_meter.h"
 #include "player_agent/lua/stack.h"
+#include "player_agent/lua/syntax.h"
 #include "proto/base/limits.h"
 #include "proto/project/content.h"
 
@@ -46,7 +49,14 @@ std::optional<std::string> ChunkCache::load(lua_State* lua, const std::string& p
 
   std::string message = withWholePath(plainText(lua, -1), path);
   lua_pop(lua, 1);
-  if (!message.starts_with(path)) message.insert(0, path + ": ");
+  if (!message.starts_with(path + ":")) return path + ": " + message;
+  const size_t line = std::strtoul(message.c_str() + path.size() + 1, nullptr, 10);
+  const std::string text = source != nullptr ? *source : content_->readText(path, limits::scriptBytes).bytes;
+  if (const char* syntax = lua55SyntaxAt(text, line)) {
+    message += fmt::format(
+        " ({} needs Lua 5.5, and the headless engine has Lua 5.4; do without it, or use --engine orkige)",
+        syntax);
+  }
   return message;
 }
 

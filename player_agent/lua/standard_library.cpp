@@ -127,7 +127,13 @@ void openStandardLibrary(lua_State* lua) {
   openLibrary(lua, LUA_GNAME, luaopen_base);
   openLibrary(lua, LUA_STRLIBNAME, luaopen_string);
   openLibrary(lua, LUA_TABLIBNAME, luaopen_table);
-  openLibrary(lua, LUA_MATHLIBNAME, luaopen_math);
+  luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, 1);
+  // Debian builds Lua with these functions of 5.2, and Orkige does not.
+  for (const char* old : {"cosh", "log10", "pow", "sinh", "tanh"}) {
+    lua_pushnil(lua);
+    setRawField(lua, -2, old);
+  }
+  lua_pop(lua, 1);
   for (const char* loader : {"load", "loadfile", "dofile"}) {
     lua_pushnil(lua);
     lua_setglobal(lua, loader);

@@ -16,6 +16,6 @@ int serveAsBridge(int argc, char** argv);
 int printApiReference();
 
 /// Returns the text that --version prints after the release number.
-const char* buildDescription();
+std::string buildDescription();
 
 }  // namespace testd

@@ -11,6 +11,7 @@
 #include "player_agent/player/standalone/standalone.h"
 #include "proto/base/error.h"
 #include "proto/base/file.h"
+#include "proto/results/physics.h"
 
 namespace testd {
 namespace {
@@ -63,6 +64,11 @@ int printApiReference() {
   return writeAll(STDOUT_FILENO, engine::apiReference()) == 0 ? exitPassed : exitNoVerdict;
 }
 
-const char* buildDescription() { return "headless: Lua 5.4 and Bullet, with no window, GPU or sound"; }
+std::string buildDescription() {
+  const char* obstacle = joltObstacle();
+  const std::string physics =
+      obstacle == nullptr ? "Jolt 5.5 or Bullet" : std::string("Bullet, since ") + obstacle;
+  return "headless, with no window, GPU or sound: Lua 5.4 and " + physics;
+}
 
 }  // namespace testd

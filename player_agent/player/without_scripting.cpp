@@ -23,6 +23,6 @@ int runTests(const StandaloneOptions& options) {
 int serveAsAgent(const DialOptions& /*options*/) { refuse(); }
 int serveAsBridge(int /*argc*/, char** /*argv*/) { refuse(); }
 int printApiReference() { refuse(); }
-const char* buildDescription() { return "headless, built without scripting"; }
+std::string buildDescription() { return "headless, built without scripting"; }
 
 }  // namespace testd

@@ -17,6 +17,7 @@
 /// - `key` is always written, `keyIf` under a condition, and `optionalKey` unless it is zero or empty.
 /// - A Reader leaves the member alone if the key is missing, and throws WrongField if it has the wrong type.
 /// - `requiredKey` may not be missing, `constant` is only written, and `hexIf` is a 64-bit number as text.
+/// - `ifMissing` gives a Reader the value that a missing key stands for.
 /// - `base64` is bytes that are not text.
 /// - `optionalKeys` adds all the keys of an optional struct. A Reader reads them if `marker` is present.
 namespace testd::json {
@@ -124,6 +125,7 @@ class Writer {
     return keyIf(value != Value{}, name, value);
   }
   Writer& requiredKey(const char* name, int value) { return key(name, value); }
+  Writer& ifMissing(const char* /*name*/, const auto& /*member*/, const auto& /*value*/) { return *this; }
   Writer& constant(const char* name, const auto& value) { return key(name, value); }
   Writer& hexIf(bool wanted, const char* name, uint64_t value) {
     return wanted ? key(name, fmt::format("{:016x}", value)) : *this;
@@ -189,6 +191,10 @@ class Reader {
   Reader& optionalKey(const char* name, auto& value) { return key(name, value); }
   Reader& requiredKey(const char* name, int& value) {
     read(name, field(object_, name), value);
+    return *this;
+  }
+  Reader& ifMissing(const char* name, auto& member, const auto& value) {
+    if (field(object_, name).is_null()) member = value;
     return *this;
   }
   Reader& constant(const char* /*name*/, const auto& /*value*/) { return *this; }

@@ -30,6 +30,7 @@ struct MetaRecord {
     std::string filter = filters.empty() ? "" : filters.front();
     json.key("project", project).key("utc", utc).key("filter", filter).key("files", files);
     json.constant("format", artifactFormat).key("run", run);
+    json.ifMissing("physics", settings.physics, PhysicsEngine::bullet);
     for (const Setting& setting : settingsTable()) {
       const bool isWritten = setting.key == "filters" ? filters.size() > 1 : !isDefault(setting, settings);
       const auto add = [&](auto* value) {

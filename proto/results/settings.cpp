@@ -66,6 +66,8 @@ std::function<void(const std::string&)> specialParser(const std::string& flag, R
   if (flag == "--trace") return [&](Value value) { settings.trace = tracingNamed(value); };
   if (flag == "--isolation")
     return [&](Value value) { settings.isolation = named<Isolation>(value, "reset, process"); };
+  if (flag == "--physics")
+    return [&](Value value) { settings.physics = named<PhysicsEngine>(value, "jolt, bullet"); };
   if (flag == "--cvar") return [&](Value value) { addCvar(settings, value); };
   if (flag == "--language") return [&](Value value) { settings.environment["ORKIGE_LANGUAGE"] = value; };
   return nullptr;

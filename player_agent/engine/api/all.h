@@ -5,6 +5,9 @@
 /// The parts of the API table. Each is one file of this folder, or a few related ones.
 namespace testd::engine {
 
+/// Returns the ease that a script names, and warns if there is none.
+std::function<double(double)> easeArgument(const Call& call, Text name);
+
 void bindMath(Api& api);
 void bindScripting(Api& api);
 void bindData(Api& api);

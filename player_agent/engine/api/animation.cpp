@@ -48,12 +48,10 @@ void bindVector(Api& api) {
           "Plays the clips of an `.oanim`, and emits `animation.ended` with `clip` and `object`. Its layers "
           "are "
           "not read, so it has no triangles, vertices or runs.")
-      .method("play(clip?)",
-              [](Self& self, std::optional<Text> clip) { return self.play(clip.value_or("")); })
-      .note("`\"\"` resumes, from the start if the clip has ended.")
+      .method("play(clip?)", [](Self& self, OrZero<Text> clip) { return self.play(clip.value); })
+      .note("`\"\"` resumes the current clip.")
       .method("setClip(clip, seconds)", [](Self& self, Text clip, float) { return self.select(clip); })
-      .method("crossFade(clip, seconds)",
-              [](Self& self, Text clip, float) { return !clip.empty() && self.play(clip); })
+      .method("crossFade(clip, seconds)", [](Self& self, Text clip, float) { return self.select(clip); })
       .method("stop()", [](Self& self) { self.set("playing", false); })
       .method("scrub(seconds)", [](Self& self, float seconds) { self.scrub(seconds); })
       .getter("isPlaying()", "playing")

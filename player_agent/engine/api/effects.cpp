@@ -1,9 +1,14 @@
+#include <fmt/core.h>
+
+#include "player_agent/engine/api/all.h"
 #include "player_agent/engine/api/presentation.h"
 #include "player_agent/engine/components/sounds.h"
+#include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/presentation/audio.h"
 #include "player_agent/engine/presentation/screen.h"
 #include "player_agent/engine/search.h"
 #include "player_agent/engine/world/runtime.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd::engine {
 namespace {
@@ -16,7 +21,8 @@ std::shared_ptr<Tween> tweenVolume(Call& call, Text group, float to, double seco
                                    Maybe<double> delay) {
   const Caller caller = call.caller();
   auto& mixer = caller.world.system<Mixer>();
-  TweenSpec spec{.seconds = seconds, .delay = delay.value_or(0), .ease = easeNamed(ease.value_or(""))};
+  TweenSpec spec{
+      .seconds = seconds, .delay = delay.value_or(0), .ease = easeArgument(call, ease.value_or(""))};
   // Create the group now, so that no later step of the tween can raise at the limit on groups.
   mixer.setGroupVolume(group, mixer.groupVolume(group));
   spec.apply = [&mixer, name = std::string(group), from = mixer.groupVolume(group), to](const Job&,
@@ -27,7 +33,14 @@ std::shared_ptr<Tween> tweenVolume(Call& call, Text group, float to, double seco
   return caller.world.tweens.add(caller, std::move(spec));
 }
 
-bool playMusic(World& world, Text id, Text file, Any loop) {
+void warnIfMissing(Call& call, Text file) {
+  if (!call.runtime().game().assets().resolves(file))
+    call.warn(fmt::format("the music '{}' is not in the project", file));
+}
+
+bool playMusic(Call& call, World& world, Text id, Text file, Any loop) {
+  warnIfMissing(call, file);
+  if (isFalse(loop.lua, loop.index)) call.warn("Orkige ignores false here, so the track loops; pass 0");
   const bool once = loop.type() == LUA_TNUMBER && lua_tonumber(loop.lua, loop.index) == 0;
   return world.system<Music>().play(id, file, !once);
 }
@@ -35,7 +48,7 @@ bool playMusic(World& world, Text id, Text file, Any loop) {
 bool hasSound(Sounds& sounds, Text id) { return sounds.sources.contains(id); }
 bool varySound(Sounds& sounds, Text id, float /*range*/) { return hasSound(sounds, id); }
 
-Sounds::Source sourceOf(Sounds& sounds, Text id) { return findOr(sounds.sources, id, {}); }
+Sounds::Source sourceOf(Sounds& sounds, Text id) { return findOr(sounds.sources, id, {.group = ""}); }
 
 void bindAudio(Api& api) {
   api.table("sound", Fidelity::model)
@@ -63,7 +76,8 @@ void bindAudio(Api& api) {
           "False if the file is missing. It loops unless `loop` is the number 0. A known id is not "
           "restarted.")
       .function("crossFade(id, file, seconds)",
-                [](World& world, Text id, Text file, double seconds) {
+                [](Call& call, World& world, Text id, Text file, double seconds) {
+                  warnIfMissing(call, file);
                   return world.system<Music>().crossFade(id, file, seconds);
                 })
       .function("stop(id)", [](World& world, Text id) { return world.system<Music>().stop(id); })
@@ -75,12 +89,15 @@ void bindAudio(Api& api) {
   api.type("SoundComponent", Fidelity::model)
       .note("No file is opened. What acts on a sound returns whether its id is known.")
       .method("addSound(id, file, loop, no3D)",
-              [](Sounds& sounds, Text id, Text, bool, bool) {
+              [](Call& call, Sounds& sounds, Text id, Text file, bool, bool) {
+                if (hasSound(sounds, id)) return false;
+                if (!sounds.world().game().assets().resolves(file))
+                  call.fail(fmt::format("the sound '{}' is not in the project", file));
                 checkRoom(sounds.sources.size(), "sounds on one object");
                 return sounds.sources.try_emplace(std::string(id)).second;
               })
-      .note("False if the id is taken.")
-      .method("play(id)", hasSound)
+      .note("False if the id is taken. As in Orkige, a missing file raises.")
+      .method("play(id)", [](Sounds& sounds, Text id) { return sounds.running() && hasSound(sounds, id); })
       .method("stop(id)", hasSound)
       .method("stopAllSounds()", always<false, Sounds&>)
       .method("getVolume(id)", [](Sounds& sounds, Text id) { return sourceOf(sounds, id).volume; })
@@ -99,15 +116,16 @@ void bindAudio(Api& api) {
       .method("setVolumeVariation(id, range)", varySound);
 }
 
-void fade(World& world, double seconds) { world.system<Screen>().fade(seconds); }
-
 }  // namespace
 
 void bindEffects(Api& api) {
   api.table("screen", Fidelity::model)
       .note("Fades and shakes take their time, which the time scale does not stretch. A shake moves no node.")
-      .function("fadeOut(seconds)", fade)
-      .function("fadeIn(seconds)", fade)
+      .function("fadeOut(seconds)",
+                [](World& world, double seconds) { world.system<Screen>().fade(seconds); })
+      .note("The screen then stays dark, which counts as fading, until `fadeIn`.")
+      .function("fadeIn(seconds)",
+                [](World& world, double seconds) { world.system<Screen>().fadeIn(seconds); })
       .function("setFadeColor(r, g, b)", checkOnly<float, float, float>)
       .function("isFading()", [](World& world) { return world.system<Screen>().fading(); })
       .function("loadScene(path, outSeconds, inSeconds)",

@@ -90,7 +90,7 @@ void bindInput(Api& api) {
       .function("pointerReleased(button?)", notPressed)
       .note("No verb moves a pointer, a finger or a pad's button, so all of these stay at rest.");
 
-  api.hiddenType("t", Fidelity::real)
+  api.verbs()
       .note("The verbs that the engine adds to [the vocabulary](vocabulary.md). Only tests have them.")
       .function("axis(action, value)",
                 [](World& world, Text action, float value) {

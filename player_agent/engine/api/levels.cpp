@@ -28,44 +28,45 @@ constexpr const char* resumeKey = "level.resume";
 std::string bestKey(int index) { return "level.best." + std::to_string(index); }
 
 void recordBest(Levels& levels, int index, int moves) {
-  const int best = levels.savedOr(bestKey(index), -1);
-  if (best < 0 || moves < best) levels.world().saved[bestKey(index)] = static_cast<double>(moves);
+  const bool isFirst = !levels.world().saved.contains(bestKey(index));
+  if (isFirst || moves < levels.savedOr(bestKey(index), moves))
+    levels.world().saved[bestKey(index)] = static_cast<double>(moves);
 }
 
 /// A LevelComponent's slots, numbered row by row. A slot, row or column outside the grid is -1.
 struct Grid {
   explicit Grid(const Component& level)
-      : cols(level.getAs<int>("cols")),
-        rows(level.getAs<int>("rows")),
-        size(level.getAs<double>("tileSize")),
-        originX(level.getAs<double>("originX")),
-        originY(level.getAs<double>("originY")) {}
+      : cols(std::max(level.getAs<int>("cols"), 1)),
+        rows(std::max(level.getAs<int>("rows"), 1)),
+        size(std::max(level.number("tileSize"), 1e-4F)),
+        originX(level.number("originX")),
+        originY(level.number("originY")) {}
 
-  [[nodiscard]] int64_t count() const { return cols > 0 && rows > 0 ? cols * rows : 0; }
+  [[nodiscard]] int64_t count() const { return cols * rows; }
   [[nodiscard]] bool has(int64_t slot) const { return slot >= 0 && slot < count(); }
   [[nodiscard]] int64_t col(int64_t slot) const { return has(slot) ? slot % cols : -1; }
   [[nodiscard]] int64_t row(int64_t slot) const { return has(slot) ? slot / cols : -1; }
   [[nodiscard]] int64_t slot(int64_t c, int64_t r) const {
     return c >= 0 && c < cols && r >= 0 && r < rows ? r * cols + c : -1;
   }
-  [[nodiscard]] int64_t cellAt(double offset) const {
-    return size > 0 && !std::isnan(offset) ? toInt(std::floor(offset / size + 0.5)) : -1;
+  [[nodiscard]] int64_t cellAt(float offset) const {
+    return !std::isnan(offset) ? toInt(std::floor(offset / size + 0.5F)) : -1;
   }
-  [[nodiscard]] int64_t slotAt(double x, double y) const {
+  [[nodiscard]] int64_t slotAt(float x, float y) const {
     return slot(cellAt(x - originX), cellAt(y - originY));
   }
-  [[nodiscard]] double centreX(int64_t slot) const {
-    return has(slot) ? originX + static_cast<double>(col(slot)) * size : 0;
+  [[nodiscard]] float centreX(int64_t slot) const {
+    return has(slot) ? originX + static_cast<float>(col(slot)) * size : 0;
   }
-  [[nodiscard]] double centreY(int64_t slot) const {
-    return has(slot) ? originY + static_cast<double>(row(slot)) * size : 0;
+  [[nodiscard]] float centreY(int64_t slot) const {
+    return has(slot) ? originY + static_cast<float>(row(slot)) * size : 0;
   }
 
   int64_t cols;
   int64_t rows;
-  double size;
-  double originX;
-  double originY;
+  float size;
+  float originX;
+  float originY;
 };
 
 int stars(Component& level, int moves) {
@@ -91,7 +92,7 @@ void bindLevels(Api& api) {
               })
       .method("loadScenePath(path)",
               [](Levels& levels, Text path) { levels.world().requestScene(std::string(path)); })
-      .method("resumeLevel()", [](Levels& levels) { return levels.savedOr(resumeKey, 0); })
+      .method("resumeLevel()", [](Levels& levels) { return std::max(levels.savedOr(resumeKey, 0), 0); })
       .method("setResumeLevel(index)",
               [](Levels& levels, int index) { levels.world().saved[resumeKey] = static_cast<double>(index); })
       .method("bestMoves(index)",
@@ -115,7 +116,7 @@ void bindLevels(Api& api) {
       .method("slotCol(slot)", [](Component& level, int slot) { return Grid(level).col(slot); })
       .method("slotRow(slot)", [](Component& level, int slot) { return Grid(level).row(slot); })
       .method("slotForPosition(x, y)",
-              [](Component& level, double x, double y) { return Grid(level).slotAt(x, y); })
+              [](Component& level, float x, float y) { return Grid(level).slotAt(x, y); })
       .method("slotCenterX(slot)", [](Component& level, int slot) { return Grid(level).centreX(slot); })
       .method("slotCenterY(slot)", [](Component& level, int slot) { return Grid(level).centreY(slot); })
       .method("starsForMoves(moves)", stars);

@@ -28,7 +28,7 @@ void bindLocale(Api& api) {
       .note("False unless the language is loaded. Widgets keep their text.")
       .function("get()", [](World& world) { return world.system<Locale>().language(); })
       .function("getSource()", [](World& world) { return world.system<Locale>().sourceLanguage(); })
-      .function("list()", [](World& world) { return world.system<Locale>().languages(); });
+      .function("list()", [](World& world) { return List<std::string>{world.system<Locale>().languages()}; });
 }
 
 }  // namespace testd::engine

@@ -1,6 +1,9 @@
+#include <fmt/core.h>
 #include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
 
 #include "player_agent/engine/api/all.h"
+#include "player_agent/engine/world/runtime.h"
 #include "player_agent/lua/stack.h"
 
 namespace testd::engine {
@@ -37,16 +40,35 @@ int index(lua_State* lua) {
   return 1;
 }
 
+int warnOfPart(lua_State* lua) {
+  if (Sandbox::of(lua).hostData == nullptr) return 0;
+  Runtime::of(lua).observer().warn(
+      fmt::format("{}a part of a {} should be a number, got {}; Orkige converts it",
+                  currentLine(lua).prefix(), typeNameAt(lua, 1), typeNameAt(lua, 3)));
+  return 0;
+}
+
 template <class T>
 int assign(lua_State* lua) {
   float* part = partAt<T>(lua);
   const char* type = UserdataOf<T>::name.data();
   if (part == nullptr)
     return luaL_error(lua, "a %s has no field '%s' to set", type, luaL_tolstring(lua, 2, nullptr));
-  if (lua_type(lua, 3) != LUA_TNUMBER)
-    return luaL_error(lua, "a part of a %s must be a number, got %s", type, luaL_typename(lua, 3));
   *part = static_cast<float>(lua_tonumber(lua, 3));
-  return 0;
+  return lua_type(lua, 3) == LUA_TNUMBER ? 0 : Sandbox::native(lua, warnOfPart);
+}
+
+/// As in Orkige, one vector is less than another if each of its parts is.
+template <class T>
+int less(lua_State* lua) {
+  const T* a = userdataAt<T>(lua, 1);
+  const T* b = userdataAt<T>(lua, 2);
+  return push(lua, a != nullptr && b != nullptr && glm::all(glm::lessThan(*a, *b)));
+}
+
+/// Without this, Lua 5.4 would answer `<=` through `<`, which Orkige's Lua does not do.
+int refuseLessOrEqual(lua_State* lua) {
+  return luaL_error(lua, "attempt to compare two vectors with <= or >=");
 }
 
 template <class T>
@@ -68,6 +90,10 @@ void asValueType(lua_State* lua) {
   set("__index", index<T>, 1);
   set("__newindex", assign<T>);
   set("__eq", equal<T>);
+  if constexpr (T::length() < 4) {
+    set("__lt", less<T>);
+    set("__le", refuseLessOrEqual);
+  }
   set("__tostring", nativeFunction<toText>);
   // Without a finalizer, these values are much cheaper to collect.
   lua_pushnil(lua);
@@ -86,7 +112,7 @@ Section& valueType(Api& api) {
 void bindMath(Api& api) {
   valueType<Vec3>(api)
       .note(
-          "Fields `x`, `y` and `z` are 32-bit and writable. `==` is by value; there are no arithmetic "
+          "Fields `x`, `y` and `z` are 32-bit and writable. `==` and `<` go by them; there are no arithmetic "
           "operators.")
       .constructor("(x, y, z)", [](float x, float y, float z) { return Vec3(x, y, z); })
       .method("length()", [](Vec3 v) { return glm::length(v); })

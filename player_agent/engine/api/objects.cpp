@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "player_agent/engine/api/all.h"
 #include "player_agent/engine/components/transform.h"
 #include "player_agent/engine/game/game_data.h"
@@ -11,7 +13,12 @@ namespace {
 Component* componentOf(World& world, Text id, Text name) {
   const GameObject* object = world.objects().find(id);
   const ComponentType* type = findComponentTypeForScripts(name);
-  return object != nullptr && type != nullptr ? object->find(*type) : nullptr;
+  return object != nullptr && type != nullptr ? object->find(type->name) : nullptr;
+}
+
+Component* scriptOf(World& world, Text id) {
+  const GameObject* object = world.objects().find(id);
+  return object != nullptr ? object->find(scriptType()) : nullptr;
 }
 
 /// Implements world.getTransform and the similar getters. Each binding stores its component type's name.
@@ -20,14 +27,29 @@ Component* namedComponentOf(Call& call, World& world, Text id) {
 }
 
 /// As in Orkige, a prefab that is missing or an id that is taken gives false. A broken prefab raises.
-bool spawn(World& world, Text path, Text id) {
+bool spawn(Call& call, World& world, Text path, Text id) {
   GameData& game = world.game();
-  if (!game.content().exists(path)) return false;
+  if (!game.content().exists(path)) {
+    call.warn(fmt::format("there is no prefab '{}'", path));
+    return false;
+  }
   const Runtime::Entry entry(world, world.runtime().testScope());
-  const bool made = world.objects().addInstance(game.prefab(std::string(path)), std::string(path),
-                                                std::string(id)) != nullptr;
+  // Only an instance that a scene placed remembers its prefab.
+  const bool made =
+      world.objects().addInstance(game.prefab(std::string(path)), "", std::string(id)) != nullptr;
   world.objects().announce();
   return made;
+}
+
+void setStatic(Call& call, Transform& transform, bool wanted) {
+  const auto differs = [&](const GameObject* other) {
+    return other != nullptr && other->transform() != nullptr && other->transform()->isStatic != wanted;
+  };
+  const GameObject& object = transform.object();
+  if (transform.isStatic == wanted) return;
+  if (wanted ? differs(object.parent()) : std::ranges::any_of(object.children(), differs))
+    return call.warn("a static object needs a static parent, so Orkige ignores this");
+  transform.isStatic = wanted;
 }
 
 Component* siblingOf(Table self, Text name) {
@@ -43,10 +65,10 @@ bool setParent(GameObject& object, Text id) {
   return (id.empty() || parent != nullptr) && object.setParent(parent, GameObject::Keep::worldPose);
 }
 
-std::vector<std::string> childIds(GameObject& object) {
+List<std::string> childIds(GameObject& object) {
   std::vector<std::string> ids;
   for (const GameObject* child : object.children()) ids.push_back(child->id());
-  return ids;
+  return {std::move(ids)};
 }
 
 void bindWorld(Api& api) {
@@ -58,7 +80,7 @@ void bindWorld(Api& api) {
                                              {"getRigidBody(id)", "rigidbody"},
                                              {"getSprite(id)", "sprite"},
                                              {"getLevel(id)", "level"},
-                                             {"getScript(id)", "script"},
+
                                              {"getModel(id)", "model"},
                                              {"getParticles(id)", "particles"},
                                              {"getCamera(id)", "camera"},
@@ -69,16 +91,19 @@ void bindWorld(Api& api) {
                                              {"getWorldText(id)", "worldtext"}}) {
     table.function(signature, namedComponentOf).bindings.back().property = component;
   }
-  table.function("findByTag(tag)", [](World& world, Text tag) { return world.objects().tagged(tag); })
-      .note("An array from 1, sorted by id, inactive objects included.")
+  table.function("getScript(id)", scriptOf)
+      .note("Its first script of any kind. `getComponent` finds only a plain `ScriptComponent`.")
+      .function("findByTag(tag)",
+                [](World& world, Text tag) { return List<GameObject*>{world.objects().tagged(tag)}; })
+      .note("A list, sorted by id, inactive objects included.")
       .function("spawn(prefabPath, id)", spawn)
       .note("At once. False if the prefab is missing or the id is taken.")
       .function("despawn(id)", [](World& world, Text id) { return world.objects().despawnById(id); })
-      .note("Before the next component updates. Its children move up a level.")
+      .note("Before the next component updates. Its children move up a level. False if it is already due.")
       .function("loadScene(path)", [](World& world, Text path) { world.requestScene(std::string(path)); })
       .note("At the end of the frame. Ends all tasks, timers and tweens, but not the test.")
       .function("setTimeScale(scale)",
-                [](World& world, double scale) { world.timeScale = scale > 0 ? std::min(scale, 1e6) : 0; })
+                [](World& world, float scale) { world.timeScale = scale > 0 ? std::min(scale, 1e6F) : 0; })
       .function("getTimeScale()", [](World& world) { return world.timeScale; });
 }
 
@@ -123,10 +148,10 @@ void bindObjects(Api& api) {
       .method("setWorldPosition(position)", [](Transform& t, Vec3 position) { t.setWorldPosition(position); })
       .method("getWorldOrientation()", [](Transform& t) { return t.inWorld().orientation; })
       .method("setWorldOrientation(orientation)",
-              [](Transform& t, Quat orientation) { t.setWorldOrientation(orientation); })
+              [](Transform& t, Quat orientation) { t.setWorldOrientation(normalised(orientation)); })
       .method("getWorldScale()", [](Transform& t) { return t.inWorld().scale; })
       .getter("getStaticFlag()", "static")
-      .setter("setStaticFlag(static)", "static")
+      .method("setStaticFlag(static)", setStatic)
       .method("teleport(position, orientation)",
               [](Transform& t, Vec3 position, Quat orientation) {
                 t.teleport({position, orientation});

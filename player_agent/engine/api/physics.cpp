@@ -8,6 +8,13 @@
 namespace testd::engine {
 namespace {
 
+/// Returns `physics`, for a method that would crash Orkige if it had not started its physics.
+Physics& started(Physics& physics) {
+  if (physics.world().hasPhysics) return physics;
+  throw ScriptError(
+      "Orkige would crash here: it has no physics until a scene with a rigid body has been loaded");
+}
+
 /// Returns null for an id that names no body, or none yet. A read then gives zero and a write does nothing.
 Body* bodyOf(Physics& physics, double id) {
   return id >= 0 && id < noBody ? physics.find(static_cast<BodyId>(id)) : nullptr;
@@ -15,13 +22,13 @@ Body* bodyOf(Physics& physics, double id) {
 
 template <Vec3 (Body::*Get)() const>
 Vec3 readById(Physics& physics, double id) {
-  const Body* body = bodyOf(physics, id);
+  const Body* body = bodyOf(started(physics), id);
   return body != nullptr ? (body->*Get)() : Vec3(0);
 }
 
-template <class T, void (Body::*Set)(T)>
-void writeById(Physics& physics, double id, T value) {
-  if (Body* body = bodyOf(physics, id)) (body->*Set)(value);
+template <void (Body::*Set)(Vec3)>
+void writeById(Physics& physics, double id, Vec3 value) {
+  if (Body* body = bodyOf(started(physics), id)) (body->*Set)(value);
 }
 
 template <Vec3 (Body::*Get)() const>
@@ -41,14 +48,17 @@ void setShape(RigidBody& component, int shape, std::initializer_list<std::pair<c
 
 void bindPhysicsWorld(Api& api) {
   api.type("PhysicsWorld", Fidelity::real)
-      .note("Bullet, tuned to Jolt's rules. Trajectories are close to Orkige's, not equal.")
+      .note(
+          "Jolt 5.5 with Orkige's settings. Under `--physics bullet`, trajectories are only close to "
+          "Orkige's.")
       .function("getSingleton()", [](World& world) { return &world.physics(); })
-      .method("getGravity()", [](Physics& physics) { return physics.gravity; })
-      .method("setGravity(gravity)",
-              [](Physics& physics, Vec3 gravity) { physics.gravity = checked(gravity, "a gravity"); })
+      .method("getGravity()", [](Physics& physics) { return started(physics).gravity; })
+      .method(
+          "setGravity(gravity)",
+          [](Physics& physics, Vec3 gravity) { started(physics).gravity = checked(gravity, "a gravity"); })
       .note("Wakes no body.")
       .method("isPaused()", [](Physics& physics) { return physics.paused; })
-      .method("setPaused(paused)", [](Physics& physics, bool paused) { physics.paused = paused; })
+      .method("setPaused(paused)", [](Physics& physics, bool paused) { physics.setPaused(paused); })
       .method("update(dt)", [](Physics& physics, double dt) { physics.advanceByScript(dt); })
       .method("castRayHit(origin, direction, maxDistance)",
               [](Physics& physics, Vec3 origin, Vec3 direction, float most) {
@@ -57,19 +67,22 @@ void bindPhysicsWorld(Api& api) {
       .note("The nearest body of any layer, sensors and the caster included.")
       .method("setBodyTransform(bodyId, position, orientation)",
               [](Physics& physics, double id, Vec3 position, Quat orientation) {
-                if (Body* body = bodyOf(physics, id)) body->setPose({position, orientation});
+                if (Body* body = bodyOf(started(physics), id)) body->setPose({position, orientation});
               })
       .method("isBodyActive(bodyId)",
               [](Physics& physics, double id) {
                 return bodyOf(physics, id) != nullptr && bodyOf(physics, id)->awake();
               })
-      .method("setBodyPlanarMode(bodyId, planar)", writeById<bool, &Body::setPlanar>)
+      .method("setBodyPlanarMode(bodyId, planar)",
+              [](Physics& physics, double id, bool planar) {
+                if (Body* body = bodyOf(physics, id)) body->setPlanar(planar);
+              })
       .method("getLinearVelocity(bodyId)", readById<&Body::linearVelocity>)
-      .method("setLinearVelocity(bodyId, velocity)", writeById<Vec3, &Body::setLinearVelocity>)
+      .method("setLinearVelocity(bodyId, velocity)", writeById<&Body::setLinearVelocity>)
       .method("getAngularVelocity(bodyId)", readById<&Body::angularVelocity>)
-      .method("setAngularVelocity(bodyId, velocity)", writeById<Vec3, &Body::setAngularVelocity>)
-      .method("applyImpulse(bodyId, impulse)", writeById<Vec3, &Body::applyImpulse>)
-      .method("applyForce(bodyId, force)", writeById<Vec3, &Body::applyForce>);
+      .method("setAngularVelocity(bodyId, velocity)", writeById<&Body::setAngularVelocity>)
+      .method("applyImpulse(bodyId, impulse)", writeById<&Body::applyImpulse>)
+      .method("applyForce(bodyId, force)", writeById<&Body::applyForce>);
 
   api.type("RayHit", Fidelity::real)
       .field("hit", [](RayHit ray) { return ray.hit; })
@@ -122,9 +135,12 @@ void bindPhysics(Api& api) {
       .setter("setRestitution(restitution)", "restitution")
       .setter("setLayer(name)", "layer")
       .setter("setIsSensor(sensor)", "isSensor")
-      .as(Fidelity::model)
-      .setter("setShapeAsset(name)", "shapeAsset")
-      .note("Kept, but a body in the outline of a vector shape is refused when it would be made.");
+      .method("setShapeAsset(name)",
+              [](RigidBody& own, Text name) {
+                setShape(own, 3, {{"shapeAsset", std::string(name)}});
+              })
+      .note(
+          "`\"\"` takes the outline of the object's own vector shape. A dynamic body gets its convex hull.");
 }
 
 }  // namespace testd::engine

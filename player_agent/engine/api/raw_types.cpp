@@ -1,6 +1,7 @@
 // The types that Orkige's reflection exposes to Lua in addition to its scripting API.
 #include "player_agent/engine/api/presentation.h"
 #include "player_agent/engine/presentation/templates.h"
+#include "player_agent/engine/world/runtime.h"
 #include "proto/base/text.h"
 
 namespace testd::engine {
@@ -21,6 +22,13 @@ Section& refuseConstructor(Section& type, const char* why) {
   return type;
 }
 
+bool deleteObject(ObjectManager& manager, Text id) {
+  GameObject* object = manager.objects().find(id);
+  const Runtime::Entry entry(manager.world(), manager.world().runtime().testScope());
+  if (object != nullptr) manager.objects().remove({share(*object)});
+  return object != nullptr;
+}
+
 void bindObjectManager(Api& api) {
   api.type("GameObjectManager", Fidelity::real)
       .function("getSingleton()", [](World& world) { return &world.system<ObjectManager>(); })
@@ -28,11 +36,11 @@ void bindObjectManager(Api& api) {
               [](ObjectManager& manager, Text id) { return manager.objects().find(id) != nullptr; })
       .method("getGameObject(id)", [](ObjectManager& manager, Text id) { return manager.objects().find(id); })
       .method("createGameObject(id)",
-              [](ObjectManager& manager, Text id) { return &manager.objects().create(std::string(id)); })
-      .as(Fidelity::model)
-      .method("delGameObject(id)",
-              [](ObjectManager& manager, Text id) { return manager.objects().despawnById(id); })
-      .note("As `world.despawn`: not at once.")
+              [](ObjectManager& manager, Text id) {
+                return manager.objects().find(id) == nullptr ? &manager.objects().create(std::string(id))
+                                                             : nullptr;
+              })
+      .method("delGameObject(id)", deleteObject)
       .refuseMethods("addGameObject", "no object exists outside a world; createGameObject makes one inside")
       .refuseMethods("enableEvent disableEvent", noNativeEvents);
 }

@@ -21,7 +21,8 @@ this page from the table that the player installs; edit that table, in `player_a
 | refused | Raises an error that says why, and points to `t.stub` and `--stock-player`. |
 
 `Type:name` is a method, `?` marks an argument that may be left out, and counts and indices start at 0 unless
-a note says otherwise. A wrong argument or a dead handle raises an error at the caller's line.
+a note says otherwise. An argument of the wrong type is [converted with a warning](orkige.md#arguments), or
+raises an error at the caller's line, as a dead handle does. A list is indexed from 1 and has a length, but it is no table.
 
 Besides these, scripts have `shared`; the waits `wait(seconds)`, `waitFrames(frames)` and
 `waitUntil(condition, limit?)`; Lua's base library less its loaders; `string`, `table` and `math`; and

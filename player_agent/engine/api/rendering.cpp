@@ -82,7 +82,7 @@ void bindNode(Api& api) {
               [](RenderNode& node, Vec3 position) { node.local.position = position; })
       .method("getOrientation()", [](RenderNode& node) { return node.local.orientation; })
       .method("setOrientation(orientation)",
-              [](RenderNode& node, Quat turn) { node.local.orientation = turn; })
+              [](RenderNode& node, Quat turn) { node.local.orientation = normalised(turn); })
       .method("getScale()", [](RenderNode& node) { return node.local.scale; })
       .method("setScale(scale)", [](RenderNode& node, Vec3 scale) { node.local.scale = scale; })
       .method("getWorldPosition()", [](RenderNode& node) { return node.inWorld().position; })
@@ -120,12 +120,12 @@ void bindRendering(Api& api) {
   api.type("RenderWorld", Fidelity::model)
       .method("getRootNode()", [](RenderWorld& scene) { return &scene.root(); })
       .method("createNode(name?)",
-              [](RenderWorld& scene, std::optional<Text>) { return &scene.root().createChild(); });
+              [](RenderWorld& scene, OrZero<Text>) { return &scene.root().createChild(); });
 
   api.type("RenderCamera", Fidelity::model)
-      .note("It starts in perspective, and clips at 0.1 and 1000.")
+      .note("It starts in perspective, and clips at 1 and 100000.")
       .enumeration("ProjectionType", "PT_PERSPECTIVE PT_ORTHOGRAPHIC")
-      .method("getNode()", [](RenderCamera& camera) { return &camera.node; })
+      .method("getNode()", [](RenderCamera& camera) { return camera.mount; })
       .method("setOrthographic(halfHeight, near, far)",
               [](RenderCamera& camera, float, float nearClip, float farClip) {
                 camera.orthographic = true;

@@ -15,17 +15,24 @@ template <class T>
 using Maybe = std::optional<T>;
 using TweenHandle = std::shared_ptr<Tween>;
 
-TweenSpec timing(double seconds, Maybe<Text> ease, Maybe<double> delay, Maybe<Ref> onDone = {}) {
+/// Returns `job`, which is inactive unless it has something to do.
+template <class T>
+std::shared_ptr<T> activeIf(bool hasWork, std::shared_ptr<T> job) {
+  if (!hasWork) job->cancel();
+  return job;
+}
+
+TweenSpec timing(Call& call, double seconds, Maybe<Text> ease, Maybe<double> delay, Maybe<Ref> onDone = {}) {
   return {.seconds = seconds,
           .delay = delay.value_or(0),
-          .ease = easeNamed(ease.value_or("")),
+          .ease = easeArgument(call, ease.value_or("")),
           .onDone = std::move(onDone).value_or(Ref())};
 }
 
-TweenHandle tweenValue(Call& call, double from, double to, double seconds, Maybe<Text> ease,
+TweenHandle tweenValue(Call& call, float from, float to, double seconds, OrZero<Text> ease,
                        Maybe<Ref> onUpdate, Maybe<Ref> onDone, Maybe<double> delay) {
   const Caller caller = call.caller();
-  TweenSpec spec = timing(seconds, ease, delay, std::move(onDone));
+  TweenSpec spec = timing(call, seconds, ease.value, delay, std::move(onDone));
   const auto update = std::make_shared<Ref>(std::move(onUpdate).value_or(Ref()));
   spec.apply = [&world = caller.world, update, from, to](const Job& tween, double progress) {
     if (!*update) return true;
@@ -53,22 +60,25 @@ TweenHandle tweenProperty(Call& call, Component* component, const std::string& p
       return target->alive();
     };
   }
-  TweenHandle tween = caller.world.tweens.add(caller, std::move(spec));
-  if (component == nullptr) tween->cancel();
-  return tween;
+  return activeIf(component != nullptr, caller.world.tweens.add(caller, std::move(spec)));
 }
 
 Component* tweenedComponent(Call& call, Text id, Text name) {
   const GameObject* object = call.world().objects().find(id);
-  if (object == nullptr) return nullptr;
-  const ComponentType* type = findComponentTypeForScripts(name);
-  return type != nullptr ? object->find(*type) : object->find(name);
+  Component* component = object != nullptr ? object->find(name) : nullptr;
+  if (component != nullptr) return component;
+  const ComponentType* meant = object != nullptr ? findComponentTypeForScripts(name) : nullptr;
+  call.warn(meant != nullptr && meant->name != name
+                ? fmt::format("Orkige takes only the full name here, \"{}\"", meant->name)
+                : fmt::format("'{}' has no {}, so nothing is tweened", id, name));
+  return nullptr;
 }
 
 TweenHandle tweenVector(Call& call, Text id, float x, float y, float z, double seconds, Maybe<Text> ease,
                         Maybe<double> delay) {
-  return tweenProperty(call, tweenedComponent(call, id, "transform"),
-                       call.binding().name() == "move" ? "position" : "scale", timing(seconds, ease, delay),
+  return tweenProperty(call, tweenedComponent(call, id, "TransformComponent"),
+                       call.binding().name() == "move" ? "position" : "scale",
+                       timing(call, seconds, ease, delay),
                        [to = Vec3(x, y, z)](const Value& start, double progress) {
                          return blend(std::get<Vec3>(start), to, progress);
                        });
@@ -76,8 +86,8 @@ TweenHandle tweenVector(Call& call, Text id, float x, float y, float z, double s
 
 TweenHandle tweenRotate(Call& call, Text id, float degrees, double seconds, Maybe<Text> ease,
                         Maybe<double> delay) {
-  return tweenProperty(call, tweenedComponent(call, id, "transform"), "orientation",
-                       timing(seconds, ease, delay), [degrees](const Value& start, double progress) {
+  return tweenProperty(call, tweenedComponent(call, id, "TransformComponent"), "orientation",
+                       timing(call, seconds, ease, delay), [degrees](const Value& start, double progress) {
                          return glm::angleAxis(
                              blend(glm::roll(std::get<Quat>(start)), glm::radians(degrees), progress),
                              Vec3(0, 0, 1));
@@ -86,8 +96,8 @@ TweenHandle tweenRotate(Call& call, Text id, float degrees, double seconds, Mayb
 
 TweenHandle tweenFade(Call& call, Text id, float alpha, double seconds, Maybe<Text> ease,
                       Maybe<double> delay) {
-  Component* sprite = tweenedComponent(call, id, "sprite");
-  return tweenProperty(call, sprite, "tint", timing(seconds, ease, delay),
+  Component* sprite = tweenedComponent(call, id, "SpriteComponent");
+  return tweenProperty(call, sprite, "tint", timing(call, seconds, ease, delay),
                        [sprite, alpha](const Value& start, double progress) {
                          return Colour(Vec3(sprite->getAs<Colour>("tint")),
                                        blend(std::get<Colour>(start).a, alpha, progress));
@@ -97,64 +107,83 @@ TweenHandle tweenFade(Call& call, Text id, float alpha, double seconds, Maybe<Te
 TweenHandle tweenNamed(Call& call, Text id, Text type, Text name, Text valueText, double seconds,
                        Maybe<Text> ease, Maybe<Ref> onDone, Maybe<double> delay) {
   Component* component = tweenedComponent(call, id, type);
-  Value to;
-  if (component != nullptr) {
-    const Value now = component->get(name);
-    const Kind kind = std::holds_alternative<int>(now) || std::holds_alternative<double>(now) ? Kind::number
-                      : std::holds_alternative<Vec3>(now)                                     ? Kind::vector
-                      : std::holds_alternative<Colour>(now)                                   ? Kind::colour
-                                                                                              : Kind::text;
-    if (kind == Kind::text) call.fail(fmt::format("'{}' is not a number, a vector or a colour", name));
-    auto parsed = tryParse(kind, valueText);
-    if (!parsed) call.fail(fmt::format("\"{}\" is not a value for '{}'", valueText, name));
-    to = std::move(*parsed);
+  const auto kind = component != nullptr ? component->tweenedKind(name) : std::nullopt;
+  const auto target = kind ? parseLeniently(*kind, valueText) : std::nullopt;
+  if (component != nullptr && !target) {
+    call.warn(
+        kind ? fmt::format("\"{}\" is not a value for '{}', so nothing is tweened", valueText, name)
+             : fmt::format("{} has no number, vector or colour '{}', so nothing is tweened", type, name));
+    component = nullptr;
   }
+  const Value to = target.value_or(Value());
   return tweenProperty(
-      call, component, std::string(name), timing(seconds, ease, delay, std::move(onDone)),
+      call, component, std::string(name), timing(call, seconds, ease, delay, std::move(onDone)),
       [to](const Value& start, double progress) -> Value {
         if (const auto* from = std::get_if<Vec3>(&start)) return blend(*from, std::get<Vec3>(to), progress);
         if (const auto* from = std::get_if<Colour>(&start))
           return blend(*from, std::get<Colour>(to), progress);
         if (const auto* from = std::get_if<double>(&start))
-          return blend(*from, std::get<double>(to), progress);
-        return toInt(std::round(blend<double>(std::get<int>(start), std::get<double>(to), progress)));
+          return double{blend(static_cast<float>(*from), static_cast<float>(std::get<double>(to)), progress)};
+        return toInt(std::round(blend<double>(std::get<int>(start), std::get<int>(to), progress)));
       });
 }
 
-std::shared_ptr<Timer> startTimer(Call& call, float seconds, Ref callback) {
+std::shared_ptr<Timer> startTimer(Call& call, float seconds, Callback callback) {
   const Caller caller = call.caller();
-  return caller.world.timers.add(caller, seconds, call.binding().name() == "every", std::move(callback));
+  const bool repeats = call.binding().name() == "every";
+  const bool hasWork(callback);
+  return activeIf(hasWork, caller.world.timers.add(caller, seconds, repeats, std::move(callback)));
+}
+
+std::shared_ptr<ScriptTask> startTask(Call& call, Callback body) {
+  return activeIf(bool(body), call.world().tasks.add(call.caller(), body));
+}
+
+std::shared_ptr<Subscription> subscribe(Call& call, Text name, Callback handler) {
+  Events& events = call.world().events;
+  const bool hasWork(handler);
+  if (hasWork) events.listenFor(name);
+  return activeIf(hasWork, events.subscriptions.add(call.caller(), name, std::move(handler)));
+}
+
+void emit(Call& call, World& world, Text name, Any payload) {
+  if (payload.type() > LUA_TNIL && payload.type() != LUA_TTABLE) call.refuse("table");
+  world.events.emit(name,
+                    payload.type() == LUA_TTABLE ? Payload::copyOf(payload.lua, payload.index) : Payload(),
+                    /*byScript=*/true);
 }
 
 }  // namespace
 
+Ease easeArgument(const Call& call, Text name) {
+  if (!name.empty() && name != "linear" && !isEase(name))
+    call.warn(fmt::format("there is no ease '{}', so it is linear", name));
+  return easeNamed(name);
+}
+
 void bindScheduling(Api& api) {
   api.table("script", Fidelity::real)
-      .function("async(fn)", [](Call& call, Ref body) { return call.world().tasks.add(call.caller(), body); })
+      .function("async(fn)", startTask)
       .note("Starts a task, which may wait. It ends when its script is removed.");
 
   api.table("events", Fidelity::real)
-      .function("subscribe(name, handler)",
-                [](Call& call, Text name, Ref handler) {
-                  return call.world().events.subscriptions.add(call.caller(), name, std::move(handler));
-                })
-      .function("emit(name, payload?)",
-                [](World& world, Text name, Maybe<Table> payload) {
-                  world.events.emit(name,
-                                    payload ? Payload::copyOf(payload->lua, payload->index) : Payload());
-                })
-      .note("Queues a copy, for after this frame's tasks.");
+      .function("subscribe(name, handler)", subscribe)
+      .function("emit(name, payload?)", emit)
+      .note(
+          "Queues a copy, for after this frame's tasks. It is dropped if nothing has ever subscribed to that "
+          "name.");
 
   api.table("timer", Fidelity::real)
       .function("after(seconds, fn)", startTimer)
       .function("every(seconds, fn)", startTimer)
-      .function("cancel(handle)", [](Timer* timer) { return timer != nullptr && timer->cancel(); });
+      .function("cancel(handle)", [](Timer& timer) { return timer.cancel(); });
 
   api.table("tween", Fidelity::real)
       .note(
           "An ease is `linear`, or one of quad, cubic, quart, quint, sine, expo, circ, back, elastic and "
           "bounce with "
-          "`In`, `Out` or `InOut`. With no such object or component, the handle is inactive.")
+          "`In`, `Out` or `InOut`. With no such object or component, the handle is inactive. A tween "
+          "outlives its script.")
       .function("to(from, to, seconds, ease?, onUpdate?, onDone?, delay?)", tweenValue)
       .function("move(id, x, y, z, seconds, ease?, delay?)", tweenVector)
       .function("scale(id, x, y, z, seconds, ease?, delay?)", tweenVector)
@@ -169,9 +198,7 @@ void bindScheduling(Api& api) {
   }
   api.type("TweenHandle", Fidelity::real)
       .method("setLoops(count, pingPong?)",
-              [](Tween& tween, int count, Maybe<bool> pingPong) {
-                tween.setLoops(count, pingPong.value_or(false));
-              })
+              [](Tween& tween, int count, OrZero<bool> pingPong) { tween.setLoops(count, pingPong.value); })
       .note("A negative count never ends.");
 }
 

@@ -97,14 +97,14 @@ void bindScripting(Api& api) {
       .setter("setScriptFile(path)", "script")
       .getter("isScriptEnabled()", "enabled")
       .setter("setScriptEnabled(enabled)", "enabled")
-      .method("isScriptStarted()", [](Script& script) { return script.started(); })
+      .method("isScriptStarted()", [](Script& script) { return static_cast<bool>(script.self()); })
       .method("hasScriptError()", [](Script& script) { return !script.error().empty(); })
       .method("getScriptError()", [](Script& script) { return script.error(); })
       .method("reloadScript()", [](Script& script) { script.reload(); })
       .note("Runs `shutdown`; the next update starts the script again.")
       .as(Fidelity::model)
-      .method("hotReload()", [](Script& script) { script.reload(); })
-      .note("As `reloadScript`: files do not change during a test.")
+      .method("hotReload()", [](Script& script) { script.hotReload(); })
+      .note("Runs a new instance's `init` at once, and then the old one's `shutdown`.")
       .method("hasReloadError()", [](Script&) { return false; })
       .method("getLastReloadError()", [](Script&) { return Text(); });
 }

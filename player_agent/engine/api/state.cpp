@@ -1,3 +1,8 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+
 #include "player_agent/engine/api/all.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/stack.h"
@@ -18,24 +23,31 @@ std::string savedText(World& world, Text key, std::optional<Text> fallback) {
 
 void save(Call& call, World& world, Text key, Any value) {
   if (value.type() != LUA_TNUMBER && value.type() != LUA_TBOOLEAN && value.type() != LUA_TSTRING)
-    call.refuse("number, boolean or string");
+    return call.warn("the value should be a number, a boolean or a string, so Orkige saves nothing");
   Saved& slot = world.saved[std::string(key)];
   if (value.type() == LUA_TNUMBER) slot = lua_tonumber(value.lua, value.index);
   if (value.type() == LUA_TBOOLEAN) slot = lua_toboolean(value.lua, value.index) != 0;
   if (value.type() == LUA_TSTRING) slot = plainText(value.lua, value.index);
 }
 
-double cvarNumber(World& world, Text name, std::optional<double> fallback) {
-  const Saved* value = world.cvars.find(name);
+/// Orkige keeps a cvar as text, and reads its other forms from that.
+std::optional<std::string> cvarText(World& world, Text name) {
+  const Saved* value = world.cvars.including(name).find(name);
+  if (value == nullptr) return std::nullopt;
+  const double* number = std::get_if<double>(value);
+  return number != nullptr ? fmt::format("{:.9g}", *number) : textOf(*value);
+}
+
+float cvarNumber(World& world, Text name, std::optional<float> fallback) {
+  const Saved* value = world.cvars.including(name).find(name);
   if (value == nullptr) return fallback.value_or(0);
   const double* number = std::get_if<double>(value);
-  return number != nullptr ? *number : std::get<double>(parseValue(Kind::number, textOf(*value)));
+  return number != nullptr ? static_cast<float>(*number) : std::strtof(textOf(*value).c_str(), nullptr);
 }
 
 bool cvarBool(World& world, Text name, std::optional<double> fallback) {
-  const Saved* value = world.cvars.find(name);
-  const auto word = value != nullptr ? parseBool(textOf(*value)) : std::nullopt;
-  return word.value_or(cvarNumber(world, name, fallback) != 0);
+  const auto text = cvarText(world, name);
+  return text ? parseBool(*text).value_or(false) : fallback.value_or(0) != 0;
 }
 
 void setState(World& world, Text state) {
@@ -61,18 +73,21 @@ void bindState(Api& api) {
 
   api.table("cvar", Fidelity::real)
       .function("registerNumber(name, default)",
-                [](World& world, Text name, double value) { world.cvars.define(name, value); })
+                [](World& world, Text name, float value) {
+                  world.cvars.including(name).define(name, std::isfinite(value) ? value : 0.0);
+                })
       .function("registerString(name, default)",
-                [](World& world, Text name, Text value) { world.cvars.define(name, std::string(value)); })
+                [](World& world, Text name, Text value) {
+                  world.cvars.including(name).define(name, std::string(value));
+                })
       .function("getNumber(name, default?)", cvarNumber)
       .function("getBool(name, numericDefault?)", cvarBool)
-      .function("get(name)",
-                [](World& world, Text name) {
-                  return world.cvars.find(name) != nullptr ? textOf(*world.cvars.find(name)) : "";
-                })
-      .function("exists(name)", [](World& world, Text name) { return world.cvars.find(name) != nullptr; })
-      .function("set(name, text)",
-                [](World& world, Text name, Text text) { return world.cvars.set(name, text); });
+      .function("get(name)", [](World& world, Text name) { return cvarText(world, name).value_or(""); })
+      .function("exists(name)",
+                [](World& world, Text name) { return world.cvars.including(name).find(name) != nullptr; })
+      .function("set(name, text)", [](World& world, Text name, Text text) {
+        return world.cvars.including(name).set(name, text);
+      });
 
   api.table("game", Fidelity::real)
       .function("getState()", [](World& world) { return world.gameState; })

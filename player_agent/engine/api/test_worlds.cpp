@@ -182,11 +182,12 @@ std::optional<std::string> handleName(Call& call, Any handle) {
 }  // namespace
 
 void bindTestWorlds(Api& api) {
-  api.hiddenType("t", Fidelity::real)
+  api.verbs()
       .function("privateWorld(options?)", privateWorld)
       .function("sharedWorld()", [](Runtime& runtime) { return runtime.testWorlds().shared(); });
 
   api.hiddenType("TestWorld", Fidelity::real)
+      .strict()
       .note("What `t.privateWorld` and `t.sharedWorld` give. See [Test worlds](worlds.md).")
       .method("tick(dt?)",
               [](Call& call, World* world, std::optional<double> dt) {
@@ -209,6 +210,7 @@ void bindTestWorlds(Api& api) {
 
   const char* const testsOnly = "Not Orkige's, and only a test may call it.";
   api.type("GameObject", Fidelity::real)
+      .strict()
       .method("attach(component, properties?)", attach)
       .note(testsOnly)
       .method("component(name)", component)
@@ -226,6 +228,13 @@ void bindTestWorlds(Api& api) {
       .function("inSharedWorld()",
                 [](Runtime& runtime) { return runtime.testWorlds().isShared(runtime.boundWorld()); })
       .function("nameOf(handle)", handleName)
+      .function("isSameHandle(a, b)",
+                [](Any a, Any b) {
+                  const Exposed* thing = Exposed::at(a.lua, a.index);
+                  return thing != nullptr && thing == Exposed::at(b.lua, b.index);
+                })
+      .function("itemsOf(list)",
+                [](Any list) { return Pushed{pushItemsOfList(list.lua, list.index) ? 1 : 0}; })
       .function("tableBehind(holder, key)", tableBehind)
       .function("watchLibraries(onLoaded)", [](Runtime& runtime, Ref onLoaded) {
         runtime.onLibraryLoaded = std::move(onLoaded);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "player_agent/engine/api/presentation.h"
 #include "player_agent/engine/components/line.h"
 #include "player_agent/engine/components/particles.h"
@@ -10,16 +12,6 @@ std::string textOf(const Component& component, Text property) {
   return component.getAs<std::string>(property);
 }
 
-int layerOf(int zOrder) { return std::clamp(zOrder, -40, 40); }
-
-/// A scene or a tween can store any z order, so it is also clamped when it is read.
-void addZOrder(Section& type) {
-  type.method("getZOrder()", [](Component& component) { return layerOf(component.getAs<int>("zOrder")); })
-      .method("setZOrder(zOrder)",
-              [](Component& component, int zOrder) { component.set("zOrder", layerOf(zOrder)); })
-      .note("Clamped to -40..40.");
-}
-
 Vec2 renderedSize(const Component& sprite) {
   Vec2 size(sprite.getAs<double>("width"), sprite.getAs<double>("height"));
   if (size.x > 0 && size.y > 0) return size;
@@ -29,18 +21,22 @@ Vec2 renderedSize(const Component& sprite) {
   return {size.y * pixels.x / pixels.y, size.y};
 }
 
-bool loadFromAtlas(Component& sprite, Text atlas, Text region) {
+bool loadFromAtlas(Call& call, Component& sprite, Text atlas, Text region) {
   const std::string text = sprite.world().system<Media>().bytes(atlas);
-  const auto files = linesWithKey(text, "file");
-  if (files.empty() || files[0].empty() || linesWithKey(text, region).empty()) return false;
-  sprite.set("texture", std::string(files[0][0]));
-  return true;
+  const auto files = linesWithKey(text, "texture");
+  if (files.empty() || files.back().empty() || linesWithKey(text, region).empty()) {
+    call.warn(text.empty() ? fmt::format("the atlas '{}' is not in the project", atlas)
+                           : fmt::format("the atlas '{}' has no texture or no region '{}'", atlas, region));
+    return false;
+  }
+  sprite.set("texture", std::string(files.back()[0]));
+  return !textOf(sprite, "texture").empty();
 }
 
 void bindSprite(Api& api) {
   Section& sprite = api.type("SpriteComponent", Fidelity::model);
   sprite.setter("loadSprite(texture)", "texture")
-      .note("The name is kept even if there is no such file.")
+      .note("With no such file there is no sprite, and a warning.")
       .method("loadSpriteFromAtlas(atlas, region)", loadFromAtlas)
       .note("Takes the atlas's texture. False if the atlas or the region is missing.")
       .method("removeSprite()", [](Component& self) { self.set("texture", std::string()); })
@@ -75,12 +71,12 @@ void bindSprite(Api& api) {
               })
       .getter("getFlipX()", "flipX")
       .getter("getFlipY()", "flipY");
-  addZOrder(sprite);
+  sprite.accessors("ZOrder").note("Clamped to -40..40.");
 }
 
 int morphCount(Component& shape) {
-  const std::string text = shape.world().system<Media>().bytes(textOf(shape, "shape"));
-  return static_cast<int>(linesWithKey(text, "morph").size());
+  const auto& file = shape.world().system<Media>().vectorShape(textOf(shape, "shape"));
+  return file && shape.getAs<bool>("softBody") ? file->morphs : 0;
 }
 
 void bindShape(Api& api) {
@@ -100,8 +96,7 @@ void bindShape(Api& api) {
       .setter("setSoftBodyEnabled(enabled)", "softBody")
       .getter("isSoftBodyEnabled()", "softBody")
       .method("impulse(x, y, size)", checkOnly<Component&, float, float, float>)
-      .method("playMorph(index, speed, loop)",
-              [](Component& self, int index, float, bool) { return index >= 0 && index < morphCount(self); })
+      .method("playMorph(index, speed, loop)", checkOnly<Component&, int, float, bool>)
       .method("stopMorph()", checkOnly<Component&>)
       .method("getMorphTargetCount()", morphCount)
       .method("getTriangleCount()", always<0, Component&>)
@@ -109,19 +104,15 @@ void bindShape(Api& api) {
       .method("getDeformDisplacement()", [](Component&) { return 0.0; })
       .method("getSquash()", [](Component&) { return 0.0; })
       .method("isDeforming()", always<false, Component&>);
-  addZOrder(shape);
+  shape.accessors("ZOrder").note("Clamped to -40..40.");
 }
 
 void bindParticles(Api& api) {
   api.type("ParticleComponent", Fidelity::model)
-      .note(
-          "A particle has only a lifetime. Lifetimes are spread evenly over the emitter's range, so counts "
-          "are "
-          "repeatable, and close to Orkige's.")
-      .method("burst(count?)",
-              [](Particles& self, std::optional<int> count) { return self.burst(count.value_or(0)); })
+      .note("A particle has only a lifetime. An emitter without a texture does not run.")
+      .method("burst(count?)", [](Particles& self, OrZero<int> count) { return self.burst(count.value); })
       .note("Gives how many there was room for. 0 means the emitter's own burst count.")
-      .method("start()", [](Particles& self) { self.setEmitting(true); })
+      .method("start()", [](Particles& self) { self.restart(); })
       .method("stop()", [](Particles& self) { self.setEmitting(false); })
       .method("setEmitting(emitting)", [](Particles& self, bool emitting) { self.setEmitting(emitting); })
       .method("isEmitting()", [](Particles& self) { return self.emitting(); })
@@ -145,7 +136,7 @@ void bindLine(Api& api) {
       .setter("setColour(r, g, b, a)", "colour")
       .setter("setLineVisible(visible)", "enabled")
       .getter("isLineVisible()", "enabled")
-      .method("hasMesh()", [](Line& line) { return line.vertexCount() > 0; })
+      .method("hasMesh()", always<true, Line&>)
       .method("getVertexCount()", [](Line& line) { return line.vertexCount(); })
       .method("getRebuildCount()", [](Line& line) { return line.rebuildCount(); })
       .note("Counts the commits that changed the number of vertices.");
@@ -154,7 +145,7 @@ void bindLine(Api& api) {
 bool ownsAtmosphere(Component& atmosphere) {
   for (const auto& object : atmosphere.world().objects().all()) {
     const Component* each = object->find(atmosphere.type());
-    if (each != nullptr && each->running()) return each == &atmosphere;
+    if (each != nullptr && object->activeInHierarchy()) return each == &atmosphere;
   }
   return false;
 }
@@ -172,7 +163,7 @@ void bindCamera(Api& api) {
               })
       .note(
           "Moves the RenderCamera's node in X and Y, with `damping` as the time constant; 0 snaps. With no "
-          "target the node stays: there is no chase rig.")
+          "target it drifts to a place behind the component's object.")
       .method("stopFollow()", [](Component& camera) { camera.set("followTarget", std::string()); });
 }
 
@@ -186,13 +177,13 @@ void bindVisuals(Api& api) {
   bindCamera(api);
 
   api.type("ModelComponent", Fidelity::model)
-      .note("Names are kept even if there are no such files.")
+      .note("With no such mesh there is no model, and a warning.")
       .setter("loadModel(mesh)", "mesh")
       .getter("getCurrentModelFileName()", "mesh")
       .setter("setMaterialReference(material)", "material")
       .getter("getMaterialFileName()", "material")
-      .method("setTint(r, g, b)", checkOnly<Component&, float, float, float>)
-      .method("setEmissiveBoost(r, g, b)", checkOnly<Component&, float, float, float>);
+      .setter("setTint(r, g, b)", "tint")
+      .setter("setEmissiveBoost(r, g, b)", "emissiveBoost");
 
   api.type("WorldTextComponent", Fidelity::model)
       .accessors("Text Size Billboard")
@@ -201,12 +192,12 @@ void bindVisuals(Api& api) {
       .getter("isTextVisible()", "enabled");
 
   api.type("AtmosphereComponent", Fidelity::model)
-      .note("A preset is only a name here: it changes no other value.")
+
       .accessors("Enabled Sky Fog Preset SkyPower AmbientPower Density SunPower FogDensity")
       .setter("setSkyColour(r, g, b)", "skyColour")
       .setter("setFogColour(r, g, b)", "fogColour")
       .method("isAtmosphereOwner()", ownsAtmosphere)
-      .note("True for the oldest one that is enabled and active.");
+      .note("True for the oldest one whose object is active.");
 }
 
 }  // namespace testd::engine

@@ -61,7 +61,8 @@ Binding& Section::add(Binding::Form form, std::string signature, int (*invoke)(C
                       .form = form,
                       .fidelity = next_,
                       .signature = std::move(signature),
-                      .invoke = invoke});
+                      .invoke = invoke,
+                      .strict = strict_});
   return bindings.back();
 }
 
@@ -124,7 +125,7 @@ Section& Section::note(const char* text) {
 const Section* Api::find(std::string_view name) const { return findBy(sections_, &Section::name, name); }
 
 Section& Api::open(std::string_view name, Section::Place place, Fidelity fidelity) {
-  if (Section* section = findBy(sections_, &Section::name, name)) return section->as(fidelity);
+  if (Section* section = findBy(sections_, &Section::name, name)) return section->as(fidelity).strict(false);
   return sections_.emplace_back(name, place, fidelity);
 }
 

@@ -13,7 +13,7 @@
 ///     api.table("world", Fidelity::real)
 ///         .function("get(id)", [](World& world, Text id) { return world.objects().find(id); });
 ///
-/// convert.h describes how parameters and results are converted. A wrong argument, a dead handle or any
+/// convert.h describes how parameters and results are converted. A dead handle or any
 /// exception automatically becomes a Lua error.
 namespace testd::engine {
 
@@ -41,6 +41,8 @@ struct Binding {
   const char* note = "";
   int (*invoke)(Call& call) = nullptr;
   Target target = nullptr;
+  /// Orkige has no such binding, so a wrong argument is never converted.
+  bool strict = false;
   /// For a getter or a setter, the component property that it accesses.
   std::string property;
   std::vector<std::pair<std::string, int>> constants;
@@ -97,7 +99,7 @@ class Section {
   Section& field(const char* fieldName, F fn) {
     return bind(Binding::Form::field, fieldName, +fn);
   }
-  /// Adds `Type(...)` and `Type.new(...)`. `parameters` is for the reference, for example "(x, y)".
+  /// Adds `Type(...)`. `parameters` is for the reference, for example "(x, y)".
   template <class F>
   Section& constructor(const char* parameters, F fn) {
     return bind(Binding::Form::constructor, parameters, +fn);
@@ -119,6 +121,11 @@ class Section {
   Section& refuseFunctions(std::string_view names, const char* why);
   Section& refuseMethods(std::string_view names, const char* why);
 
+  /// Makes the bindings that are added after this call strict, until the section is opened again.
+  Section& strict(bool isStrict = true) {
+    strict_ = isStrict;
+    return *this;
+  }
   /// Sets the fidelity of the bindings that are added after this call.
   Section& as(Fidelity fidelity);
   /// Adds a note in the API reference to the last binding, or to the section if it has no bindings yet.
@@ -143,6 +150,7 @@ class Section {
   }
 
   Fidelity next_;
+  bool strict_ = false;
 };
 
 class Api {
@@ -156,7 +164,9 @@ class Api {
     return open(name, Section::Place::hidden, fidelity);
   }
   Section& globals(Fidelity fidelity) { return open("globals", Section::Place::globals, fidelity); }
-  Section& forVocabulary() { return open("vocabulary", Section::Place::vocabulary, Fidelity::real); }
+  Section& forVocabulary() { return open("vocabulary", Section::Place::vocabulary, Fidelity::real).strict(); }
+  /// The verbs that tests call as `t.name`.
+  Section& verbs() { return hiddenType("t", Fidelity::real).strict(); }
 
   [[nodiscard]] const Section* find(std::string_view name) const;
   [[nodiscard]] const std::deque<Section>& sections() const { return sections_; }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
@@ -41,13 +43,40 @@ Any Call::ofType(int type) {
   return argument;
 }
 
-bool Call::boolean() {
-  if (!lua_isnil(lua_, next_)) return lua_toboolean(lua_, ofType(LUA_TBOOLEAN).index) != 0;
+bool Call::skipUnless(int type) {
+  if (skipNil()) return true;
+  if (lua_type(lua_, next_) == type) return false;
   ++next_;
-  return false;
+  doubt(lua_typename(lua_, type), "ignores it");
+  return true;
 }
 
-Text Call::text() { return stringAt(lua_, ofType(LUA_TSTRING).index).value_or(""); }
+int Call::integer() {
+  const double given = number();
+  if (given != std::round(given) && !binding_.strict) doubt("whole number", "rounds it");
+  return toInt(binding_.strict ? given : std::round(given));
+}
+
+bool Call::boolean() {
+  const int type = lua_type(lua_, next_++);
+  if (type != LUA_TBOOLEAN && type != LUA_TNIL)
+    doubt("boolean", type == LUA_TNONE ? "takes false" : "takes it as true");
+  return lua_toboolean(lua_, next_ - 1) != 0;
+}
+
+Text Call::text() {
+  const int type = lua_type(lua_, next_++);
+  if (type != LUA_TSTRING) doubt("string", type == LUA_TNUMBER ? "converts it" : "takes it as empty");
+  // This replaces the number on the stack with its text.
+  if (type == LUA_TNUMBER) lua_tolstring(lua_, next_ - 1, nullptr);
+  return stringAt(lua_, next_ - 1).value_or("");
+}
+
+Callback Call::callback() {
+  if (lua_isfunction(lua_, next_++)) return {Ref(lua_, next_ - 1)};
+  doubt("function", "does nothing");
+  return {};
+}
 
 Exposed& Call::handle() {
   const bool isSelf = next_ == 1 && binding_.takesSelf();
@@ -64,8 +93,25 @@ void Call::refuse(std::string_view expected) const {
   const std::string got = typeNameAt(lua_, index);
   if (index == 1 && binding_.takesSelf())
     fail(fmt::format("call it on a {} with ':', not on {}", expected, got));
-  const int hidden = binding_.takesSelf() || binding_.form == Binding::Form::constructor ? 1 : 0;
-  fail(fmt::format("argument {} must be a {}, got {}", index - hidden, expected, got));
+  fail(fmt::format("argument {} must be a {}, got {}", lastPosition(), expected, got));
+}
+
+int Call::lastPosition() const {
+  return next_ - 1 - (binding_.takesSelf() || binding_.form == Binding::Form::constructor ? 1 : 0);
+}
+
+void Call::doubt(std::string_view expected, std::string_view outcome) const {
+  // Orkige chooses a constructor by the number of its arguments.
+  if (binding_.strict || (binding_.form == Binding::Form::constructor && lua_isnone(lua_, next_ - 1)))
+    refuse(expected);
+  const std::string got = lua_type(lua_, next_ - 1) == LUA_TNUMBER
+                              ? "the number " + plainText(lua_, next_ - 1)
+                              : typeNameAt(lua_, next_ - 1);
+  warn(fmt::format("argument {} should be a {}, got {}; Orkige {}", lastPosition(), expected, got, outcome));
+}
+
+void Call::warn(std::string_view problem) const {
+  runtime().observer().warn(fmt::format("{}{}: {}", currentLine(lua_).prefix(), binding_.title(), problem));
 }
 
 void Call::fail(const std::string& problem) const { throw ScriptError(binding_.title() + ": " + problem); }

@@ -30,12 +30,28 @@ struct Any {
 /// A table argument.
 struct Table : Any {};
 
+/// An argument that Orkige requires, but that scripts commonly leave out. It is then zero, with no warning.
+template <class T>
+struct OrZero {
+  T value;
+};
+/// A callback. If the argument is no function, this is empty and there is a warning.
+struct Callback : Ref {};
+/// A result that Orkige returns as a userdata, which works as an array except under `next` and `type`.
+template <class T>
+struct List {
+  std::vector<T> items;
+};
 /// A result type which means that the binding has pushed `count` values itself.
 struct Pushed {
   int count;
 };
 
-/// One call of a binding. Its arguments are read in order, and a wrong one throws ScriptError.
+/// One call of a binding, whose arguments are read in order.
+///
+/// A release of Orkige converts any value to a number, a boolean or a string, so that is done here too, with
+/// a warning. Any other wrong argument would crash it, and throws ScriptError. So does every wrong argument
+/// of a binding that only tests have.
 class Call {
  public:
   Call(lua_State* lua, const Binding& binding) : lua_(lua), binding_(binding) {}
@@ -50,7 +66,15 @@ class Call {
   bool skipNil();
   Any any() { return {lua_, next_++}; }
   Any ofType(int type);
-  double number() { return lua_tonumber(lua_, ofType(LUA_TNUMBER).index); }
+  /// Like `skipNil`, but it also skips, with a warning, an argument that does not have this type.
+  bool skipUnless(int type);
+  double number() {
+    if (lua_type(lua_, next_++) != LUA_TNUMBER) doubt("number");
+    return lua_tonumber(lua_, next_ - 1);
+  }
+  /// Reads a number, and rounds it.
+  int integer();
+  Callback callback();
   /// Reads a boolean. An explicit nil counts as false.
   bool boolean();
   Text text();
@@ -68,8 +92,14 @@ class Call {
   [[noreturn]] void refuse(std::string_view expected) const;
   /// Throws `problem`, prefixed with the function's name.
   [[noreturn]] void fail(const std::string& problem) const;
+  /// Warns of `problem`, prefixed with the calling line and the function's name.
+  void warn(std::string_view problem) const;
 
  private:
+  [[nodiscard]] int lastPosition() const;
+  /// Warns that the last argument read should have been `expected`, or refuses it if the binding is strict.
+  void doubt(std::string_view expected, std::string_view outcome = "converts it") const;
+
   lua_State* lua_;
   const Binding& binding_;
   int next_ = 1;
@@ -79,6 +109,13 @@ template <class T>
 inline constexpr bool isOptional = false;
 template <class T>
 inline constexpr bool isOptional<std::optional<T>> = true;
+
+template <class T>
+inline constexpr int luaTypeOf = std::is_same_v<T, bool>   ? LUA_TBOOLEAN
+                                 : std::is_arithmetic_v<T> ? LUA_TNUMBER
+                                 : std::is_same_v<T, Text> ? LUA_TSTRING
+                                 : std::is_same_v<T, Ref>  ? LUA_TFUNCTION
+                                                           : LUA_TTABLE;
 
 template <class T>
 concept IsUserdata = requires {
@@ -114,11 +151,16 @@ P read(Call& call) {
   } else if constexpr (std::is_same_v<T, bool>) {
     return call.boolean();
   } else if constexpr (std::is_same_v<T, int>) {
-    return toInt(call.number());
+    return call.integer();
   } else if constexpr (std::is_floating_point_v<T>) {
     return static_cast<T>(call.number());
   } else if constexpr (isOptional<T>) {
-    return call.skipNil() ? T() : T(read<typename T::value_type>(call));
+    using Inner = typename T::value_type;
+    return call.skipUnless(luaTypeOf<Inner>) ? T() : T(read<Inner>(call));
+  } else if constexpr (std::is_same_v<T, Callback>) {
+    return call.callback();
+  } else if constexpr (requires { requires std::is_same_v<T, OrZero<decltype(T::value)>>; }) {
+    return call.skipNil() ? T() : T{read<decltype(T::value)>(call)};
   } else if constexpr (IsUserdata<T>) {
     return call.userdata<T>();
   } else if constexpr (std::is_pointer_v<T>) {
@@ -132,6 +174,10 @@ P read(Call& call) {
 /// std::vector becomes an array, and a tuple becomes several results.
 int push(lua_State* lua, Text text);
 int push(lua_State* lua, Exposed* object);
+/// Replaces the array on top of the stack with a List of it.
+void wrapAsList(lua_State* lua);
+/// If the value at `index` is a List, pushes its array.
+bool pushItemsOfList(lua_State* lua, int index);
 /// Pushes a property's value. A Vec3 becomes a Vector3, and a colour becomes a plain array.
 int pushValue(lua_State* lua, const Value& value);
 
@@ -152,6 +198,9 @@ requires(!std::is_convertible_v<T, Text> && !std::is_convertible_v<T, Exposed*>)
     value.push(lua);
   } else if constexpr (requires { value.use_count(); }) {
     return push(lua, value.get());
+  } else if constexpr (requires { value.items; }) {
+    push(lua, value.items);
+    wrapAsList(lua);
   } else if constexpr (IsUserdata<T>) {
     pushUserdata(lua, value);
   } else if constexpr (isOptional<T>) {

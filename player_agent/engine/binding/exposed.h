@@ -27,9 +27,12 @@ class Exposed : public std::enable_shared_from_this<Exposed> {
   /// The error message for using a handle after the object has been retired.
   [[nodiscard]] virtual std::string deadText() const;
 
-  /// If true, the object keeps its single handle alive until it is retired, so that handles compare equal and
-  /// can be table keys. If false, Lua may hold the last reference.
+  /// If true, the object keeps its single handle alive until it is retired. If false, Lua may hold the last
+  /// reference.
   [[nodiscard]] virtual bool keepsHandle() const { return true; }
+
+  /// If true, scripts get a new alias of the handle each time, so that no two are equal, as in Orkige.
+  [[nodiscard]] virtual bool hasAliases() const { return false; }
 
   [[nodiscard]] bool alive() const { return alive_; }
   void retire() {
@@ -46,6 +49,8 @@ class Exposed : public std::enable_shared_from_this<Exposed> {
   static int collect(lua_State* lua);
 
  private:
+  void pushOwningHandle(lua_State* lua);
+
   bool alive_ = true;
   Ref handle_;
 };

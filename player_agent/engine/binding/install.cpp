@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "player_agent/engine/binding/api.h"
+#include "player_agent/engine/world/runtime.h"
 #include "player_agent/lua/stack.h"
 
 namespace testd::engine {
@@ -28,11 +29,9 @@ int invoke(lua_State* lua, const Binding& binding) {
 
 int callBinding(lua_State* lua) { return invoke(lua, pointerAt<Binding>(lua, lua_upvalueindex(1))); }
 
-/// Implements `Type.new(...)`, which unlike `Type(...)` does not receive the type as its first argument.
-int callNew(lua_State* lua) {
-  lua_pushnil(lua);
-  lua_insert(lua, 1);
-  return callBinding(lua);
+int refuseNew(lua_State* lua) {
+  const std::string& type = pointerAt<Binding>(lua, lua_upvalueindex(1)).section->name;
+  throw ScriptError("Orkige has no " + type + ".new; write " + type + "(...)");
 }
 
 void pushBinding(lua_State* lua, const Binding& binding,
@@ -57,6 +56,19 @@ int indexType(lua_State* lua) {
   lua_pushvalue(lua, 2);
   lua_rawget(lua, -2);
   return 1;
+}
+
+/// Two aliases are never equal, which is a likely mistake if a project's own code compares two of one thing.
+int compareAliases(lua_State* lua) {
+  lua_Debug caller;
+  const bool inProject =
+      lua_getstack(lua, 1, &caller) != 0 && lua_getinfo(lua, "S", &caller) != 0 && caller.source[0] == '@';
+  if (inProject && Sandbox::of(lua).hostData != nullptr && Exposed::at(lua, 1) == Exposed::at(lua, 2)) {
+    Runtime::of(lua).observer().warn(currentLine(lua).prefix() +
+                                     "these two handles name the same thing, but in Orkige no two handles "
+                                     "are ==; compare ids, as in a.id == b.id, or use t.eq");
+  }
+  return push(lua, false);
 }
 
 bool has(const Section& section, Form form) {
@@ -114,7 +126,7 @@ void pushGlobalTable(lua_State* lua, const Layout& layout) {
   if (layout.constructor != nullptr) {
     pushBinding(lua, *layout.constructor);
     lua_setfield(lua, -2, "__call");
-    pushBinding(lua, *layout.constructor, nativeFunction<callNew>);
+    pushBinding(lua, *layout.constructor, nativeFunction<refuseNew>);
     lua_setfield(lua, -3, "new");
   }
   lua_setmetatable(lua, -2);
@@ -161,6 +173,23 @@ void pushMetatable(lua_State* lua, std::string_view type) {
   if (section->customise != nullptr) section->customise(lua);
   lua_pushvalue(lua, -1);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, type.data());
+}
+
+void pushAliasMetatable(lua_State* lua, std::string_view type) {
+  const void* const key = type.data() + 1;
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, key) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_createtable(lua, 0, 4);
+  pushMetatable(lua, type);
+  for (const char* field : {"__name", "__metatable", "__index"}) {
+    rawField(lua, -1, field);
+    setRawField(lua, -3, field);
+  }
+  lua_pop(lua, 1);
+  lua_pushcfunction(lua, nativeFunction<compareAliases>);
+  setRawField(lua, -2, "__eq");
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, key);
 }
 
 void installApi(lua_State* lua) {

@@ -30,6 +30,8 @@ struct UserdataOf;
     static constexpr std::string_view name = Name; \
   }
 TESTD_USERDATA(std::shared_ptr<Exposed>, 0x4F524B00, "handle");
+/// An alias points into the handle that is its user value, so it needs no finalizer of its own.
+TESTD_USERDATA(const std::shared_ptr<Exposed>*, 0x4F524B05, "handle");
 TESTD_USERDATA(Vec2, 0x4F524B01, "Vector2");
 TESTD_USERDATA(Vec3, 0x4F524B02, "Vector3");
 TESTD_USERDATA(Quat, 0x4F524B03, "Quaternion");
@@ -53,6 +55,9 @@ T* userdataAt(lua_State* lua, int index) {
 /// Pushes the metatable of a type in the API table, which is made the first time that a state needs it.
 /// `type` must point into storage that lasts for the whole process.
 void pushMetatable(lua_State* lua, std::string_view type);
+
+/// Like `pushMetatable`, for the aliases of that type's handles.
+void pushAliasMetatable(lua_State* lua, std::string_view type);
 
 template <class T>
 void pushUserdata(lua_State* lua, T value, std::string_view type = UserdataOf<T>::name) {

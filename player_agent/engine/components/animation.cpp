@@ -17,7 +17,7 @@ float within(const Clip& clip, bool loops, float time) {
 }
 
 float stepOf(const Component& component, double dt) {
-  return static_cast<float>(dt) * static_cast<float>(component.getAs<double>("speed"));
+  return static_cast<float>(dt) * component.number("speed");
 }
 
 }  // namespace
@@ -75,7 +75,12 @@ void Animation::advanceFade(float dt) {
 }
 
 void Animation::update(double dt) {
-  if (!hasClips()) return;
+  if (!hasClips() || getAs<bool>("paused")) return;
+  if (!isPlaying() && play(getAs<std::string>("clip"), getAs<bool>("clipLoop"))) {
+    setTime(getAs<std::string>("clip"), number("clipTime"));
+    // A scene's clip is only the one to start with.
+    set("clip", std::string());
+  }
   if (!isPlaying() && !play(getAs<std::string>("defaultAnimation"), true)) play(tracks_[0].clip->name, true);
   for (Track& track : tracks_) {
     if (!track.loops && track.time >= track.clip->seconds) track.playing = false;
@@ -108,7 +113,7 @@ bool VectorAnimation::select(std::string_view clip) {
 
 bool VectorAnimation::play(std::string_view clip) {
   if (clip.empty() ? current() == nullptr : !select(clip)) return false;
-  if (atEnd()) time_ = 0;
+
   set("playing", true);
   return true;
 }

@@ -2,7 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/presentation/media.h"
 #include "player_agent/engine/world/game_object.h"
+#include "player_agent/engine/world/runtime.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd::engine {
 
@@ -23,11 +29,40 @@ void Component::set(std::string_view property, Value value) {
     runningChanged();
     return;
   }
+  if (auto* real = std::get_if<double>(&value))
+    *real = static_cast<float>(std::clamp(*real, spec.least, spec.most));
+  if (auto* whole = std::get_if<int>(&value))
+    *whole = toInt(std::clamp<double>(*whole, spec.least, spec.most));
+  if (spec.ifMissing != PropertySpec::IfMissing::ignored && !canLoad(spec, std::get<std::string>(value)) &&
+      spec.ifMissing == PropertySpec::IfMissing::cleared)
+    value = std::string();
   if (values_.empty()) {
     values_.reserve(type_->properties.size());
     for (const PropertySpec& each : type_->properties) values_.push_back(each.initial);
   }
   values_[static_cast<size_t>(&spec - type_->properties.data())] = std::move(value);
+}
+
+bool Component::canLoad(const PropertySpec& spec, const std::string& file) const {
+  if (file.empty()) return true;
+  const char* problem = !world().game().assets().resolves(file) ? "is not in the project" : nullptr;
+  if (problem == nullptr && !world().game().assets().pathOfName(file).empty()) {
+    const bool isShape = spec.name == "shape";
+    if (isShape ? !world().system<Media>().vectorShape(file)
+                : spec.name == "animation" && world().system<Media>().clipsOfAnimation(file).empty())
+      problem = "cannot be read";
+  }
+  if (problem != nullptr && world().system<Media>().isFirstMiss(file)) {
+    world().warn(fmt::format("{}the {} '{}' of '{}' {}, so it has none",
+                             currentLine(world().runtime().lua()).prefix(), spec.name, file, object().id(),
+                             problem));
+  }
+  return problem == nullptr;
+}
+
+std::optional<Kind> Component::tweenedKind(std::string_view property) const {
+  const PropertySpec* spec = type_->property(property);
+  return spec != nullptr && spec->tweens && canTween(spec->kind) ? std::optional(spec->kind) : std::nullopt;
 }
 
 void Component::start() {

@@ -38,9 +38,17 @@ class Component : public Exposed {
     return std::get<T>(get(property));
   }
 
+  /// A number property. Those of a built-in type have 32 bits.
+  [[nodiscard]] float number(std::string_view property) const {
+    return static_cast<float>(getAs<double>(property));
+  }
+  /// Returns the property's kind, if tween.property can change it.
+  [[nodiscard]] virtual std::optional<Kind> tweenedKind(std::string_view property) const;
+
   /// Runs `init`, unless the component has already started.
   void start();
 
+  [[nodiscard]] bool hasAliases() const override { return true; }
   [[nodiscard]] std::string_view luaType() const override { return type_->name; }
   [[nodiscard]] std::string deadText() const override;
 
@@ -64,6 +72,9 @@ class Component : public Exposed {
  private:
   friend class GameObject;
   friend class ObjectStore;
+
+  /// Warns, and returns false, if the file that a property names cannot be loaded.
+  [[nodiscard]] bool canLoad(const PropertySpec& spec, const std::string& file) const;
 
   GameObject* object_ = nullptr;
   const ComponentType* type_ = nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "player_agent/engine/components/animation.h"
+#include "player_agent/engine/components/atmosphere.h"
 #include "player_agent/engine/components/followers.h"
 #include "player_agent/engine/components/line.h"
 #include "player_agent/engine/components/particles.h"
@@ -21,11 +22,38 @@ std::shared_ptr<Component> make() {
   return std::make_shared<T>();
 }
 
+PropertySpec within(double least, double most, PropertySpec spec) {
+  spec.least = least;
+  spec.most = most;
+  return spec;
+}
+
+PropertySpec atLeast(double least, PropertySpec spec) {
+  spec.least = least;
+  return spec;
+}
+
+PropertySpec untweened(PropertySpec spec) {
+  spec.tweens = false;
+  return spec;
+}
+
+PropertySpec file(std::string_view name, PropertySpec::IfMissing ifMissing, std::string_view initial = "") {
+  PropertySpec spec(name, Kind::asset, initial);
+  spec.ifMissing = ifMissing;
+  return spec;
+}
+
 std::vector<ComponentType> listTypes() {
   using enum Kind;
+  using enum PropertySpec::IfMissing;
   const std::string_view placed = Transform::typeName;
   const std::string_view white = "1 1 1 1";
   const PropertySpec enabled{"enabled", boolean, "1"};
+  const PropertySpec zOrder = within(-40, 40, {"zOrder", integer});
+  const auto choice = [](std::string_view name, std::string_view initial = "") {
+    return untweened({name, integer, initial});
+  };
   // clang-format off
   return {
       {Script::typeName, "script", false, "", {{"script", asset}, enabled}, make<Script>},
@@ -33,10 +61,11 @@ std::vector<ComponentType> listTypes() {
        {{"position", vector}, {"orientation", quaternion}, {"scale", vector, "1 1 1"}, {"static", boolean}},
        make<Transform>},
       {RigidBody::typeName, "rigidbody", true, placed,
-       {{"bodyType", integer, "2"}, {"shapeType", integer}, {"halfExtents", vector, "0.5 0.5 0.5"},
+       {choice("bodyType", "2"), choice("shapeType"), {"halfExtents", vector, "0.5 0.5 0.5"},
         {"radius", number, "0.5"}, {"halfHeight", number, "0.5"}, {"mass", number, "1"},
         {"friction", number, "0.5"}, {"restitution", number}, {"shapeAsset", asset}, {"planar", boolean},
-        {"layer", text, "Default"}, {"isSensor", boolean}, enabled},
+        {"layer", text, "Default"}, {"isSensor", boolean}, {"linear_velocity", vector},
+        {"angular_velocity", vector}, enabled},
        make<RigidBody>},
       {"LevelComponent", "level", false, "",
        {{"cols", integer, "1"}, {"rows", integer, "1"}, {"goalSlot", integer}, {"par", integer},
@@ -44,50 +73,71 @@ std::vector<ComponentType> listTypes() {
       {"TileComponent", "", false, "", {{"openEdges", integer}, {"sourceAssetId", text}}},
       {"SpriteComponent", "sprite", true, placed,
        {{"width", number}, {"height", number}, {"u0", number}, {"v0", number}, {"u1", number, "1"},
-        {"v1", number, "1"}, {"tint", colour, white}, {"flipX", boolean}, {"flipY", boolean},
-        {"zOrder", integer}, {"texture", asset}, enabled}},
+        {"v1", number, "1"}, {"tint", colour, white}, {"flipX", boolean}, {"flipY", boolean}, zOrder,
+        file("texture", cleared), enabled}},
       {"ModelComponent", "model", true, placed,
-       {{"mesh", asset}, {"material", asset}, {"castShadows", boolean, "1"}, {"receiveShadows", boolean, "1"},
-        enabled}},
+       {file("mesh", cleared), file("material", kept), {"castShadows", boolean, "1"},
+        {"receiveShadows", boolean, "1"}, {"tint", colour, white}, {"emissiveBoost", colour, "0 0 0 1"}, enabled}},
       {"CameraComponent", "camera", false, placed,
-       {{"projectionMode", integer}, {"fitMode", integer}, {"orthoSize", number, "5"},
-        {"designWidth", number, "10"}, {"designHeight", number, "10"}, {"followDamping", number, "0.15"},
-        {"followTarget", text}, {"followOffset", vector}},
+       {choice("projectionMode"), choice("fitMode"), atLeast(0.001, {"orthoSize", number, "5"}),
+        atLeast(0, {"designWidth", number, "10"}), atLeast(0, {"designHeight", number, "10"}),
+        atLeast(0, {"followDamping", number, "0.15"}), {"followTarget", text}, {"followOffset", vector}, enabled},
        make<Camera>},
       {"ParticleComponent", "particles", true, placed,
-       {{"texture", asset}, {"emitOnStart", boolean}, {"rate", number}, {"burstCount", integer},
-        {"duration", number}, {"looping", boolean, "1"}, {"lifetimeMin", number, "1"},
-        {"lifetimeMax", number, "1"}, {"maxParticles", integer, "256"}, enabled},
+       {file("texture", kept), {"emitOnStart", boolean, "1"}, untweened({"rate", number, "20"}),
+        untweened({"burstCount", integer, "24"}), untweened({"duration", number}), {"looping", boolean, "1"},
+        untweened({"lifetimeMin", number, "0.6"}), untweened({"lifetimeMax", number, "1"}),
+        untweened({"atlasFrameMin", integer}), untweened({"atlasFrameMax", integer}),
+        {"maxParticles", integer, "256"}, {"space3D", boolean}, {"worldSpace", boolean, "1"},
+        {"emissionVolume", integer}, {"volumeExtents", vector}, {"gravity3D", vector, "0 -9.8 0"}, {"wind", vector},
+        {"direction3D", vector, "0 1 0"}, {"stretch", number}, {"flutterAmplitude", number},
+        {"flutterFrequency", number}, {"additive", boolean, "1"}, enabled},
        make<Particles>},
       {"AnimationComponent", "animation", true, "ModelComponent",
-       {{"speed", number, "1"}, {"defaultAnimation", text}, enabled}, make<Animation>},
+       {{"speed", number, "1"}, {"defaultAnimation", text}, {"clip", text}, {"clipTime", number},
+        {"clipLoop", boolean, "1"}, {"paused", boolean}, enabled},
+       make<Animation>},
       {"AtmosphereComponent", "atmosphere", false, "",
-       {{"sky", boolean, "1"}, {"fog", boolean, "1"}, {"preset", text, "day"}, {"skyPower", number, "1"},
-        {"ambientPower", number, "1"}, {"density", number, "0.47"}, {"sunPower", number, "1.6"},
-        {"fogDensity", number}, {"skyColour", colour, white}, {"fogColour", colour, white}, enabled}},
+       {{"sky", boolean, "1"}, {"fog", boolean, "1"}, {"preset", text, "day"}, atLeast(0, {"skyPower", number, "1"}),
+        atLeast(0, {"ambientPower", number, "1"}), atLeast(0, {"density", number, "0.47"}),
+        atLeast(0, {"sunPower", number, "1.6"}), atLeast(0, {"fogDensity", number}), {"skyColour", colour, white},
+        {"fogColour", colour, white}, enabled},
+       make<Atmosphere>},
       {"BoneAttachComponent", "boneAttach", true, placed,
        {{"target", text}, {"bone", text}, {"offset", vector}, {"followRotation", boolean, "1"},
         {"followScale", boolean}, enabled},
        make<BoneAttach>},
-      {"DecalComponent", "decal", true, placed, {{"opacity", number, "1"}, enabled}},
+      {"DecalComponent", "decal", true, placed,
+       {file("texture", kept, "decal_mark.png"), {"sizeX", number, "2"}, {"sizeZ", number, "2"},
+        {"projectionDepth", number, "4"}, {"opacity", number, "1"}, {"lifetime", number},
+        {"fadeDuration", number, "0.5"}, enabled}},
       {"LightComponent", "", false, placed,
-       {{"colour", colour, white}, {"intensity", number, "1"}, {"range", number, "10"},
-        {"innerAngle", number, "30"}, {"outerAngle", number, "40"}, enabled}},
+       {choice("type"), {"colour", colour, white}, {"intensity", number, "1"}, {"range", number, "20"},
+        {"innerAngle", number, "30"}, {"outerAngle", number, "40"}, {"castsShadows", boolean}, enabled}},
       {"LineComponent", "line", true, placed,
-       {{"mode", integer}, {"colour", colour, white}, {"depthTest", boolean, "1"}, {"pointCount", integer},
+       {choice("mode"), {"colour", colour, white}, {"depthTest", boolean, "1"}, untweened({"pointCount", integer}),
         enabled},
        make<Line>},
       {"SoundComponent", "sound", false, placed, {enabled}, make<Sounds>},
-      {"SpriteAnimationComponent", "", false, "SpriteComponent", {enabled}},
+      {"SpriteAnimationComponent", "", false, "SpriteComponent",
+       {{"gridColumns", integer, "1"}, {"gridRows", integer, "1"}, {"defaultClip", text}, enabled}},
       {"VectorAnimationComponent", "anim", true, placed,
-       {{"animation", asset}, {"clip", text}, {"speed", number, "1"}, {"playing", boolean, "1"},
-        {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number}, {"zOrder", integer},
+       {file("animation", cleared), {"clip", text}, {"speed", number, "1"}, {"playing", boolean, "1"},
+        {"transitionTime", number}, {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number}, zOrder,
         enabled},
        make<VectorAnimation>},
       {"VectorShapeComponent", "shape", true, placed,
-       {{"shape", asset}, {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number},
-        {"zOrder", integer}, {"softBody", boolean}, enabled}},
-      {"WaterComponent", "", false, placed, {enabled}},
+       {file("shape", cleared), {"tint", colour, white}, {"scale", number, "1"}, {"edgeSoftness", number}, zOrder,
+        {"softBody", boolean}, {"wobbleStiffness", number}, {"wobbleDamping", number}, {"wobbleAmount", number},
+        {"squashAmount", number}, {"morphClip", integer, "-1"}, {"morphSpeed", number, "1"}, {"morphLoop", boolean},
+        enabled}},
+      {"WaterComponent", "", false, placed,
+       {{"sizeX", number, "20"}, {"sizeZ", number, "20"}, {"deepColour", colour, "0.02 0.1 0.18 1"},
+        {"shallowColour", colour, "0.1 0.36 0.48 1"}, {"opacity", number, "0.72"}, {"waveScale", number, "6"},
+        {"waveSpeed", number, "0.04"}, {"waveHeight", number}, {"fresnelPower", number, "1"},
+        file("normalTexture", kept, "water_normal.png"), {"receiveShadows", boolean, "1"},
+        {"screenSpaceRefraction", boolean}, {"refractionStrength", number, "0.02"}, {"planarReflection", boolean},
+        {"reflectionStrength", number, "1"}, enabled}},
       {"WorldTextComponent", "worldtext", true, placed,
        {{"text", text}, {"size", number, "1"}, {"billboard", boolean, "1"}, {"colour", colour, white},
         enabled}},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -12,12 +13,26 @@ class Component;
 
 struct PropertySpec {
   PropertySpec(std::string_view propertyName, Kind propertyKind, std::string_view initialText = "")
-      : name(propertyName), kind(propertyKind), initial(parseValue(propertyKind, initialText)) {}
+      : name(propertyName), kind(propertyKind), initial(parseValue(propertyKind, initialText)) {
+    if (auto* real = std::get_if<double>(&initial)) *real = static_cast<float>(*real);
+  }
 
   std::string_view name;
   Kind kind;
   Value initial;
+
+  /// A number is clamped to this range.
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+  /// What happens to the name of a file that cannot be loaded. Unless it is ignored, there is a warning.
+  enum class IfMissing { ignored, kept, cleared } ifMissing = IfMissing::ignored;
+  /// This is false for an enum, and for a setting that Orkige does not offer as a property.
+  bool tweens = true;
 };
+
+inline bool canTween(Kind kind) {
+  return kind == Kind::integer || kind == Kind::number || kind == Kind::vector || kind == Kind::colour;
+}
 
 /// One of Orkige's built-in component types.
 struct ComponentType {

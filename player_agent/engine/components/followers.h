@@ -5,7 +5,10 @@
 /// Components that track another object.
 namespace testd::engine {
 
-/// Sets the window camera's projection, and moves that camera smoothly after `followTarget` in X and Y.
+class RenderNode;
+
+/// Takes over the window's camera. It moves smoothly after `followTarget` in X and Y, or else drifts to a
+/// place behind its own object.
 class Camera final : public Component {
  public:
   void set(std::string_view property, Value value) override;
@@ -13,6 +16,10 @@ class Camera final : public Component {
  private:
   void loaded() override;
   void update(double dt) override;
+  void release() override;
+
+  RenderNode* mount_ = nullptr;
+  Vec3 lookedAt_{0};
 };
 
 /// Skeletons are not posed, so this component leaves its object where it is, and warns about that once.

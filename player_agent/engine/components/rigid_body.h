@@ -21,7 +21,8 @@ class RigidBody final : public Component {
   /// Puts the body where the transform is, at rest.
   void snapToTransform();
 
-  /// Once there is a body, only `planar` and `enabled` can still change.
+  [[nodiscard]] Value get(std::string_view property) const override;
+  /// Once there is a body, only its velocities, `planar` and `enabled` can still change.
   void set(std::string_view property, Value value) override;
 
  private:
@@ -29,8 +30,10 @@ class RigidBody final : public Component {
   void update(double dt) override;
   void release() override;
   void runningChanged() override;
+  void takeOutline(BodySpec& spec) const;
 
   Body* body_ = nullptr;
+  uint64_t madeInFrame_ = 0;
 };
 
 }  // namespace testd::engine

@@ -70,10 +70,9 @@ void Script::readProperties(lua_State* lua) {
     for (const PropertyRecord& record : records_) {
       if (record.name != *name) continue;
       if (!record.text.empty() && !tryParse(*kind, record.text)) {
-        world().warn(
-            fmt::format("{}: the scene gives the property {} the value \"{}\", which cannot be read; as in "
-                        "Orkige, it becomes its type's zero",
-                        getAs<std::string>("script"), record.name, record.text.substr(0, 80)));
+        world().warn(fmt::format("{}: the scene gives the property {} the value \"{}\", {}",
+                                 getAs<std::string>("script"), record.name, record.text.substr(0, 80),
+                                 fateOf(*kind, record.text)));
       }
       value =
           parseValue(*kind, *kind == Kind::asset ? world().game().assetReference(record.text, record.assetId)
@@ -161,6 +160,22 @@ void Script::reload() {
   if (alive()) world().objectsRemoved();
 }
 
+void Script::hotReload() {
+  if (getAs<std::string>("script").empty()) return;
+  const auto kept = share(*this);
+  World& home = world();
+  const bool shutsDown = started() && pushHook("shutdown");
+  const auto old = std::exchange(scope_, nullptr);
+  release();
+  error_.clear();
+  forgetStart();
+  start();
+  if (shutsDown) {
+    if (const auto raised = home.runtime().call(home, old, 1, 0)) home.reportError(*raised, "in shutdown");
+  }
+  if (old) old->ended = true;
+}
+
 bool Script::pushHook(const char* hook) {
   if (!self_) return false;
   lua_State* lua = world().runtime().lua();
@@ -191,6 +206,11 @@ Value Script::get(std::string_view property) const {
   return Component::get(property);
 }
 
+std::optional<Kind> Script::tweenedKind(std::string_view property) const {
+  const Property* declared = findBy(properties_, &Property::name, property);
+  return declared != nullptr && canTween(declared->kind) ? std::optional(declared->kind) : std::nullopt;
+}
+
 void Script::set(std::string_view property, Value value) {
   for (Property& declared : properties_) {
     if (declared.name != property || type().property(property) != nullptr) continue;
@@ -203,7 +223,7 @@ void Script::set(std::string_view property, Value value) {
     lua_pop(lua, 1);
     return;
   }
-  const bool swapsScript = property == "script" && isLoaded_;
+  const bool swapsScript = property == "script" && isLoaded_ && value != get(property);
   if (swapsScript) reload();
   if (!alive()) return;
   Component::set(property, std::move(value));

@@ -41,6 +41,8 @@ class Script final : public Component {
   /// Shuts the instance down; its next update starts it again.
   void reload();
 
+  /// Starts a new instance at once, and then shuts the old one down.
+  void hotReload();
   /// Orkige looks up `update` only once. This makes every frame look it up, so that a test can stub it.
   void lookUpUpdateEachFrame() { updateMayChange_ = true; }
 
@@ -52,6 +54,7 @@ class Script final : public Component {
 
   [[nodiscard]] Value get(std::string_view property) const override;
   void set(std::string_view property, Value value) override;
+  [[nodiscard]] std::optional<Kind> tweenedKind(std::string_view property) const override;
 
  private:
   void loaded() override;

@@ -100,7 +100,7 @@ void Transform::setWorldPlacement(const Placement& placement) {
 }
 
 void Transform::teleport(const Pose& pose) {
-  setWorldPose(pose);
+  setWorldPose({pose.position, normalised(pose.orientation)});
   for (const GameObject* each : object().subtree()) {
     if (auto* body = each->find<RigidBody>()) body->snapToTransform();
   }
@@ -118,7 +118,7 @@ void Transform::set(std::string_view property, Value value) {
   if (property == "position") {
     editLocal().position = std::get<Vec3>(value);
   } else if (property == "orientation") {
-    editLocal().orientation = std::get<Quat>(value);
+    editLocal().orientation = normalised(std::get<Quat>(value));
   } else if (property == "scale") {
     editLocal().scale = std::get<Vec3>(value);
   } else if (property == "static") {

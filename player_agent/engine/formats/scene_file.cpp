@@ -35,8 +35,15 @@ std::vector<PropertyRecord> readParticles(ArchiveCursor& in) {
                                       {"rate", fmt::format("{}", rate)},
                                       {"burstCount", std::to_string(burst)}};
   // Each setting's position among the values that follow.
-  constexpr std::array<std::pair<int, const char*>, 5> later{
-      {{0, "duration"}, {1, "looping"}, {2, "lifetimeMin"}, {3, "lifetimeMax"}, {31, "maxParticles"}}};
+  constexpr std::array<std::pair<int, const char*>, 9> later{{{0, "duration"},
+                                                              {1, "looping"},
+                                                              {2, "lifetimeMin"},
+                                                              {3, "lifetimeMax"},
+                                                              {29, "atlasFrameMin"},
+                                                              {30, "atlasFrameMax"},
+                                                              {31, "maxParticles"},
+                                                              {34, "space3D"},
+                                                              {36, "emissionVolume"}}};
   int place = 0;
   for (const auto& [wanted, name] : later) {
     for (; place <= wanted && !in.atEnd(); ++place) {

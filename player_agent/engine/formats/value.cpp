@@ -6,6 +6,8 @@
 #include <cfloat>
 #include <climits>
 #include <cmath>
+#include <cstdlib>
+#include <sstream>
 
 #include "proto/base/text.h"
 
@@ -68,8 +70,34 @@ std::optional<Value> tryParse(Kind kind, std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<Value> parseLeniently(Kind kind, std::string_view text) {
+  if (auto value = tryParse(kind, text)) return value;
+  if (kind == Kind::number) {
+    const std::string word(trim(text));
+    char* end = nullptr;
+    const double number = std::strtod(word.c_str(), &end);
+    return !word.empty() && *end == 0 && std::abs(number) <= FLT_MAX ? std::optional<Value>(number)
+                                                                     : std::nullopt;
+  }
+  if (kind != Kind::vector && kind != Kind::quaternion && kind != Kind::colour) return std::nullopt;
+  std::istringstream stream{std::string(text)};
+  std::string numbers;
+  for (int left = kind == Kind::vector ? 3 : 4; left > 0; --left) {
+    while (stream.peek() == ',') stream.get();
+    float part = 0;
+    if (!(stream >> part)) return std::nullopt;
+    numbers += fmt::format("{} ", part);
+  }
+  return tryParse(kind, numbers);
+}
+
+const char* fateOf(Kind kind, std::string_view text) {
+  return parseLeniently(kind, text) ? "which is not well formed; as in Orkige, its first numbers count"
+                                    : "which cannot be read; as in Orkige, it becomes its type's zero";
+}
+
 Value parseValue(Kind kind, std::string_view text) {
-  if (auto value = tryParse(kind, text)) return std::move(*value);
+  if (auto value = parseLeniently(kind, text)) return std::move(*value);
   if (kind == Kind::vector) return Vec3(0);
   if (kind == Kind::quaternion) return Quat(1, 0, 0, 0);
   if (kind == Kind::colour) return Colour(0, 0, 0, 1);

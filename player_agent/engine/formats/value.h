@@ -18,6 +18,12 @@ using Value = std::variant<int, double, bool, std::string, Vec3, Quat, Colour>;
 /// Returns nullopt if `text` does not parse as that kind.
 std::optional<Value> tryParse(Kind kind, std::string_view text);
 
+/// Like `tryParse`, but it also takes what Orkige overlooks, such as text after a vector's last number.
+std::optional<Value> parseLeniently(Kind kind, std::string_view text);
+
+/// For a warning: says what Orkige makes of text that `tryParse` refuses.
+const char* fateOf(Kind kind, std::string_view text);
+
 /// Parses a property as Orkige does: text that does not parse gives the kind's zero.
 Value parseValue(Kind kind, std::string_view text);
 

@@ -48,11 +48,12 @@ std::string Assets::pathOfName(std::string_view name) {
   if (!byName_) {
     const Unmetered unmetered;
     byName_.emplace();
-    for (const char* folder : {"assets", ""}) {
-      for (const std::string& path : content_.list(folder).files) byName_->emplace(fileNameOf(path), path);
-    }
+    for (const std::string& path : content_.list("assets").files) byName_->emplace(fileNameOf(path), path);
   }
-  if (name.find('/') == std::string_view::npos) return lookup(*byName_, name);
+  if (name.find('/') == std::string_view::npos) {
+    if (const std::string* path = findIn(*byName_, name)) return *path;
+    if (std::string path = "scenes/" + std::string(name); content_.exists(path)) return path;
+  }
   return content_.exists(name) ? std::string(name) : "";
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "player_agent/engine/game/orkige_assets.h"
 #include "proto/base/string_map.h"
 
 namespace testd {
@@ -20,8 +21,14 @@ class Assets {
   std::string pathOfId(std::string_view id);
 
   /// Resolves an asset's name to a path, or "" if there is no such file. A name with a slash is a path
-  /// already. A bare name means the first file of that name under assets/, or else anywhere in the project.
+  /// already. A bare name means the first file of that name under assets/, or else directly in scenes/ or the
+  /// project's folder.
   std::string pathOfName(std::string_view name);
+
+  /// Whether Orkige's player finds the asset, in the project or among its own.
+  bool resolves(std::string_view name) {
+    return !name.empty() && (!pathOfName(name).empty() || comesWithOrkige(name));
+  }
 
  private:
   const Content& content_;

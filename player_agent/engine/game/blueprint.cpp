@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "player_agent/engine/components/component_types.h"
+#include "player_agent/engine/components/rigid_body.h"
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/search.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 
@@ -87,9 +89,8 @@ class Builder {
       // An empty path must not clear the script that a script kind implies.
       if (text.empty() && property.name == "script" && block.name != block.type->name) continue;
       if (!text.empty() && !tryParse(spec->kind, text)) {
-        warn(fmt::format(
-            "{}:{}: {} of '{}' is \"{}\", which cannot be read; as in Orkige, it becomes its type's zero",
-            file_.path, record.line, property.name, made_.objects[object].id, text.substr(0, 80)));
+        warn(fmt::format("{}:{}: {} of '{}' is \"{}\", {}", file_.path, record.line, property.name,
+                         made_.objects[object].id, text.substr(0, 80), fateOf(spec->kind, text)));
       }
       block.values.emplace_back(property.name, parseValue(spec->kind, text));
     }
@@ -158,6 +159,8 @@ class Builder {
 };
 
 }  // namespace
+
+bool Blueprint::hasBody() const { return findBy(blocks, &Block::name, RigidBody::typeName) != nullptr; }
 
 std::string instanceId(const Blueprint& prefab, const std::string& instance, const std::string& local) {
   return local == prefab.root || local.empty() ? instance : instance + "/" + local;

@@ -43,6 +43,8 @@ struct Blueprint {
   std::string root;
   /// Prefabs that were not found, and properties that could not be read.
   std::vector<std::string> warnings;
+
+  [[nodiscard]] bool hasBody() const;
 };
 
 /// Returns the id that the prefab's object `local` has in an instance. An empty `local` means the root.

@@ -95,6 +95,7 @@ void GameData::gatherCvars() {
     }
   };
   takeWithPrefix(settings_.environment, "ORKIGE_CVAR_");
+  cvarOverrides_.insert(settings_.environment.begin(), settings_.environment.end());
   takeWithPrefix(manifest().settings, "cvar.");
   const std::string list = environment("ORKIGE_CVARS");
   for (const std::string_view entry : split(list, ',')) {

@@ -24,6 +24,7 @@ class GameData {
   ~GameData();
 
   [[nodiscard]] const Content& content() const { return *project_.content; }
+  [[nodiscard]] const RunSettings& settings() const { return settings_; }
   [[nodiscard]] const Manifest& manifest() const { return project_.manifest; }
   /// One of the ORKIGE_ variables that came with the run; "" if it is not set.
   [[nodiscard]] std::string environment(std::string_view name) const {

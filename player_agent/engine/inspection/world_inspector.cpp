@@ -1,6 +1,7 @@
 #include "player_agent/engine/inspection/world_inspector.h"
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
 #include <lua.hpp>
 
 #include "player_agent/engine/components/rigid_body.h"
@@ -26,7 +27,14 @@ void describeBody(const RigidBody& rigid, ObjectState& state) {
     // The component itself reports this error when it starts.
     return;
   }
-  const Shape& shape = spec.shape;
+  Shape& shape = spec.shape;
+  // A trace shows an outline as a box around it.
+  if (shape.form == Shape::Form::outline) shape.form = Shape::Form::box;
+  if (!shape.outlines.empty()) shape.halfExtents.x = shape.halfExtents.y = 0;
+  for (const std::vector<Vec2>& outline : shape.outlines) {
+    for (const Vec2 point : outline)
+      shape.halfExtents = glm::max(shape.halfExtents, Vec3(glm::abs(point), 0));
+  }
   state.body = static_cast<ObjectState::Body>(static_cast<int>(spec.motion) + 1);
   state.shape = static_cast<ObjectState::Shape>(static_cast<int>(shape.form) + 1);
   state.sensor = spec.sensor;

@@ -1,14 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <optional>
+#include <utility>
 
 #include "player_agent/engine/physics/shape.h"
-
-class btCollisionShape;
-class btDiscreteDynamicsWorld;
-class btRigidBody;
 
 namespace testd::engine {
 
@@ -34,15 +29,13 @@ struct BodySpec {
   GameObject* object = nullptr;
 };
 
-/// One rigid body, adjusted to behave like a body in Jolt, Orkige's physics library. Methods throw
-/// ScriptError for a vector or a pose that is not finite, which would otherwise spread through the whole
-/// simulation.
+/// One rigid body, which each physics library subclasses. Methods throw ScriptError for a vector or a pose
+/// that is not finite, which would otherwise spread through the whole simulation.
 class Body {
  public:
-  Body(BodyId id, const BodySpec& spec, btDiscreteDynamicsWorld& dynamics);
   Body(const Body&) = delete;
   Body& operator=(const Body&) = delete;
-  ~Body();
+  virtual ~Body() = default;
 
   [[nodiscard]] BodyId id() const { return id_; }
   [[nodiscard]] Motion motion() const { return spec_.motion; }
@@ -51,17 +44,19 @@ class Body {
 
   /// Whether the body takes part in the simulation.
   [[nodiscard]] bool present() const { return present_; }
-  void setPresent(bool present);
-  [[nodiscard]] bool awake() const;
+  void setPresent(bool present) {
+    if (std::exchange(present_, present) != present) presenceChanged();
+  }
+  [[nodiscard]] virtual bool awake() const = 0;
 
-  [[nodiscard]] Pose pose() const;
+  [[nodiscard]] virtual Pose pose() const = 0;
   /// Moves the body, and keeps its velocity.
   void setPose(const Pose& pose);
   /// Makes a kinematic body reach `pose` during the next Physics::advance that takes a step.
   void driveTo(const Pose& pose);
 
-  [[nodiscard]] Vec3 linearVelocity() const;
-  [[nodiscard]] Vec3 angularVelocity() const;
+  [[nodiscard]] virtual Vec3 linearVelocity() const = 0;
+  [[nodiscard]] virtual Vec3 angularVelocity() const = 0;
   void setLinearVelocity(Vec3 velocity);
   void setAngularVelocity(Vec3 velocity);
   void applyImpulse(Vec3 impulse);
@@ -69,27 +64,34 @@ class Body {
   void applyForce(Vec3 force);
   void setPlanar(bool planar);
 
-  /// Call these before and after each step. `stepsLeft` includes the current step.
-  void beforeStep(Vec3 gravity, float seconds, int stepsLeft);
-  void afterStep(float seconds);
+  /// Its backend calls these before and after each step. See Backend::advance.
+  virtual void beforeStep(Vec3 gravity, float seconds, int stepsLeft) = 0;
+  virtual void afterStep(float /*seconds*/) {}
+
+ protected:
+  explicit Body(BodySpec spec) : spec_(std::move(spec)) {}
+
+  BodyId id_ = noBody;
+  BodySpec spec_;
 
  private:
-  void wake();
-  void setVelocities(Vec3 linear, Vec3 angular);
-  void place(const Pose& pose);
+  // The arguments of these are finite. Only a dynamic body gets the last three.
+  virtual void presenceChanged() = 0;
+  virtual void moveTo(const Pose& pose) = 0;
+  virtual void aimAt(const Pose& pose) = 0;
+  virtual void changeLinearVelocity(Vec3 velocity) = 0;
+  virtual void changeAngularVelocity(Vec3 velocity) = 0;
+  virtual void addImpulse(Vec3 impulse) = 0;
+  virtual void addForce(Vec3 force) = 0;
+  virtual void planarChanged() = 0;
 
-  BodyId id_;
-  BodySpec spec_;
-  btDiscreteDynamicsWorld& dynamics_;
-  std::unique_ptr<btCollisionShape> shape_;
-  std::unique_ptr<btRigidBody> rigid_;
-  Vec3 force_{0};
-  std::optional<Pose> target_;
-  int stepsToTarget_ = 0;
   bool present_ = false;
 };
 
 /// Returns `vector`. Throws ScriptError, naming `what`, if a component is not finite or is too large.
 Vec3 checked(Vec3 vector, const char* what);
+
+/// Returns `spec` with its numbers clamped to what a simulation can take. Throws ScriptError for its pose.
+BodySpec checked(BodySpec spec);
 
 }  // namespace testd::engine

@@ -1,57 +1,58 @@
 #pragma once
 
-#include <compare>
+#include <map>
 #include <memory>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "player_agent/engine/binding/exposed.h"
-#include "player_agent/engine/physics/body.h"
+#include "player_agent/engine/physics/backend.h"
 
 namespace testd::engine {
 
-class Simulation;
 struct Layers;
 struct RayHit;
-
-struct Contact {
-  BodyId a = noBody;
-  BodyId b = noBody;
-  bool begins = true;
-  auto operator<=>(const Contact&) const = default;
-};
 
 /// A world's bodies, and the clock that steps them.
 class Physics final : public Singleton {
  public:
   static constexpr size_t mostBodies = 1024;
-  static constexpr float stepSeconds = 1.0F / 60.0F;
+  static constexpr float stepSeconds = Backend::stepSeconds;
   static constexpr Vec3 usualGravity{0, -9.81F, 0};
 
   /// `layers` must outlive this object.
   Physics(World& world, const Layers& layers);
   ~Physics() override;
 
-  /// Returns null if the world already has `mostBodies`.
+  /// Returns null if the world already has `mostBodies`. Throws ScriptError if the library cannot make it.
   Body* add(const BodySpec& spec);
   void remove(Body& body);
   void clear();
   [[nodiscard]] Body* find(BodyId id) const;
 
   enum class Pace {
-    /// Takes at most four steps, and drops any time beyond that.
+    /// As in Orkige: at most four steps, of which only the first has the frame's forces.
     frame,
+    /// Simulates all of the time, and spreads forces and kinematic moves over it.
     whole,
   };
-
-  /// Runs the steps that are due. Returns the contacts that began or ended in them, each at most once,
-  /// together with any left over from `advanceByScript`.
+  /// Runs the steps that are due. Returns the contacts that began or ended in them, each at most once.
   std::vector<Contact> advance(double dt, Pace pace);
-  void advanceByScript(double dt) { carried_ = advance(dt, Pace::frame); }
+  /// As in Orkige, no script hears of the contacts of these steps.
+  void advanceByScript(double dt) { advance(dt, Pace::frame); }
 
+  /// Pauses or resumes, and drops the time that has not been simulated.
+  void setPaused(bool pause) {
+    paused = pause;
+    owedSeconds_ = 0;
+  }
+
+  /// Visits in the order of the objects' ids, as Orkige does.
   template <class Visit>
   void forEachDynamic(Visit visit) const {
-    for (const auto& body : bodies_) {
-      if (body->motion() == Motion::dynamic && body->present()) visit(*body);
+    for (const auto& [objectId, body] : dynamic_) {
+      if (body->present()) visit(*body);
     }
   }
 
@@ -65,17 +66,16 @@ class Physics final : public Singleton {
   [[nodiscard]] std::string_view luaType() const override { return "PhysicsWorld"; }
 
  private:
-  void step(int stepsLeft, std::vector<Contact>& contacts);
+  int takeStepsDue(double dt, Pace pace);
 
   const Layers& layers_;
   /// Created with the first body.
-  std::unique_ptr<Simulation> simulation_;
-  /// Sorted by id.
-  std::vector<std::unique_ptr<Body>> bodies_;
-  std::vector<std::pair<BodyId, BodyId>> touching_;
-  std::vector<Contact> carried_;
-  BodyId nextId_ = 0;
+  std::unique_ptr<Backend> backend_;
+  std::unordered_map<BodyId, std::unique_ptr<Body>> bodies_;
+  /// Each key points into its object's id.
+  std::multimap<std::string_view, Body*> dynamic_;
   double owedSeconds_ = 0;
+  bool warnedOfContacts_ = false;
 };
 
 }  // namespace testd::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "player_agent/engine/math.h"
 
@@ -9,13 +10,17 @@ namespace testd::engine {
 /// A body's shape, centred on its origin. The object's scale does not affect it.
 struct Shape {
   /// The values match the numbers in scene files.
-  enum class Form { box, sphere, capsule };
+  enum class Form { box, sphere, capsule, outline };
 
   Form form = Form::box;
   Vec3 halfExtents{0.5F};
   float radius = 0.5F;
   /// Half the height of a capsule's cylinder, which lies along Y.
   float halfHeight = 0.5F;
+  /// The polygons of an outline, which is extruded by `halfExtents.z` to each side.
+  std::vector<std::vector<Vec2>> outlines;
+
+  // Only Bullet needs the rest, and it takes no outline.
 
   [[nodiscard]] float volume() const;
   /// The moments of inertia about the shape's axes, for a mass of 1.

@@ -1,11 +1,14 @@
 #include "player_agent/engine/physics/simulation.h"
 
 #include <btBulletDynamicsCommon.h>
+#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 
 #include "player_agent/engine/formats/config_files.h"
+#include "player_agent/engine/physics/bullet_body.h"
 #include "player_agent/lua/memory_meter.h"
+#include "player_agent/lua/sandbox.h"
 
 namespace testd::engine {
 namespace {
@@ -129,6 +132,53 @@ class Simulation::Parts {
 
 Simulation::Simulation(const Layers& layers) : parts_(std::make_unique<Parts>(layers)) {}
 Simulation::~Simulation() = default;
+
+std::unique_ptr<Body> Simulation::add(const BodySpec& spec) {
+  if (spec.shape.form == Shape::Form::outline)
+    throw ScriptError("a body in the outline of a vector shape needs --physics jolt");
+  std::unique_ptr<Body> body = makeBulletBody(nextId_++, spec, *this);
+  bodies_.push_back(body.get());
+  return body;
+}
+
+void Simulation::forget(const Body& body) {
+  const auto place = std::ranges::lower_bound(bodies_, body.id(), {}, &Body::id);
+  if (place != bodies_.end()) bodies_.erase(place);
+}
+
+bool Simulation::advance(Vec3 gravity, float seconds, int stepsLeft, std::vector<Contact>& contacts) {
+  for (Body* body : bodies_) body->beforeStep(gravity, seconds, stepsLeft);
+  step(seconds);
+  for (Body* body : bodies_) body->afterStep(seconds);
+  if (touching() == touchedBefore_) return true;
+  const auto note = [&](const auto& from, const auto& without, bool begins) {
+    for (const Pair& pair : from) {
+      if (!std::ranges::binary_search(without, pair)) contacts.push_back({pair.first, pair.second, begins});
+    }
+  };
+  note(touchedBefore_, touching(), false);
+  note(touching(), touchedBefore_, true);
+  touchedBefore_ = touching();
+  return true;
+}
+
+std::optional<Backend::Hit> Simulation::castRay(Vec3 origin, Vec3 direction, float maxDistance) const {
+  std::optional<Hit> nearest;
+  direction /= glm::length(direction);
+  double best = maxDistance;
+  for (const Body* body : bodies_) {
+    if (!body->present()) continue;
+    const Pose pose = body->pose();
+    const Quat toLocal = glm::conjugate(pose.orientation);
+    const auto distance =
+        body->spec().shape.distanceAlong(toLocal * (origin - pose.position), toLocal * direction);
+    if (distance && (nearest ? *distance < best : *distance <= best)) {
+      best = *distance;
+      nearest = {origin + direction * static_cast<float>(best), body->id()};
+    }
+  }
+  return nearest;
+}
 
 btDiscreteDynamicsWorld& Simulation::dynamics() { return parts_->dynamics; }
 void Simulation::step(float seconds) { parts_->dynamics.internalSingleStepSimulation(seconds); }

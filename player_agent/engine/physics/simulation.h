@@ -4,7 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "player_agent/engine/physics/body.h"
+#include "player_agent/engine/physics/backend.h"
+
+class btDiscreteDynamicsWorld;
 
 namespace testd::engine {
 
@@ -15,15 +17,20 @@ struct Layers;
 void meterPhysicsMemory();
 
 /// A Bullet world whose collision rules are adjusted to match Jolt's.
-class Simulation {
+class Simulation final : public Backend {
  public:
   using Pair = std::pair<BodyId, BodyId>;
 
   /// `layers` must outlive the simulation, and the simulation must outlive its bodies.
   explicit Simulation(const Layers& layers);
-  Simulation(const Simulation&) = delete;
-  Simulation& operator=(const Simulation&) = delete;
-  ~Simulation();
+  ~Simulation() override;
+
+  std::unique_ptr<Body> add(const BodySpec& spec) override;
+  bool advance(Vec3 gravity, float seconds, int stepsLeft, std::vector<Contact>& contacts) override;
+  [[nodiscard]] std::optional<Hit> castRay(Vec3 origin, Vec3 direction, float maxDistance) const override;
+
+  /// A body calls this as it is destroyed.
+  void forget(const Body& body);
 
   btDiscreteDynamicsWorld& dynamics();
 
@@ -36,6 +43,10 @@ class Simulation {
  private:
   class Parts;
   std::unique_ptr<Parts> parts_;
+  /// Sorted by id.
+  std::vector<Body*> bodies_;
+  BodyId nextId_ = 0;
+  std::vector<Pair> touchedBefore_;
 };
 
 }  // namespace testd::engine

@@ -28,15 +28,16 @@ void Mixer::setGroupVolume(std::string_view group, double volume) {
 }
 
 bool Music::play(std::string_view id, std::string_view file, bool loops) {
-  if (knows(id)) return true;
-  if (!world().system<Media>().exists(file)) return false;
-  checkRoom(tracks_.size(), "music tracks");
-  tracks_.emplace(id, Track{.file = std::string(file), .loops = loops});
-  return true;
+  if (!knows(id)) {
+    checkRoom(tracks_.size(), "music tracks");
+    tracks_.emplace(
+        id, Track{.file = std::string(file), .found = world().system<Media>().exists(file), .loops = loops});
+  }
+  return isPlaying(id);
 }
 
 bool Music::crossFade(std::string_view id, std::string_view file, double seconds) {
-  if (!play(id, file, true)) return false;
+  play(id, file, true);
   for (auto& [name, track] : tracks_) {
     track.fadingFor = name == id ? std::nullopt : std::optional(seconds > 0 ? seconds : 0);
   }
@@ -50,12 +51,12 @@ double Music::lengthOf(const Track& track) const {
 
 bool Music::isPlaying(std::string_view id) const {
   const Track* track = findIn(tracks_, id);
-  return track != nullptr && (track->loops || track->played < lengthOf(*track));
+  return track != nullptr && track->found && (track->loops || track->played < lengthOf(*track));
 }
 
 double Music::position(std::string_view id) const {
   const Track* track = findIn(tracks_, id);
-  if (track == nullptr) return 0;
+  if (track == nullptr || !track->found) return 0;
   return track->loops ? std::fmod(track->played, lengthOf(*track))
                       : std::min(track->played, lengthOf(*track));
 }

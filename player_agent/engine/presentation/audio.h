@@ -26,7 +26,8 @@ class Music final : public System {
  public:
   using System::System;
 
-  /// Returns false if the file is missing. If the id is already in use, that track is left unchanged.
+  /// Returns whether it is playing, which one with no file never is. If the id is already in use, that track
+  /// is left unchanged.
   bool play(std::string_view id, std::string_view file, bool loops);
   /// Plays a looping track, and stops all others after `seconds`.
   bool crossFade(std::string_view id, std::string_view file, double seconds);
@@ -44,6 +45,7 @@ class Music final : public System {
  private:
   struct Track {
     std::string file;
+    bool found = true;
     bool loops = true;
     double played = 0;
     /// Seconds until a cross-fade has silenced it.

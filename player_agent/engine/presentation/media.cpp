@@ -5,7 +5,7 @@
 
 namespace testd::engine {
 
-bool Media::exists(std::string_view name) const { return !world().game().assets().pathOfName(name).empty(); }
+bool Media::exists(std::string_view name) const { return world().game().assets().resolves(name); }
 
 std::string Media::bytes(std::string_view name) const {
   if (name.empty()) return "";
@@ -31,6 +31,10 @@ const std::vector<Clip>& Media::clipsOfMesh(std::string_view name) {
 
 const std::vector<Clip>& Media::clipsOfAnimation(std::string_view name) {
   return cached(animations_, name, vectorClips);
+}
+
+const std::optional<VectorShape>& Media::vectorShape(std::string_view name) {
+  return cached(shapes_, name, parseVectorShape);
 }
 
 }  // namespace testd::engine

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "player_agent/engine/formats/media_files.h"
+#include "player_agent/engine/formats/vector_shape.h"
 #include "player_agent/engine/world/world.h"
 
 namespace testd::engine {
@@ -14,11 +17,15 @@ class Media final : public System {
   [[nodiscard]] bool exists(std::string_view name) const;
   [[nodiscard]] std::string bytes(std::string_view name) const;
 
+  /// Returns true once for each name, so that a file that many objects miss gets one warning.
+  bool isFirstMiss(const std::string& name) { return missed_.insert(name).second; }
+
   std::optional<Vec2> textureSize(std::string_view name);
   std::optional<double> trackSeconds(std::string_view name);
   /// The results stay valid for as long as the world.
   const std::vector<Clip>& clipsOfMesh(std::string_view name);
   const std::vector<Clip>& clipsOfAnimation(std::string_view name);
+  const std::optional<VectorShape>& vectorShape(std::string_view name);
 
  private:
   template <class T>
@@ -28,6 +35,8 @@ class Media final : public System {
   NameMap<std::optional<double>> tracks_;
   NameMap<std::vector<Clip>> meshes_;
   NameMap<std::vector<Clip>> animations_;
+  NameMap<std::optional<VectorShape>> shapes_;
+  std::set<std::string> missed_;
 };
 
 }  // namespace testd::engine

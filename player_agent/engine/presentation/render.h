@@ -63,10 +63,13 @@ class RenderCamera final : public System {
 
   [[nodiscard]] std::string_view luaType() const override { return "RenderCamera"; }
 
+  /// The node that the camera starts on.
   RenderNode& node;
+  /// The node that it is on. A CameraComponent moves it to its own, and leaves it on none.
+  RenderNode* mount = &node;
   bool orthographic = false;
-  float nearClip = 0.1F;
-  float farClip = 1000;
+  float nearClip = 1;
+  float farClip = 100000;
 };
 
 class RenderSystem final : public System {

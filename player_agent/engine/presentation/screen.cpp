@@ -2,8 +2,9 @@
 
 namespace testd::engine {
 
-void Screen::fade(double seconds) {
-  fadeLeft_ = seconds;
+void Screen::begin(Phase phase, double seconds) {
+  phase_ = phase;
+  fade_ = {static_cast<float>(seconds)};
   arrival_.reset();
 }
 
@@ -13,18 +14,22 @@ void Screen::transition(std::string scene, double outSeconds, double inSeconds) 
 }
 
 void Screen::shake(double amplitude, double seconds) {
-  if (amplitude > 0 && seconds > shakeLeft_) shakeLeft_ = seconds;
+  if (amplitude > 0 && seconds > 0)
+    shake_ = {std::max(static_cast<float>(seconds), shake_.seconds - shake_.elapsed)};
 }
 
 void Screen::present(double delta) {
-  shakeLeft_ = std::max(shakeLeft_ - delta, 0.0);
-  if (!fadeLeft_) return;
-  *fadeLeft_ -= delta;
-  if (*fadeLeft_ > 0) return;
-  fadeLeft_.reset();
-  if (!arrival_) return;
-  world().requestScene(std::move(arrival_->scene));
-  fade(arrival_->seconds);
+  shake_.elapsed += static_cast<float>(delta);
+  fade_.elapsed += static_cast<float>(delta);
+  if (phase_ == Phase::dark && arrival_ && darkFrames_-- == 0) {
+    fadeIn(arrival_->seconds);
+  } else if (phase_ == Phase::in && fade_.isOver()) {
+    phase_ = Phase::clear;
+  } else if (phase_ == Phase::out && fade_.isOver()) {
+    phase_ = Phase::dark;
+    darkFrames_ = 2;
+    if (arrival_) world().requestScene(arrival_->scene);
+  }
 }
 
 }  // namespace testd::engine

@@ -89,9 +89,14 @@ void Subscription::release() {
   handler = {};
 }
 
-void Events::emit(std::string_view name, Payload payload) {
+void Events::listenFor(std::string_view name) {
+  if (!listenedFor_.contains(name)) listenedFor_.emplace(name);
+}
+
+void Events::emit(std::string_view name, Payload payload, bool byScript) {
   checkRoom(queue_.size(), "queued events");
-  queue_.push_back({std::string(name), std::move(payload), world_.nextSerial()});
+  queue_.push_back(
+      {std::string(name), std::move(payload), world_.nextSerial(), listenedFor_.contains(name), byScript});
 }
 
 void Events::dropNewerThan(uint64_t serial) {
@@ -104,7 +109,10 @@ void Events::deliver() {
     // Contacts were already added to the journal when they happened.
     if (world_.journal != nullptr && !event.name.starts_with("physics.contact"))
       world_.note(event.name, event.payload.text());
-    callHandlers(event);
+    if (event.isHeard) callHandlers(event);
+    if (!event.isHeard && event.byScript && listenedFor_.contains(event.name))
+      world_.warn("the event '" + event.name +
+                  "' was emitted before its first subscription, so Orkige drops it");
     subscriptions.sweepSometimes();
   }
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -52,8 +53,10 @@ class Events {
  public:
   explicit Events(World& world) : world_(world) {}
 
-  /// Queues an event for the next `deliver`.
-  void emit(std::string_view name, Payload payload = {});
+  /// Queues an event for the next `deliver`. As in Orkige, no handler gets it unless `listenFor` has been
+  /// called with its name. If a script's event is lost in that way, there is a warning.
+  void emit(std::string_view name, Payload payload = {}, bool byScript = false);
+  void listenFor(std::string_view name);
 
   /// Runs step 5 of World::tick. Events that the handlers emit wait for the next frame.
   void deliver();
@@ -70,6 +73,8 @@ class Events {
     std::string name;
     Payload payload;
     uint64_t serial;
+    bool isHeard;
+    bool byScript;
   };
 
   void callHandlers(const Queued& event);
@@ -77,6 +82,7 @@ class Events {
   World& world_;
   const std::shared_ptr<Subscription::Index> index_ = std::make_shared<Subscription::Index>();
   std::vector<Queued> queue_;
+  std::set<std::string, std::less<>> listenedFor_;
 };
 
 }  // namespace testd::engine

@@ -58,6 +58,7 @@ class GameObject final : public Exposed {
   /// The prefab that it is an instance of.
   std::string prefab;
 
+  [[nodiscard]] bool hasAliases() const override { return true; }
   [[nodiscard]] std::string_view luaType() const override { return "GameObject"; }
   [[nodiscard]] std::string deadText() const override { return "handle is dead (GameObject '" + id_ + "')"; }
 
@@ -82,6 +83,7 @@ class GameObject final : public Exposed {
   Transform* transform_ = nullptr;
   bool activeSelf_ = true;
   bool activeInHierarchy_ = true;
+  bool despawning_ = false;
   /// Whether its removal has begun.
   bool leaving_ = false;
 };

@@ -13,13 +13,14 @@ void checkRoom(size_t count, const char* what) {
   throw ScriptError(fmt::format("a world cannot hold more than {} {}", limits::thingsPerWorld, what));
 }
 
-Job::Job(const Caller& caller) : scope_(caller.scope), serial_(caller.world.nextSerial()) {
+Job::Job(const Caller& caller)
+    : scope_(caller.scope), serial_(caller.world.nextSerial()), owned_(!scope_->ended) {
   const SourceLine at = currentLine(caller.world.runtime().lua());
   if (at.line > 0) origin_ = fmt::format("{}:{}", at.file, at.line);
 }
 
 Job::Job(World& world) : scope_(std::make_shared<Scope>(world)), serial_(world.nextSerial()) {}
 
-bool Job::active() const { return !ended_ && !scope_->ended; }
+bool Job::active() const { return !ended_ && !(owned_ && scope_->ended); }
 
 }  // namespace testd::engine

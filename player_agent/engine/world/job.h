@@ -21,6 +21,9 @@ class Job : public Exposed {
  public:
   /// Creates a job that belongs to the caller, and records the calling line.
   explicit Job(const Caller& caller);
+  /// Like the above, but it goes on after the caller's script has been removed.
+  struct Unowned {};
+  Job(const Caller& caller, Unowned /*tag*/) : Job(caller) { owned_ = false; }
   /// Creates a job that belongs to the engine, so that removing a script never ends it.
   explicit Job(World& world);
 
@@ -48,6 +51,7 @@ class Job : public Exposed {
   uint64_t serial_;
   std::string origin_;
   bool ended_ = false;
+  bool owned_ = true;
 };
 
 /// Jobs of one kind, oldest first.

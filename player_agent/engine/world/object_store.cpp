@@ -262,12 +262,14 @@ void ObjectStore::erase(GameObject& object) {
 void ObjectStore::despawn(GameObject& object) {
   checkRoom(despawning_.size(), "queued despawns");
   despawning_.push_back(share(object));
+  object.despawning_ = true;
 }
 
 bool ObjectStore::despawnById(std::string_view id) {
   GameObject* object = find(id);
-  if (object != nullptr) despawn(*object);
-  return object != nullptr;
+  if (object == nullptr || object->despawning_) return false;
+  despawn(*object);
+  return true;
 }
 
 void ObjectStore::discard() {

@@ -68,7 +68,7 @@ class ObjectStore {
   void remove(Objects objects);
   /// Queues the object for removal at the start of the next update.
   void despawn(GameObject& object);
-  /// Like `despawn`. Returns false if there is no such object.
+  /// Like `despawn`. Returns false if there is no such object, or it is already queued.
   bool despawnById(std::string_view id);
   /// Removes the objects that `despawn` has queued.
   void flushDespawns();

@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "player_agent/engine/binding/api.h"
+#include "player_agent/engine/game/blueprint.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/testing/test_worlds.h"
 #include "player_agent/engine/world/world.h"
@@ -108,6 +109,9 @@ void Runtime::loadMainSceneIfDue() {
 void Runtime::play(const std::string& scene) {
   stopWatchingShared();
   bindTest(mainWorld());
+  // Orkige has loaded the main scene before it loads a test's.
+  const std::string& first = game_.manifest().mainScene;
+  if (!mainWorld().playing) mainWorld().hasPhysics = !first.empty() && game_.scene(first).hasBody();
   mainWorld().load(scene);
   mainWorld().playing = true;
 }

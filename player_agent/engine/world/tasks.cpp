@@ -7,6 +7,7 @@ namespace testd::engine {
 
 ScriptTask::ScriptTask(const Caller& caller, const Ref& body) : Job(caller) {
   Runtime& runtime = caller.world.runtime();
+  if (!body) return;
   body.push(runtime.lua());
   task_.emplace(runtime.sandbox(), 0);
 }
@@ -20,12 +21,14 @@ void ScriptTask::step(World& world, float dt) {
 }
 
 void Timer::step(World& world, float dt) {
+  constexpr int mostInAFrame = 100;
   left_ -= dt;
-  if (left_ > 0) return;
-  left_ += period_;
-  if (!repeats_) cancel();
-  callback_.push(world.runtime().lua());
-  world.callBack(*this, 0, 0, "in a timer");
+  for (int fired = 0; left_ <= 0 && active() && fired < mostInAFrame; ++fired) {
+    left_ += period_;
+    if (!repeats_ || period_ <= 0) cancel();
+    callback_.push(world.runtime().lua());
+    world.callBack(*this, 0, 0, "in a timer");
+  }
 }
 
 }  // namespace testd::engine

@@ -28,7 +28,7 @@ class Timer final : public Job {
   Timer(const Caller& caller, float seconds, bool repeats, Ref callback)
       : Job(caller), period_(seconds), left_(seconds), repeats_(repeats), callback_(std::move(callback)) {}
 
-  /// Advances the timer, in step 6 of World::tick. It fires at most once per frame.
+  /// Advances the timer, in step 6 of World::tick. It fires for each period that has passed.
   void step(World& world, float dt);
 
   void release() override { callback_ = {}; }

@@ -52,6 +52,13 @@ constexpr std::array<Family, 10> families{{
 
 }  // namespace
 
+bool isEase(std::string_view name) {
+  return std::ranges::any_of(families, [&](const Family& family) {
+    const std::string_view end = name.starts_with(family.name) ? name.substr(family.name.size()) : "";
+    return end == "In" || end == "Out" || end == "InOut";
+  });
+}
+
 Ease easeNamed(std::string_view name) {
   for (const Family& family : families) {
     if (!name.starts_with(family.name)) continue;
@@ -65,22 +72,21 @@ Ease easeNamed(std::string_view name) {
 }
 
 void Tween::setLoops(int count, bool pingPong) {
-  loops_ = count == 0 ? 1 : count;
+  repeats_ = count < 0 ? -1 : std::max(count - 1, 0);
   pingPong_ = pingPong;
 }
 
 void Tween::step(World& world, double dt) {
-  elapsed_ += dt;
-  const double playing = elapsed_ - (spec_.delay > 0 ? spec_.delay : 0);
-  if (playing < 0) return;
-
-  const bool instant = std::isnan(spec_.seconds) || spec_.seconds <= 0;
-  const double plays = instant ? std::abs(static_cast<double>(loops_)) : playing / spec_.seconds;
-  const bool ends = instant || (loops_ > 0 && plays >= loops_);
-  const double play = ends ? std::max(loops_, 1) - 1 : std::floor(plays);
-  const bool backwards = pingPong_ && std::fmod(play, 2) == 1;
-  const double progress =
-      ends ? (backwards ? 0 : 1) : spec_.ease(backwards ? 1 - (plays - play) : plays - play);
+  const auto delay = static_cast<float>(spec_.delay > 0 ? spec_.delay : 0);
+  const float waited = std::min(delay, static_cast<float>(dt));
+  spec_.delay = delay - waited;
+  if (spec_.delay > 0) return;
+  elapsed_ += static_cast<float>(dt) - waited;
+  const auto seconds = static_cast<float>(spec_.seconds);
+  const float time = seconds > 0 ? elapsed_ / seconds : 1;
+  const bool arrives = time >= 1;
+  const double along = arrives ? 1 : spec_.ease(time);
+  const double progress = backwards_ ? 1 - along : along;
 
   bool goesOn = false;
   try {
@@ -89,7 +95,14 @@ void Tween::step(World& world, double dt) {
     world.reportError({fmt::format("{}{}{}", origin(), origin().empty() ? "" : ": ", error.what())},
                       "in a tween");
   }
-  if (goesOn && !ends) return;
+  if (goesOn && !arrives) return;
+  if (goesOn && repeats_ != 0) {
+    // The rest of this frame's time is dropped.
+    elapsed_ = 0;
+    repeats_ -= repeats_ > 0 ? 1 : 0;
+    backwards_ = backwards_ != pingPong_;
+    return;
+  }
   if (!cancel() || !goesOn) return;
   if (spec_.finished) spec_.finished();
   if (!spec_.onDone) return;

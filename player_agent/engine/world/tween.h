@@ -11,6 +11,7 @@ using Ease = std::function<double(double)>;
 
 /// One of Orkige's eases, such as "quadInOut". An unknown name is linear.
 Ease easeNamed(std::string_view name);
+bool isEase(std::string_view name);
 
 struct TweenSpec {
   double seconds = 0;
@@ -36,9 +37,9 @@ T blend(const T& from, const T& to, double progress) {
 
 class Tween final : public Job {
  public:
-  /// `owner` is a Caller, or the World if the tween belongs to the engine.
-  template <class Owner>
-  Tween(Owner& owner, TweenSpec spec) : Job(owner), spec_(std::move(spec)) {}
+  /// As in Orkige, a tween outlives the script that started it.
+  Tween(const Caller& caller, TweenSpec spec) : Job(caller, Unowned()), spec_(std::move(spec)) {}
+  Tween(World& world, TweenSpec spec) : Job(world), spec_(std::move(spec)) {}
 
   /// Makes the tween play `count` times in all, or forever if `count` is negative. With `pingPong`, every
   /// other play runs backwards.
@@ -52,8 +53,11 @@ class Tween final : public Job {
 
  private:
   TweenSpec spec_;
-  double elapsed_ = 0;
-  int loops_ = 1;
+  /// Orkige counts in 32 bits, and its rounding decides in which frame a tween ends.
+  float elapsed_ = 0;
+  /// How many plays follow this one. It is negative if they never end.
+  int repeats_ = 0;
+  bool backwards_ = false;
   bool pingPong_ = false;
 };
 

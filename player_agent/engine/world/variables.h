@@ -11,10 +11,10 @@ namespace testd::engine {
 /// A value that can be saved.
 using Saved = std::variant<double, bool, std::string>;
 
-/// Formats a value: numbers without a trailing ".0", and booleans as 1 and 0.
+/// Formats a value: numbers with 17 digits, and booleans as 1 and 0.
 std::string textOf(const Saved& value);
 
-/// A world's console variables.
+/// A world's console variables. Their numbers have 32 bits.
 class Cvars {
  public:
   /// `overrides` must outlive this object.
@@ -22,6 +22,9 @@ class Cvars {
 
   /// Registers a variable, unless it exists. A preset or an override replaces `initial` if it parses.
   void define(std::string_view name, Saved initial);
+  /// Registers `name` if it is one of Orkige's own variables, and returns this object. Call it before a
+  /// script uses a name, so that no world pays for the others.
+  Cvars& including(std::string_view name);
   /// Returns false if there is no such variable, or if the text does not parse as its type.
   bool set(std::string_view name, std::string_view text);
   /// Sets a variable now, or else when it is registered. This takes precedence over the project's overrides.

@@ -11,7 +11,6 @@
 #include "player_agent/engine/game/blueprint.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/physics/physics.h"
-#include "player_agent/engine/search.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/input_targets.h"
 #include "player_agent/engine/world/runtime.h"
@@ -97,12 +96,6 @@ void World::deliver(const Contact& contact) {
     const Unmetered unmetered;
     journal->contacts.push_back({forJournal(pair[0]->id()), forJournal(pair[1]->id()), contact.begins});
   }
-  try {
-    events.emit(contact.begins ? "physics.contactBegin" : "physics.contactEnd",
-                {{{"a", pair[0]->id()}, {"b", pair[1]->id()}}});
-  } catch (const ScriptError& error) {
-    reportError({error.what()}, "in a contact");
-  }
   for (size_t side = 0; side < 2; ++side) {
     // Iterate over a copy, because a hook may attach or remove components.
     for (const auto& component : std::vector(pair.at(side)->components())) {
@@ -110,6 +103,12 @@ void World::deliver(const Contact& contact) {
       static_cast<Script&>(*component)
           .notify(contact.begins ? "onContactBegin" : "onContactEnd", *pair.at(1 - side));
     }
+  }
+  try {
+    events.emit(contact.begins ? "physics.contactBegin" : "physics.contactEnd",
+                {{{"a", pair[0]->id()}, {"b", pair[1]->id()}}});
+  } catch (const ScriptError& error) {
+    reportError({error.what()}, "in a contact");
   }
 }
 
@@ -138,8 +137,9 @@ std::vector<std::shared_ptr<Component>> World::replaceObjects(const std::string&
   cancelJobs();
   objectsRemoved();
 
-  const bool hasBody = findBy(blueprint.blocks, &Blueprint::Block::name, RigidBody::typeName) != nullptr;
-  stepsPhysics = hasBody || (keepPersistent && stepsPhysics);
+  const auto hasBody = [](const GameObject* object) { return object->find<RigidBody>() != nullptr; };
+  stepsPhysics = blueprint.hasBody() || std::ranges::any_of(staying, hasBody);
+  hasPhysics = hasPhysics || stepsPhysics;
   for (const std::string& warning : blueprint.warnings) warn(warning);
   objects_.addScene(blueprint);
   return objects_.announce();
@@ -150,7 +150,8 @@ std::vector<std::shared_ptr<Component>> World::load(const std::string& scene) {
 }
 
 void World::requestScene(std::string path, std::optional<int> levelIndex) {
-  if (!request_) request_ = {std::move(path), levelIndex, currentLine(runtime_.lua()).prefix()};
+  if (!request_ && !path.empty())
+    request_ = {std::move(path), levelIndex, currentLine(runtime_.lua()).prefix()};
 }
 
 void World::switchScene() {
@@ -160,6 +161,9 @@ void World::switchScene() {
     level = request.level.value_or(level);
     note("the scene switches to", request.path);
     replaceObjects(request.path, true);
+    // Orkige empties the queue here, so that no script of the new scene hears the old one's events.
+    events.deliver();
+    events.deliver();
   } catch (const std::exception& error) {
     reportError(
         {fmt::format("{}the scene '{}' could not be loaded: {}", request.where, request.path, error.what())},

@@ -122,6 +122,8 @@ class World final : public Exposed {
   bool playing = false;
   /// Orkige steps physics only in a world that had a body when its scene was loaded.
   bool stepsPhysics = true;
+  /// Orkige starts its physics with the first scene that has a body. Until then it makes no body.
+  bool hasPhysics = true;
   double timeScale = 1;
   std::string gameState;
   int level = 0;

@@ -57,6 +57,17 @@ function M.isSameHandle(a, b)
     return first == second
 end
 
+--- For t.eq: the items of a list that the engine returned, or nil for any other userdata.
+---@param value any
+---@return any[]?
+function M.itemsOf(value)
+    local meta = getmetatable(value)
+    if type(meta) ~= "table" or not meta.__len or not pcall(meta.__len, value) then return nil end
+    local items = {}
+    for index = 1, #value do items[index] = value[index] end
+    return items
+end
+
 --- Makes a test skip if it looks up a method that only the headless engine has. A game still finds nothing.
 ---@param meta table the metatable of game objects
 local function skipHeadlessMethods(meta)

@@ -49,6 +49,7 @@ local adapter = {
     helpers = {
         keyOf = input.keyOf, inputReads = input.reads, tableBehind = methods.tableBehind,
         watchLibraries = scripts.watchLibraries, nameOf = handles.nameOf, isSameHandle = handles.isSameHandle,
+        itemsOf = handles.itemsOf,
     },
 
     nextFrame = function()
