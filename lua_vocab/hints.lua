@@ -117,10 +117,10 @@ end
 ---@param name string
 ---@return string
 local function forVerb(name)
-    local verb = VERBS[lower((string.gsub(name, "_", "")))] or M.nearest(name, native.verbs)
+    local verb = VERBS[lower((string.gsub(name, "_", "")))] or M.nearest(name, native.allVerbs())
     if verb then return "there is no t." .. name .. "; did you mean t." .. verb .. "?" end
     local names = {}
-    for key, value in next, native.verbs do names[#names + 1] = type(value) == "function" and key or nil end
+    for key, value in next, native.allVerbs() do names[#names + 1] = type(value) == "function" and key or nil end
     table.sort(names)
     return "there is no t." .. name .. "; the verbs are " .. table.concat(names, ", ")
 end
@@ -148,7 +148,7 @@ function M.forError(message)
         if known and (known == USE_REQUIRE or find(known, "^the sandbox") or name == "unpack") then return known end
     elseif GLOBALS[name] then
         return GLOBALS[name]
-    elseif rawget(native.verbs, name) then
+    elseif rawget(native.allVerbs(), name) then
         return "did you mean t." .. name .. "?"
     end
     local nearest = M.nearest(name, globals, fault.inTest and require("declarations") or {})

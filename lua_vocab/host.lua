@@ -5,7 +5,7 @@ local report = require("report")
 ---@type table<string, function>
 local M = {}
 
-for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "sharedWorld" }) do
+for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "sharedWorld", "restart", "simulate" }) do
     M[name] = native.hostVerbs[name] or function() report.misuse("this player's engine has no t." .. name) end
 end
 
@@ -25,16 +25,34 @@ function M.screenshot(name)
     if native.hostVerbs.screenshot then native.hostVerbs.screenshot(name) end
 end
 
+local requestRestart = M.restart
+
+--- Quits the game, and returns in the first frame of its next start. Only what it flushed to disk is left.
+function M.restart()
+    if not native.canWait() then report.misuse("t.restart needs a play-mode test, and cannot be called in a callback") end
+    requestRestart()
+    require("gestures").forget()
+    require("unseen").forget()
+    native.waitFrames(1)
+end
+
 local queueClick = M.click
 
 --- Clicks a widget, or raises an error if a user could not click it. The click takes effect at the start of the next
 --- frame. If the test can wait, this returns after the game has reacted.
----@param id string
+---@param id Place
 ---@param index integer? the item to pick in a select menu or a slider, from 0
 function M.click(id, index)
-    local frames = queueClick(id, index)
+    local across, down
+    if native.helpers.viewOf then
+        if type(id) == "table" or type(id) == "userdata" then return require("gestures").clickAt(id) end
+        report.expect(id, "string", "t.click expects the id of a widget or a position")
+        local x, y, view = require("sight").aim("click", id --[[@as string]], index and "pick" or "press")
+        across, down = (x - view.x) / view.width, (y - view.y) / view.height
+    end
+    local frames = queueClick(id, index, across, down)
     if native.canWait() then return native.waitFrames(frames or 2) end
-    require("unseen").click(id)
+    require("unseen").click(id --[[@as string]])
 end
 
 return M

@@ -7,16 +7,24 @@ local find = string.find
 native.helpers = (native.hostVerbs.helpers or {}) --[[@as table<string, function>]]
 native.missingVerbs = {}
 
---- The module of each verb that most test files never use. It is loaded at the first call.
+--- The module of each verb that most test files never use. The verb is made when it is first read.
 local LATE_VERBS = {
     press = "input", release = "input", tap = "input",
     always = "outcomes", expectScriptError = "outcomes", skip = "outcomes",
     spy = "doubles", stub = "doubles",
-    click = "host", axis = "host", tilt = "host", screenshot = "host",
+    click = "host", axis = "host", tilt = "host", screenshot = "host", text = "host", privateWorld = "host",
+    sharedWorld = "host", restart = "host", simulate = "host",
+    visible = "layout", rect = "layout", onScreen = "layout", noOverlap = "layout", textFits = "layout",
+    touch = "gestures", drag = "gestures", pinch = "gestures", type = "gestures",
+    fingerDown = "gestures", fingerMove = "gestures", fingerUp = "gestures",
+    mouseDown = "gestures", mouseMove = "gestures", mouseUp = "gestures",
+    padTap = "gestures", padDown = "gestures", padUp = "gestures",
 }
+--- The engine's own verbs replace ours of the same name, except for these, which call the engine's.
+local WRAPPED = { click = true, axis = true, tilt = true, screenshot = true, restart = true }
 
 --- The table `t` that is passed to a test's body and its hooks.
----@class Verbs: Assertions, Waits, Input, Outcomes, Doubles
+---@class Verbs: Assertions, Waits, Input, Outcomes, Doubles, Layout, Gestures
 
 --- Wraps an engine function so that calls from test code go through background.lua.
 ---@param holder string
@@ -63,16 +71,25 @@ return function(environment)
     for _, module in next, { "assertions", "waits" } do
         for name, verb in next, require(module) do t[name] = native.verb(verb) end
     end
-    for name, module in next, LATE_VERBS do
-        t[name] = native.verb(function(...) return require(module)[name](...) end)
-    end
     for name, verb in next, native.hostVerbs do
-        if type(verb) == "function" and LATE_VERBS[name] ~= "host" then t[name] = verb end
+        if type(verb) == "function" and not WRAPPED[name] then t[name] = verb end
     end
-    for _, name in next, { "text", "privateWorld", "sharedWorld" } do t[name] = t[name] or require("host")[name] end
     native.verbs = t
-    -- Reading a missing verb is allowed, because tests may check whether a player has it.
+    function native.allVerbs()
+        for name in next, LATE_VERBS do t[name] = t[name] end
+        return t
+    end
     return setmetatable(t, {
-        __index = function(_, name) native.missingVerbs[type(name) == "string" and name] = true end,
+        __index = function(_, name)
+            local module = LATE_VERBS[name]
+            -- Reading a missing verb is allowed, because tests may check whether a player has it.
+            if not module then
+                native.missingVerbs[type(name) == "string" and name] = true
+                return nil
+            end
+            t[name] = native.verb(function(...) return require(module)[name](...) end)
+            return t[name]
+        end,
+        __pairs = function() return next, native.allVerbs() end,
     })
 end

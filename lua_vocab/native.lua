@@ -138,6 +138,10 @@ native.helpers = {}
 ---@type table<string, any>
 native.verbs = {}
 
+--- Returns `t` with every verb in it, even those that no test has read yet.
+---@return table<string, any>
+function native.allVerbs() end
+
 --- The names that were read from `t` and are not there.
 ---@type table<any, true>
 native.missingVerbs = {}

@@ -11,6 +11,11 @@ local find, toInteger = string.find, math.tointeger
 ---@field save table<string, number|boolean|string>?
 ---@field cvars table<string, number|boolean|string>?
 ---@field level integer? from 0
+---@field window string? such as "390x844"
+---@field scale number? the screen's content scale
+---@field safeArea (string|table<string, integer>)? its insets: "0:47:0:34", or { top = 47, bottom = 34 }
+---@field language string?
+---@field simulate table<string, number|boolean|string>? the outcomes of the simulated store and ads
 ---@field frames integer? the budget, 600 by default
 ---@field timeout number? real seconds
 ---@field tags string[]?
@@ -21,6 +26,7 @@ local find, toInteger = string.find, math.tointeger
 ---@field allowScriptErrors boolean?
 
 ---@class CheckedOptions: Options
+---@field screen table<string, string>? the four options of the screen, as the flags would give them
 ---@field problem string? makes the test an error
 ---@field beyondOrkige string[]? the options given that Orkige's own player ignores
 ---@field declaredByIt boolean?
@@ -84,6 +90,22 @@ local function isLabelMap(value)
     return count <= 32
 end
 
+local SIDES = { "left", "top", "right", "bottom" }
+
+--- Returns the insets as the flag would give them, or nil if they are not valid.
+---@param value any
+---@return string?
+local function safeAreaText(value)
+    if type(value) ~= "table" then return isText(value) and string.match(value, "^%d+:%d+:%d+:%d+$") or nil end
+    local insets, others = {}, 0
+    for _ in next, value do others = others + 1 end
+    for index, side in ipairs(SIDES) do
+        if not wholeFrom(0)(value[side] or 0) then return nil end
+        insets[index], others = toInteger(value[side] or 0), others - (value[side] and 1 or 0)
+    end
+    return others == 0 and concat(insets, ":") or nil
+end
+
 --- For each option: a description of its valid values, and a function that checks a value.
 ---@type table<string, [string, fun(value: any): boolean]>
 local KNOWN = {
@@ -91,6 +113,11 @@ local KNOWN = {
     save = { "a table of numbers, booleans and strings by name", isPlainMap },
     cvars = { "a table of numbers, booleans and strings by name", isPlainMap },
     level = { "a level's index, from 0", wholeFrom(0) },
+    window = { 'a size such as "390x844"', function(value) return isText(value) and find(value, "^%d+x%d+$") == 1 end },
+    scale = { "a number above 0", function(value) return type(value) == "number" and value > 0 end },
+    safeArea = { "insets such as { top = 47, bottom = 34 }", function(value) return safeAreaText(value) ~= nil end },
+    language = { 'a tag such as "de"', isLabel },
+    simulate = { 'outcomes by name, such as { purchaseState = "cancelled" }', isPlainMap },
     frames = { "a whole number above 0", wholeFrom(1) },
     timeout = { "seconds above 0", function(value) return type(value) == "number" and value > 0 end },
     tags = { "a list of up to 32 strings", isTagList },
@@ -142,7 +169,7 @@ local function comesBefore(a, b)
     return type(b) ~= "string" and report.show(a) < report.show(b)
 end
 
---- Merges options: tags are concatenated, `save`, `cvars` and `requires` merge by key, and otherwise `own` wins.
+--- Merges options: tags are concatenated, tables of names merge by key, and otherwise `own` wins.
 ---@param inherited CheckedOptions?
 ---@param own Options?
 ---@param byIt boolean? declared with `it`, which Orkige's own player lacks
@@ -161,8 +188,11 @@ return function(inherited, own, byIt)
             options.problem = options.problem or native.where() .. problem
         elseif key == "tags" then
             options.tags = joined(options.tags, value)
-        elseif key == "save" or key == "cvars" or key == "requires" then
+        elseif key == "save" or key == "cvars" or key == "requires" or key == "simulate" then
             options[key] = overlay(options[key], value)
+        elseif key == "window" or key == "scale" or key == "safeArea" or key == "language" then
+            local text = key == "safeArea" and safeAreaText(value) or tostring(value)
+            options.screen = overlay(options.screen, { [key] = text })
         elseif key == "skip" or key == "xfail" then
             options[key] = value == true and "no reason given" or value or nil
         else

@@ -31,13 +31,19 @@ function M.expect(value, wanted, expectation)
     if type(value) ~= wanted then M.misuse(expectation .. ", got " .. type(value)) end
 end
 
+---@param returned boolean
+---@param ... any
+---@return any ...
+local function resultsOf(returned, ...)
+    if not returned then require("blame").raise("mistake", tostring((...))) end
+    return ...
+end
+
 --- Calls a function of the engine. An error from it means that the verb was used wrongly.
 ---@param fn function
 ---@param ... any
-function M.callEngine(fn, ...)
-    local returned, message = pcall(fn, ...)
-    if not returned then require("blame").raise("mistake", tostring(message)) end
-end
+---@return any ...
+function M.callEngine(fn, ...) return resultsOf(pcall(fn, ...)) end
 
 --- Formats a value for a message. The module that does so is loaded only now.
 ---@param value any

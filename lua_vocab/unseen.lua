@@ -122,4 +122,12 @@ function M.tilt(radians) move("tilt", format("t.tilt(%s)", tostring(radians)), r
 ---@param id string
 function M.click(id) record("click " .. id, format("t.click(%q)", id), true) end
 
+--- Forgets all changes, because the engine has let go of everything.
+function M.forget()
+    for id in next, changes do changes[id] = nil end
+end
+
+---@param verb string
+function M.gesture(verb) record("gesture", "t." .. verb, true) end
+
 return M

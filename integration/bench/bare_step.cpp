@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "player_agent/engine/components/rigid_body.h"
 #include "player_agent/engine/physics/physics.h"
 #include "player_agent/engine/testing/registry.h"
 #include "player_agent/engine/world/world.h"
@@ -26,9 +27,10 @@ class BareWorld {
   explicit BareWorld(const Physics& physics) {
     dynamics_.setForceUpdateAllAabbs(false);
     dynamics_.setGravity(toBullet(physics.gravity));
-    for (BodyId id = 0; id < Physics::mostBodies; ++id) {
-      if (const Body* body = physics.find(id)) add(body->spec());
-    }
+    physics.world().objects().forEach([&](const GameObject& object) {
+      const auto* rigid = object.find<RigidBody>();
+      if (rigid != nullptr && rigid->body() != nullptr) add(rigid->body()->spec());
+    });
   }
 
   void step() { dynamics_.stepSimulation(Physics::stepSeconds, 0); }

@@ -3,7 +3,7 @@ from typing import Callable
 
 from tenfold_workload import PLAY, Case, Workload, archive, chain, node, project, suite
 
-GUI = 'local factory, at = GuiFactory(), Vector2(0, 0) local gui = GuiManager(factory, "ui", "OrkigeProject")'
+GUI = 'local factory, at = GuiFactory(), Vector2(0, 0) local gui = GuiManager(factory, "gui_default", "")'
 COUNT = "local count = 0 local function add() count = count + 1 end"
 Files = Callable[[int], dict[str, str]]
 

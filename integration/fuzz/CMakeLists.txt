@@ -12,7 +12,8 @@ endif()
 # Lua bindings and the physics into the build. stand_ins.cpp has what they want of the rest.
 set(parsers
   formats/archive formats/config_files formats/keys formats/media_files formats/scene_file formats/value
-  formats/words game/assets game/blueprint game/game_data gui/atlas gui/layout_file gui/text locale/xliff
+  formats/catalog formats/vector_shape formats/words gui/typesetting
+  game/assets game/blueprint game/game_data gui/atlas gui/layout_file gui/text locale/xliff
   world/input world/input_targets)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/player_agent/engine/\\0.cpp")
 

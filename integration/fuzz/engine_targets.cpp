@@ -2,11 +2,14 @@
 #include <set>
 
 #include "integration/fuzz/targets.h"
+#include "player_agent/engine/formats/catalog.h"
 #include "player_agent/engine/formats/media_files.h"
+#include "player_agent/engine/formats/vector_shape.h"
 #include "player_agent/engine/game/blueprint.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/gui/atlas.h"
 #include "player_agent/engine/gui/layout_file.h"
+#include "player_agent/engine/gui/typesetting.h"
 #include "player_agent/engine/locale/xliff.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/input_targets.h"
@@ -140,6 +143,8 @@ void atlas(std::string_view input) {
       require(isFinite({font.lineHeight, font.space}), "a font's metrics are finite");
       for (const auto& [code, advance] : font.advances)
         require(std::isfinite(advance), "an advance is finite");
+      require(gui::Paragraph(parsed, font, 1, 1, input).lines(100).size() <= input.size() + 1,
+              "markup has no more lines than bytes");
       size_t start = 0;
       for (const gui::Font::Line& line : font.lines(input, 100))
         require(std::exchange(start, line.start) <= line.start && start <= input.size(),
@@ -166,6 +171,12 @@ void media(std::string_view input) {
       require(std::isfinite(clip.seconds) && clip.seconds >= 0, "a clip has a length");
   }
   linesWithKey(input, "morph");
+  parseVectorShape(input);
+  unlessRefused<InputError>([&] {
+    const Catalog catalog = Catalog::parse(input, "shop.ocatalog");
+    for (const auto& [storeId, id] : catalog.byStoreId)
+      require(catalog.products.contains(id), "what is sold is a product");
+  });
 }
 
 }  // namespace testd::fuzz

@@ -73,6 +73,7 @@ def snapshots():
 
 
 LAYOUT = "[Button ok]\nsize = 10 20\nz: 3\nvisible\ttrue\n; note\n"
+MEDIA = [".png", ".ogg", ".glb", ".oanim", ".oshape", ".ocatalog"]
 ATLAS = "[Font.9]\nlineheight 20\nspacelength 5\nglyph_97 0 0 9 20 10\n[Sprites]\nplate 0 0 64 24\n"
 XLIFF = (
     '<xliff><file source-language="en" target-language="de"><body><trans-unit id="1" resname="wins">'
@@ -86,9 +87,9 @@ TARGETS = {
     "config": (60_000, examples(".orkproj", ".olayers", ".olevels"), XML),
     "input": (100_000, input_targets(), XML + ["+x", "-x", "+y", "-y", "KC_"]),
     "layout": (60_000, [LAYOUT, *examples(".oui")], ["[", "]", " = ", "\r\n"]),
-    "atlas": (100_000, [ATLAS], ["[Font.", "[Sprites]", "glyph_", "€"]),
+    "atlas": (100_000, [ATLAS], ["[Font.", "[Sprites]", "glyph_", "kerning_", "[f=9]", "[[", "€"]),
     "locale": (60_000, [XLIFF], XML + ['<trans-unit id="1"/>', "<g>", "</g>"]),
-    "media": (60_000, examples(".png", ".ogg", ".glb", ".oanim", ".oshape"), JSON + ["OggS", "clip ", "fps "]),
+    "media": (60_000, examples(*MEDIA), JSON + ["OggS", "clip ", "fps ", "contour ", "product ", "simulated "]),
     "artifact": (20_000, artifacts(), JSON + [" [2]", "(unnamed)"]),
     "snapshot": (200_000, snapshots(), ["..", "/", ".git", "builds"]),
 }

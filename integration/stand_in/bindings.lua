@@ -10,7 +10,10 @@ local PNG = "89504e470d0a1a0a0000000d4948445200000001000000010802000000907753de"
     .. "0000000c49444154789c635070680000016400e1c713c9f60000000049454e44ae426082"
 
 local function addRendering()
-    native.methodsOf("Engine").renderOneFrame = function() return true end
+    native.methodsOf("Engine").renderOneFrame = function()
+        native.tickGui()
+        return true
+    end
     native.methodsOf("RenderSystem").saveWindowContents = function(_, path)
         native.writeFile(path, (string.gsub(PNG, "..", function(byte) return string.char(tonumber(byte, 16)) end)))
     end
@@ -81,6 +84,8 @@ end
 function M.install()
     _G.getmetatable, _G.collectgarbage, _G.data.read = metatableOf, collect, read
     _G.script.require = native.withCaller(files.require)
+    local window = native.environment("ORKIGE_WINDOW_SIZE")
+    native.setScreen(window or "", native.environment("ORKIGE_FAKE_CONTENT_SCALE") or "1")
     addRendering()
     addCrashes()
     nameTypes()

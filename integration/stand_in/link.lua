@@ -33,14 +33,34 @@ function handlers.set_cvar(message)
     end
 end
 
+local schedule = native.helpers().schedule
+
+--- Returns what carries a step out, given the frame that it is in.
+local function actionOf(step, isFirst)
+    local words = {}
+    for word in string.gmatch(step, "%S+") do words[#words + 1] = tonumber(word) or word end
+    local device, a, b, c, d = table.unpack(words)
+    if device == "touch" then return function(frame) schedule(frame, "touch", tostring(a), b, c, d, isFirst) end end
+    if device == "pointer" then return function(frame) schedule(frame, "mouse", d or "left", a, b, c) end end
+    if a == "button" then return function(frame) schedule(frame, "pad", b, c) end end
+    local axis = a == "axis" and native.axisNamed(b)
+    return axis and type(c) == "number" and math.abs(c) <= 1 and function() native.moveAxis(axis, c) end
+end
+
 function handlers.send_input(message)
     if gesture then return answerInput("a gesture is still being replayed - wait for its confirmation") end
-    local steps = {}
-    for index, step in ipairs(message.input_steps or {}) do
-        local name, value = string.match(step, "^gamepad axis (%S+) (%S+)$")
-        local axis, number = native.axisNamed(name or ""), tonumber(value or "")
-        if not axis or not number or math.abs(number) > 1 then return answerInput("cannot do '" .. step .. "'") end
-        steps[index] = { axis, number }
+    local steps = { frames = 1 }
+    local all = message.input_steps or {}
+    -- The headless GUI hears a finger itself, so the pointer step that goes with the first finger is left out.
+    local function isFirstFinger(index)
+        local rest = string.match(all[index] or "", "^touch %d (.*)")
+        return rest ~= nil and all[index + 1] == "pointer " .. rest
+    end
+    for index, step in ipairs(all) do
+        local pause, action = string.match(step, "^wait (%d+)$"), actionOf(step, isFirstFinger(index))
+        if not pause and not action then return answerInput("cannot do '" .. step .. "'") end
+        steps[#steps + 1] = action and not isFirstFinger(index - 1) and { action, steps.frames - 1 } or nil
+        steps.frames = steps.frames + tonumber(pause or 0)
     end
     gesture = steps
 end
@@ -89,13 +109,12 @@ function M.beginFrame(scene)
     deferred = {}
     handleAll(messages)
 
-    if gesture and gesture.applied then
-        answerInput(nil, #gesture)
-        gesture = nil
-    elseif gesture then
-        for _, step in ipairs(gesture) do native.moveAxis(step[1], step[2]) end
-        gesture.applied = true
-    end
+    if not gesture then return end
+    for _, step in ipairs(not gesture.applied and gesture or {}) do step[1](step[2]) end
+    gesture.applied, gesture.frames = true, gesture.frames - 1
+    if gesture.frames >= 0 then return end
+    answerInput(nil, #gesture)
+    gesture = nil
 end
 
 --- If the client has asked for it, blocks until the client resumes or goes away.

@@ -174,12 +174,15 @@ std::tuple<std::string, std::string> failedScript(World& world, Text id, Text me
   return {};
 }
 
-/// Returns false if there is no such widget. A click that cannot reach its widget is lost.
+/// Presses the centre of a widget, as the player does. Returns false if there is no such widget.
 bool click(World& world, Text id) {
   const auto manager = gui::Gui::managerOf(world);
-  gui::Widget* widget = manager ? manager->find(id) : nullptr;
-  if (widget != nullptr) (void)manager->pointer.click(*widget, std::nullopt);
-  return widget != nullptr;
+  const gui::Widget* widget = manager ? manager->find(id) : nullptr;
+  if (widget == nullptr) return false;
+  world.devices().schedule(0, [centre = widget->position + widget->measuredSize() / 2.0F](Devices& devices) {
+    for (const Phase phase : {Phase::down, Phase::up}) devices.injectMouse(phase, 0, centre);
+  });
+  return true;
 }
 
 void bindWorld(Section& natives) {
@@ -197,6 +200,25 @@ void bindWorld(Section& natives) {
       .function("assetPath(name)",
                 [](World& world, Text name) { return world.game().assets().pathOfName(name); })
       .function("click(id)", click)
+      .function("tickGui()",
+                [](World& world) {
+                  if (const auto manager = gui::Gui::managerOf(world)) manager->tick(1e-6);
+                })
+      .function("setScreen(window, scale)",
+                [](World& world, Text window, Text scale) {
+                  world.setScreen({{"window", std::string(window)}, {"scale", std::string(scale)}});
+                })
+      .function("environment(name)",
+                [](Text name) {
+                  const char* value = std::getenv(std::string(name).c_str());
+                  return value != nullptr ? std::optional<Text>(value) : std::nullopt;
+                })
+      .function("helpers()",
+                [](Call& call) {
+                  lua_newtable(call.lua());
+                  addFunctions(call.lua(), *luaApi().find("vocabulary"));
+                  return Pushed{1};
+                })
       .function("key(target, down)",
                 [](World& world, Text target, bool down) { world.injectKey(target, down); })
       .function("axisNamed(name)", [](Text name) { return padAxisNamed(name); })

@@ -28,7 +28,7 @@ def test_the_example_passes_alike_however_it_is_run(desk, engine):
 
 
 def test_the_maze_skips_only_the_tests_that_switch_scenes_or_are_too_long(desk, engine):
-    run = desk.run(ROOT / "projects/tilt-maze", *engine.flags)
+    run = desk.run(ROOT / "projects/tilt-maze", *engine.flags, "--exclude", "touch.test.lua")
     assert run.code == 0 and run.summary["passed"] >= 13 and len(run.statuses) == 23, run.text
     for skip in run.of("skip"):
         assert "switched scenes" in skip["message"] or "2000 frames" in skip["message"]

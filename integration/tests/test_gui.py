@@ -2,15 +2,18 @@
 import pytest
 from harness import PLAY, scene, thing
 
-ATLAS = "\ufeff[Font.9]\r\nlineheight 20\r\nspacelength 5\r\nglyph_97 0 0 9 20 10\r\n[Sprites]\r\nplate 0 0 64 24\r\n"
+ATLAS = (
+    "\ufeff[Font.9]\r\nlineheight 20\r\nspacelength 5\r\nrange 97 97\r\nglyph_97 0 0 9 20 10\r\n[Sprites]\r\n"
+    + "".join(f"{name} 0 0 64 24\r\n" for name in ["plate", "plate_off", "button", "panel"])
+)
 
 PRELUDE = f"""
 local V = Vector2
 local factory, gui
 local function start() factory = GuiFactory(); gui = GuiManager(factory, "ui", "OrkigeProject") end
 local function play(name, body) test(name, {PLAY}, function(t) start(); body(t) end) end
-local function make(kind, id, z)
-  return factory["create" .. kind](factory, id, "plate", 9, id, V(0, 0), 4, V(0, 0), "", z or 1)
+local made = 0 local function make(kind, id, z) made = made + 1
+  return factory["create" .. kind](factory, id, "plate", 9, id, V(0, 30 * made), 4, V(0, 0), "", z or 1)
 end
 local function raises(t, text, fn, ...)
   local ok, message = pcall(fn, ...)
@@ -22,13 +25,13 @@ local function heard(name)
   events.subscribe("gui." .. name, function(e) all[#all + 1] = e end)
   return all
 end
-""".replace(
-    "id, z) return", "id, z)\n  return"
-)
+"""
 
 
 def passes(desk, source, files=None):
-    desk.suite(PRELUDE + source, files={"assets/ui.ogui": ATLAS, **(files or {})}).assert_passed()
+    run = desk.suite(PRELUDE + source, files={"assets/ui.ogui": ATLAS, **(files or {})})
+    run.assert_passed()
+    return run
 
 
 def test_widgets(desk):
@@ -37,17 +40,18 @@ def test_widgets(desk):
         """
 play("measuring", function(t)
   local label = factory:createLabel("l", 9, "aa a\\na", V(0, 7), "", 1, false)
-  t.eq({ label:getSize().x, label:getSize().y }, { 35, 40 })
+  t.eq({ label:getSize().x, label:getSize().y }, { 45, 20 })
   label:centerHorizontal()
-  t.eq(label:getPosition().x, 622.5)
+  t.eq(label:getPosition().x, 617)
   t.eq(make("Button", "b"):getSize().x, 64)
-  t.eq(factory:createLabel("m", 1, "abc", V(0, 0), "absent", 1, false):getSize().x, 24)
+  raises(t, "'absent.ogui' is not in the project", factory.createLabel, factory, "m", 9, "a", V(0, 0), "absent", 1)
+  raises(t, "font 1, which the atlas 'ui' lacks", factory.createLabel, factory, "m", 1, "a", V(0, 0), "", 1)
   t.eq(GuiLabel.LabelAlignment.LA_CENTER, 4)
 end)
 play("handles", function(t)
   local label = factory:createLabel("l", 9, "a", V(0, 0), "", 1, false)
   raises(t, "widget 'l' is a GuiLabel", label.getText, label)
-  raises(t, "'l' is taken", make, "Button", "l")
+  t.isnil(make("Button", "l"))
   local b = make("Button", "b")
   b:setParent(label)
   raises(t, "cycle", label.setParent, label, b)
@@ -66,7 +70,7 @@ play("clicks", function(t)
   local clicked, toggled, changed = heard("clicked"), heard("toggled"), heard("valueChanged")
   local b = make("Button", "b")
   make("CheckBox", "c")
-  factory:createSlider("s", "s.b", "plate", 9, "Volume", V(0, 0), 4, V(9, 9), "", 1):setItemsString("a | b | c")
+  factory:createSlider("s", "s.b", "plate", 9, "Volume", V(0, 200), 4, V(99, 20), "", 1):setItemsString("a | b | c")
   t.click("b"); t.click("c"); t.click("s"); t.click("s", 2); t.click("s")
   t.eq({ b:wasClicked(), b:wasClicked(), b:getState() }, { true, false, GuiButton.ButtonState.BS_OVER })
   t.eq(clicked, { { id = "b" } })
@@ -97,7 +101,8 @@ play("dialogs, dropdowns and toasts", function(t)
   t.eq(results, { { id = id, result = 2 } })
   t.eq({ gui:getDialogResult(id), gui:getDialogResult(id), gui:widgetExists(id .. ".no") }, { 2, 0, false })
   local d = make("DropDown", "d")
-  d:setItems({ "one", "two" })
+  raises(t, "setItemsString", d.setItems, d, { "one", "two" })
+  d:setItemsString("one|two")
   t.click("d")
   t.eq(d:isMenuOpen(), true)
   t.click("d.menu.opt1")
@@ -108,7 +113,7 @@ play("dialogs, dropdowns and toasts", function(t)
 end)
 play("text entry", function(t)
   local submitted = heard("submitted")
-  local e = factory:createTextEntry("e", "plate", 9, "name", V(0, 0), V(30, 20), "", 1, 0)
+  local e = factory:createTextEntry("e", "plate", 9, "name", V(0, 0), V(42, 32), "", 1, 0)
   e:setText("abcé")
   t.click("e")
   for _, key in ipairs({ "BACK", "HOME", "DELETE", "X", "RETURN" }) do t.tap(key) end
@@ -119,13 +124,14 @@ play("text entry", function(t)
 end)
 play("lists", function(t)
   local list = gui:getFactory():createListView("l", V(0, 0), V(50, 64), "", 1, 9)
-  list:setVirtualized(true)
+  list:setVirtualized(true); list:setAnchorPreset("topleft")
   for i = 0, 99 do list:addItem("row " .. i) end
-  list:setScroll(-330)
-  t.eq({ list:getFirstMaterializedIndex(), list:getMaterializedCount(), t.text("l.item.10") }, { 10, 3, "row 10" })
+  t.waitFrames(1)
+  list:setScroll(-330); t.waitFrames(1)
+  t.eq({ list:getFirstMaterializedIndex(), list:getMaterializedCount(), t.text("l.item.10") }, { 9, 5, "row 10" })
   t.eq({ gui:widgetExists("l.item.0"), list:removeItem("l.item.0"), list:getItemText(0) }, { false, true, "row 1" })
   for _, odd in ipairs({ 0 / 0, math.huge, -math.huge }) do
-    list:setScroll(odd); list:setItemHeight(odd); list:setSize(odd, odd)
+    list:setScroll(odd); list:setItemHeight(odd); list:setSizeDelta(odd, odd); t.waitFrames(1)
   end
   list:setVirtualized(false)
   t.eq(list:getMaterializedCount(), 99)
@@ -165,19 +171,27 @@ style: off
 text = Two\\nlines
 parent = video
 [CheckBox tabA]
+sprite = plate
+position = 100 0
 [CheckBox tabB]
+sprite = plate
+position = 100 30
 [Panel audio]
 [Panel video]
 [TabBar tabs]
 tabs = tabA tabB
 panels = audio video
 [CheckBox easy]
+sprite = plate
+position = 100 60
 [CheckBox hard]
+sprite = plate
+position = 100 90
 [ToggleGroup level]
 members = easy hard
 allowNone = true
 """
-    passes(
+    run = passes(
         desk,
         """
 play("a layout", function(t)
@@ -192,9 +206,9 @@ play("a layout", function(t)
   t.click("hard"); t.eq({ group:getSelected(), group:pollChanged() }, { -1, true })
 end)
 play("bad files", function(t)
-  raises(t, "assets/bad.oui:2: 'Knob' is not a type", factory.loadLayout, factory, "bad.oui")
-  t.eq(gui:widgetExists("a"), false)
-  raises(t, "'gone.oui' is not in the project", screens.push, "gone.oui")
+  factory:loadLayout("bad.oui")
+  screens.push("gone.oui")
+  t.eq({ gui:widgetExists("a"), gui:widgetExists("b") }, { true, false })
   raises(t, "assets/bad.ogui:2: 'lineheight'", factory.createLabel, factory, "l", 9, "", V(0, 0), "bad", 1)
 end)
 play("the stack", function(t)
@@ -221,6 +235,10 @@ end)
             "assets/bad.ogui": "[Font.9]\nlineheight x",
         },
     )
+    assert run.warnings[:2] == [
+        "assets/bad.oui:2: 'b' is skipped, since 'Knob' is not a type of widget",
+        "the layout 'gone.oui' is not in the project; none of its widgets is created",
+    ]
 
 
 def test_a_manager_dies_with_the_script_that_holds_it(desk):

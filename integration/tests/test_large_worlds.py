@@ -210,7 +210,7 @@ def test_a_list_keeps_its_order_as_items_go_from_anywhere(desk):
         """test("list", function(t)
             t.privateWorld()
             local factory = GuiFactory()
-            local gui = GuiManager(factory, "ui", "OrkigeProject")
+            local gui = GuiManager(factory, "gui_default", "")
             local list, ids = gui:getFactory():createListView("l", Vector2(0, 0), Vector2(99, 99), "", 1, 9), {}
             for step = 1, 600 do
                 if step <= 120 or math.random(2) == 1 or #ids == 0 then

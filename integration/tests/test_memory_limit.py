@@ -4,7 +4,7 @@ from harness import PLAY, body, playing, scene, thing
 
 LIMIT = ["--memory-limit", "8M"]
 PRELUDE = """local big, V = ("x"):rep(1 << 18), Vector2
-local function gui() local factory = GuiFactory() GUI = GuiManager(factory, "ui", "OrkigeProject") return factory end
+local function gui() local factory = GuiFactory() GUI = GuiManager(factory, "gui_default", "") return factory end
 local function copies() local all = {} for i = 1, 400 do all[i] = big end return all end
 """
 # None of these holds much in Lua, and each would hold several times the limit in the engine.
@@ -22,7 +22,7 @@ HOARDS = {
     "timers": "for i = 1, 2e5 do timer.after(9, print) end",
     "tweens": "for i = 1, 2e5 do tween.to(0, 1, 9) end",
     "labels": "local f = gui() for i = 1, 400 do f:createLabel('l' .. i, 9, big, V(0, 0), '', 1, false) end",
-    "list items": "gui():createDropDown('d', '', 9, '', V(0, 0), 4, V(9, 9), '', 1):setItems(copies())",
+    "list items": "gui():createDropDown('d', '', 9, '', V(0, 0), 4, V(9, 9), '', 1):setItemsString(('a|'):rep(1e6))",
     "a translation": "loc(('%%0%%'):rep(400), big)",
     "JSON": "data.json('[' .. ('{},'):rep(1e6) .. '{}]')",
     "expectations": "for i = 1, 400 do t.expectScriptError(big .. i) end",

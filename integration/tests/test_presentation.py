@@ -124,12 +124,10 @@ CASES = {
         t.isnil((data.read("kept.xml")))
         t.errors(function() made:loadTemplate("assets/box.oprefab") end, "not available in the headless player")""",
     "refusals": """
-        t.eq({ http.isAvailable(), http.pending(), store.owns("gem"), ads.isReady("banner"), haptics.isAvailable() },
+        t.eq({ http.isAvailable(), http.pending(), store.owns("gem"), ads.isAvailable(), haptics.isAvailable() },
              { false, 0, false, false, false })
         t.errors(function() http.get("page") end, "http.get is not available in the headless player: a verdict must "
           .. "not depend on a network. Replace it for the test with t.stub, or run on Orkige's own player with --stock-player")
-        t.errors(function() store.purchase("gem") end, "there is no store to buy from")
-        t.errors(function() ads.show("banner") end, "there is no ad provider")
         t.errors(function() of("boneAttach"):applyAttachment() end, "no skeleton is posed")
         t.errors(function() return XMLArchive() end, "XMLArchive() is not available")""",
 }

@@ -32,7 +32,7 @@ def test_a_layout_and_an_atlas_may_have_other_line_ends(desk, end):
 )
 def test_a_line_that_ends_in_cr_alone_is_named(desk, files, place):
     run = load_gui(desk, **files)
-    assert run.code == 1 and f"{place}: the line ends in CR alone" in run["it"]["message"]
+    assert run.code == 1 and f"{place}: the line ends in CR alone" in " ".join([run["it"]["message"], *run.warnings])
 
 
 def test_a_comment_may_follow_the_numbers_of_a_layout(desk):
@@ -46,9 +46,9 @@ def test_a_value_of_a_layout_that_cannot_be_read_is_a_warning(desk):
     run = load_gui(desk, layout, check='factory:loadLayout("menu.oui") t.truthy(gui:findLabel("a"))')
     run.assert_passed(1)
     assert run.warnings == [
-        'assets/menu.oui:1: in this section, position = "24 30" is ignored, since it is not two numbers',
-        "assets/menu.oui:4: in this section, z = top is ignored, since it is not a number",
-        "assets/menu.oui:4: in this section, enabled = flase is ignored, since it is not true or false",
+        'assets/menu.oui:1: in this section, position = "24 30" is not two numbers with a space between them',
+        "assets/menu.oui:4: in this section, z = top is not a number",
+        "assets/menu.oui:4: in this section, enabled = flase is not true or false",
     ]
 
 

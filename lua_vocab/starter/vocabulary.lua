@@ -7,6 +7,11 @@
 ---@field save? table<string, number|boolean|string> Save data, in place before any `init`.
 ---@field cvars? table<string, number|boolean|string> Cvars, in place before any `init`.
 ---@field level? integer The current level's index, from 0.
+---@field window? string The window's size in pixels, as "390x844".
+---@field scale? number The screen's content scale.
+---@field safeArea? string|table<string, integer> Its insets in pixels, as `{ top = 47, bottom = 34 }`.
+---@field language? string The language that the game starts in.
+---@field simulate? table<string, number|boolean|string> Outcomes of the simulated store and ads, before any `init`.
 ---@field frames? integer The budget of a play-mode test, by default 600.
 ---@field timeout? number Real seconds, in place of `--timeout`.
 ---@field tags? string[] For `--tag` and `--skip-tag`.
@@ -203,9 +208,104 @@ function t.axis(action, value) end
 function t.tilt(radians) end
 
 --- Clicks a widget, or refuses one that a player could not click.
----@param id string
+---@param id orkige.Place
 ---@param index? integer The item to pick in a select menu or a slider, from 0.
 function t.click(id, index) end
+
+--- The id of a widget, or a position in the window's pixels.
+---@alias orkige.Place string|number[]|{ x: number, y: number }
+
+--- Taps the screen with a finger.
+---@param place orkige.Place
+---@param frames? integer By default 1.
+function t.touch(place, frames) end
+
+--- Slides a finger in a straight line.
+---@param from orkige.Place
+---@param to orkige.Place|{ dx: number?, dy: number? }
+---@param frames? integer By default 10.
+function t.drag(from, to, frames) end
+
+--- Moves two fingers from one distance apart to another.
+---@param centre orkige.Place
+---@param from number
+---@param to number
+---@param frames? integer By default 10.
+function t.pinch(centre, from, to, frames) end
+
+--- Puts a finger down, and leaves it there.
+---@param place orkige.Place
+---@param finger? integer From 1 to 10.
+function t.fingerDown(place, finger) end
+
+--- Moves a finger that is down.
+---@param place orkige.Place
+---@param finger? integer From 1 to 10.
+function t.fingerMove(place, finger) end
+
+--- Lifts a finger.
+---@param finger? integer From 1 to 10.
+function t.fingerUp(finger) end
+
+--- Holds a mouse button down.
+---@param place orkige.Place
+---@param button? "left"|"right"|"middle"
+function t.mouseDown(place, button) end
+
+--- Moves the mouse.
+---@param place orkige.Place
+function t.mouseMove(place) end
+
+--- Lets go of a mouse button.
+---@param button? "left"|"right"|"middle"
+function t.mouseUp(button) end
+
+--- Presses and releases a gamepad's button.
+---@param target string An action, or a button such as "south".
+---@param frames? integer By default 1.
+function t.padTap(target, frames) end
+
+--- Holds a gamepad's button down.
+---@param target string An action, or a button such as "south".
+function t.padDown(target) end
+
+--- Lets go of a gamepad's button.
+---@param target string An action, or a button such as "south".
+function t.padUp(target) end
+
+--- Clicks a text entry, and types into it. Given only a text, it types where the focus is.
+---@param id string
+---@param text? string
+function t.type(id, text) end
+
+--- Whether a player could see any part of the widget.
+---@param id string
+---@return boolean
+function t.visible(id) end
+
+--- The rectangle that the widget is drawn in.
+---@param id string
+---@return { x: number, y: number, width: number, height: number }
+function t.rect(id) end
+
+--- Fails unless the widgets lie wholly in the safe area.
+---@param ... string The ids of widgets. By default, all text and controls.
+function t.onScreen(...) end
+
+--- Fails if any two of the widgets overlap.
+---@param ... string The ids of widgets. By default, all text and controls.
+function t.noOverlap(...) end
+
+--- Fails if a widget's text is cut, or its font lacks a character.
+---@param ... string The ids of widgets. By default, all text and controls.
+function t.textFits(...) end
+
+--- Quits the game and starts it again at the test's scene. Only what was flushed to disk survives.
+function t.restart() end
+
+--- Chooses what the simulated store and ads answer from now on.
+---@param outcomes table<string, number|boolean|string> Such as `{ purchaseState = "cancelled" }`.
+function t.simulate(outcomes) end
 
 --- A widget's text.
 ---@param id string

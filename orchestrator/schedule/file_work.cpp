@@ -108,6 +108,7 @@ std::vector<std::unique_ptr<Unit>> FileWork::spawn(const PlayOrder& order) {
     Lease lease{
         .run = lease_.run, .file = lease_.file, .namesDigest = lease_.namesDigest, .needs = test.needs};
     lease.needs.insert(lease_.needs.begin(), lease_.needs.end());
+    lease.screen = lease_.screen;
     if (test.plays()) {
       lease.kind = Lease::Kind::play;
       lease.test = test.name;

@@ -54,6 +54,7 @@ Plan::Plan(Job job)
                   .file = file,
                   .needs = pass.variant.needs,
                   .portability = declareOnly_};
+      lease.screen = pass.variant.screen;
       ++order.file;
       auto unit = std::make_unique<Unit>(pass, std::move(lease), order);
       if (const bool* whole = settledEarlier(*unit)) {

@@ -22,13 +22,18 @@
 /// calls Agent::poll.
 namespace testd {
 
-/// The test options `save`, `cvars` and `level`. They must be in effect before any script's `init` runs.
+/// The test options that set the game up. They must be in effect before any script's `init` runs.
 struct Preset {
   NameMap<std::variant<double, bool, std::string>> save;
   StringMap cvars;
   std::optional<int> level;
+  /// The options `window`, `scale`, `safeArea` and `language`, or their flags. See proto/results/screen.h.
+  StringMap screen;
+  /// The outcomes that the simulated store and ads are to give.
+  StringMap simulate;
 
-  [[nodiscard]] bool empty() const { return save.empty() && cvars.empty() && !level; }
+  [[nodiscard]] bool empty() const { return save.empty() && cvars.empty() && !level && !setsDevice(); }
+  [[nodiscard]] bool setsDevice() const { return !screen.empty() || !simulate.empty(); }
 };
 
 struct TraceFrame;
@@ -120,6 +125,9 @@ class Stage {
   virtual void apply(const Preset& /*preset*/) {
     throw ScriptError("this player does not take the options save, cvars and level");
   }
+
+  /// Whether `apply` honours `screen` and `simulate`. If not, a test that has either is an error.
+  [[nodiscard]] virtual bool simulatesDevices() const { return false; }
 
   /// Scopes nest: the agent opens one for each describe that it enters, and inside those one for the test.
   /// `endScope` must release the keys pressed in the scope, and undo whatever else the engine ties to it.

@@ -96,9 +96,12 @@ void Session::prepare(const Group& group) {
   apply(group.preset, 0);
 }
 
-void Session::apply(const Preset& preset, uint32_t line) {
+void Session::apply(Preset preset, uint32_t line) {
+  preset.screen.insert(screen.begin(), screen.end());
   if (preset.empty()) return;
   try {
+    if (preset.setsDevice() && !stage_->simulatesDevices())
+      throw ScriptError("this player cannot simulate a window, a scale, a safe area, a language or a store");
     stage_->apply(preset);
   } catch (const std::exception& error) {
     judge_.error(Cause::load, {placeOf(line) + error.what()});

@@ -43,6 +43,9 @@ class Session final : private StageObserver {
   /// Returns "file:line: " for a line of the test file, or "file: " for line 0.
   [[nodiscard]] std::string placeOf(uint32_t line) const;
 
+  /// The screen of the tests that choose none.
+  StringMap screen;
+
   /// Pushes `t`.
   void pushVerbs() { verbs_.push(sandbox_.lua()); }
 
@@ -102,7 +105,7 @@ class Session final : private StageObserver {
   void handMoved(bool ticked) override;
   std::optional<Raised> runFile();
   /// Applies `preset` until the innermost scope ends. If the stage rejects it, the error points at `line`.
-  void apply(const Preset& preset, uint32_t line);
+  void apply(Preset preset, uint32_t line);
   Scope& innermostScope();
   void runClosingChecks(Scope& scope);
 

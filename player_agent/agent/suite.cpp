@@ -42,6 +42,8 @@ Preset readPreset(lua_State* lua, int table) {
     if (lua_isboolean(lua, -1)) value = lua_toboolean(lua, -1) != 0;
   });
   if (const auto level = numberField(lua, table, "level")) preset.level = static_cast<int>(*level);
+  forEachIn(lua, table, "screen", [&] { preset.screen[plainText(lua, -2)] = plainText(lua, -1); });
+  forEachIn(lua, table, "simulate", [&] { preset.simulate[plainText(lua, -2)] = plainText(lua, -1); });
   return preset;
 }
 

@@ -4,6 +4,7 @@
 
 #include "player_agent/agent/group_run.h"
 #include "player_agent/agent/watchdog.h"
+#include "proto/results/screen.h"
 
 namespace testd {
 namespace {
@@ -22,6 +23,7 @@ void UnitRun::openSession(std::string_view blamed) {
   watch(blamed);
   session_.reset();
   session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
+  session_->screen = screenOf(context_.run.settings, lease_.screen);
   if (countsLines_) session_->sandbox().countLines(context_.run.coverage.counter());
 }
 

@@ -42,6 +42,7 @@ class HeadlessStage final : public Stage {
   }
 
   void apply(const Preset& preset) override { runtime_.testWorlds().apply(preset); }
+  [[nodiscard]] bool simulatesDevices() const override { return true; }
   void beginScope(ScopeKind kind) override { runtime_.testWorlds().beginScope(kind); }
   void endScope() override { runtime_.testWorlds().endScope(); }
 

@@ -16,6 +16,33 @@ std::string suffixFor(std::string_view key, std::string_view value) {
   return fmt::format(" [{}={}]", key, value);
 }
 
+/// Replaces each variant with one for each of `values`, which it keeps in `field`.
+void multiply(std::vector<Variant>& variants, const std::string& key, const std::vector<std::string>& values,
+              StringMap Variant::*field) {
+  for (const Variant& outer : std::exchange(variants, {})) {
+    for (const std::string& value : values) {
+      Variant& inner = variants.emplace_back(outer);
+      inner.suffix += suffixFor(key, value);
+      (inner.*field)[key] = value;
+    }
+  }
+}
+
+/// Removes the suffixes of `lists` from the end of `name`, and returns their values.
+StringMap takeSuffixes(std::string& name, const ValueLists& lists) {
+  StringMap found;
+  for (auto each = lists.rbegin(); each != lists.rend(); ++each) {
+    for (const std::string& value : each->second) {
+      const std::string suffix = suffixFor(each->first, value);
+      if (!name.ends_with(suffix)) continue;
+      name.erase(name.size() - suffix.size());
+      found[each->first] = value;
+      break;
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 bool satisfies(const StringMap& labels, const StringMap& needs) {
@@ -35,9 +62,11 @@ std::string Variant::nameOf(std::string name) const {
 
 std::vector<Variant> variantsOf(const RunSettings& settings) {
   double count = settings.repeat;
-  for (const auto& [key, values] : settings.each) count *= static_cast<double>(values.size());
+  for (const ValueLists* lists : {&settings.each, &settings.matrix}) {
+    for (const auto& [key, values] : *lists) count *= static_cast<double>(values.size());
+  }
   if (count < 1 || count > limits::passesPerRun) {
-    throw InputError(fmt::format("--each and --repeat ask for {} passes over the suite", count),
+    throw InputError(fmt::format("--each, --matrix and --repeat ask for {} passes over the suite", count),
                      fmt::format("a run takes 1 to {}", limits::passesPerRun));
   }
 
@@ -46,18 +75,16 @@ std::vector<Variant> variantsOf(const RunSettings& settings) {
     if (settings.needs.contains(key)) {
       throw InputError(fmt::format("--require and --each both name the label \"{}\"", key), "leave one out");
     }
-    for (const Variant& outer : std::exchange(variants, {})) {
-      for (const std::string& value : values) {
-        variants.push_back({outer.suffix + suffixFor(key, value), outer.needs, outer.values});
-        variants.back().needs[key] = variants.back().values[key] = value;
-      }
-    }
+    multiply(variants, key, values, &Variant::values);
   }
+  for (Variant& each : variants) each.needs.insert(each.values.begin(), each.values.end());
+  for (const auto& [name, values] : settings.matrix) multiply(variants, name, values, &Variant::screen);
   if (settings.repeat == 1) return variants;
+
   std::vector<Variant> repeated;
   for (uint32_t round = 1; round <= settings.repeat; ++round) {
     for (const Variant& each : variants)
-      repeated.push_back({each.suffix + suffixFor("repeat", std::to_string(round)), each.needs, each.values});
+      repeated.emplace_back(each).suffix += suffixFor("repeat", std::to_string(round));
   }
   return repeated;
 }
@@ -70,15 +97,8 @@ VariantName splitVariant(std::string_view name, const RunSettings& settings) {
     parts.repeat = rest.substr(at);
     rest.erase(at);
   }
-  for (auto each = settings.each.rbegin(); each != settings.each.rend(); ++each) {
-    for (const std::string& value : each->second) {
-      const std::string suffix = suffixFor(each->first, value);
-      if (!rest.ends_with(suffix)) continue;
-      rest.erase(rest.size() - suffix.size());
-      parts.values[each->first] = value;
-      break;
-    }
-  }
+  parts.screen = takeSuffixes(rest, settings.matrix);
+  parts.values = takeSuffixes(rest, settings.each);
   parts.name = rest.empty() ? "" : rest.substr(1);
   return parts;
 }

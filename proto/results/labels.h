@@ -15,14 +15,16 @@ bool satisfies(const StringMap& labels, const StringMap& needs);
 /// Returns text such as "device=deck, gpu=yes".
 std::string labelText(const StringMap& labels);
 
-/// One pass over the suite. A run has one for each value of --each, times each --repeat.
+/// One pass over the suite. A run has one for each value of --each and of --matrix, times each --repeat.
 struct Variant {
-  /// For example " [device=deck] [repeat=2]". It is empty in a run without --each or --repeat.
+  /// For example " [device=deck] [repeat=2]". It is empty in a run with one pass.
   std::string suffix;
   /// The labels that a player must have: those of --require, plus `values`.
   StringMap needs;
   /// This pass's value of each label of --each.
   StringMap values;
+  /// Its values of --matrix.
+  StringMap screen;
 
   /// Returns a test's name in the records. For a file that did not load, that is the suffix alone.
   [[nodiscard]] std::string nameOf(std::string name) const;
@@ -40,6 +42,8 @@ struct VariantName {
   StringMap values;
   /// " [repeat=2]", or empty.
   std::string repeat;
+  /// The values of --matrix.
+  StringMap screen;
 };
 
 VariantName splitVariant(std::string_view name, const RunSettings& settings);

@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/results/labels.h"
+#include "proto/results/screen.h"
 
 namespace testd {
 namespace {
@@ -19,15 +20,21 @@ bool isEngineVariable(std::string_view name) {
          name.starts_with("ORKIGE_CVAR_");
 }
 
-void addEach(RunSettings& settings, const std::string& given) {
+void addValues(ValueLists& lists, const std::string& given) {
   StringMap pair;
   parsePair(given, pair);
   const auto& [key, list] = *pair.begin();
   checkLabel(key);
-  std::vector<std::string>& values = settings.each[key];
+  std::vector<std::string>& values = lists[key];
   for (const std::string_view value : split(list, ',')) {
     checkLabel(value);
     if (std::find(values.begin(), values.end(), value) == values.end()) values.emplace_back(value);
+  }
+}
+
+void checkMatrix(const ValueLists& matrix) {
+  for (const auto& [name, values] : matrix) {
+    for (const std::string& value : values) checkScreenOption(name, value);
   }
 }
 
@@ -61,7 +68,16 @@ Enum named(std::string_view name, const std::string& choices) {
 /// Most flags are parsed according to the type of their field. These few have a syntax of their own.
 std::function<void(const std::string&)> specialParser(const std::string& flag, RunSettings& settings) {
   using Value = const std::string&;
-  if (flag == "--each") return [&](Value value) { addEach(settings, value); };
+  if (flag == "--each") return [&](Value value) { addValues(settings.each, value); };
+  if (flag == "--matrix") {
+    return [&](Value value) {
+      addValues(settings.matrix, value);
+      checkMatrix(settings.matrix);
+    };
+  }
+  if (flag == "--window") return [&](Value value) { parseWindow(settings.window = value); };
+  if (flag == "--scale") return [&](Value value) { parseScale(settings.scale = value); };
+  if (flag == "--safe-area") return [&](Value value) { parseSafeArea(settings.safeArea = value); };
   if (flag == "--fail-fast") return [&](Value value) { settings.failFast = parseFailFast(value); };
   if (flag == "--trace") return [&](Value value) { settings.trace = tracingNamed(value); };
   if (flag == "--isolation")
@@ -193,12 +209,17 @@ void checkSettings(const RunSettings& settings) {
   }
   if (!(settings.timeoutSeconds > 0 && settings.graceSeconds > 0 && settings.memoryLimitBytes >= limits::mib))
     throw InputError("a run needs a timeout and a grace above zero, and a memory limit of at least 1 MiB");
-  for (const auto& [key, values] : settings.each) {
-    checkLabel(key);
-    for (const std::string& value : values) checkLabel(value);
-    if (std::set(values.begin(), values.end()).size() < values.size())
-      throw InputError("--each names a value of " + key + " twice");
+  for (const ValueLists* lists : {&settings.each, &settings.matrix}) {
+    for (const auto& [key, values] : *lists) {
+      checkLabel(key);
+      for (const std::string& value : values) checkLabel(value);
+      if (std::set(values.begin(), values.end()).size() < values.size())
+        throw InputError(fmt::format("{} names a value of {} twice",
+                                     lists == &settings.each ? "--each" : "--matrix", key));
+    }
   }
+  checkMatrix(settings.matrix);
+  for (const auto& [name, text] : screenOf(settings, {})) checkScreenOption(name, text);
   if (!(settings.runSeconds >= 0 && settings.runSeconds <= 1e6))
     throw InputError("the run's time limit is out of range");
   variantsOf(settings);

@@ -3,27 +3,8 @@
 A call is Lua with placeholders such as <num>, which values.py fills in. `t` is the test's, `S` is the sequence's own
 table, and runner.py declares the other short names.
 """
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Area:
-    scene: str
-    calls: list[str]
-    #: The steps that every sequence of the area starts with.
-    start: tuple[str, ...] = ()
-
-
-def lines(text: str) -> list[str]:
-    return [line.strip() for line in text.strip().splitlines()]
-
-
-def methods(holder: str, text: str) -> list[str]:
-    """Makes a call of each method in `text`, where they are separated by semicolons or lines."""
-    return [f"return {holder}:{call.strip()}" for line in lines(text) for call in line.split(";") if call.strip()]
-
-
-WAIT = ["t.waitFrames(<frames>)"] * 3
+from calls import WAIT, Area, lines, methods
+from gui_areas import GUI_AREAS
 
 MATHS = lines(
     """
@@ -311,4 +292,5 @@ AREAS = {
     "shapes": Area("looks", SHAPES),
     "effects": Area("looks", EFFECTS, ("screen.fadeIn(0); t.waitFrames(1)",)),
     "camera": Area("camera", CAMERA, ('S.node = Engine.getSingleton():getRenderSystem():getWorld():createNode("")',)),
+    **GUI_AREAS,
 }

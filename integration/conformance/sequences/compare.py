@@ -14,6 +14,7 @@ from values import fill
 RECORDED = Path(__file__).parent / "recorded.txt"
 STEPS = 16
 BATCH = 1000
+GUEST_AREAS = tuple(name for name, area in AREAS.items() if area.needs_guest)
 
 
 def generate(seed: int, areas: list[str]) -> tuple[Sequence, list[str]]:
@@ -28,9 +29,12 @@ def generate(seed: int, areas: list[str]) -> tuple[Sequence, list[str]]:
 
 
 def record(sequences: list[Sequence], options: argparse.Namespace) -> None:
-    results = runner.run(sequences, options.build, ["--stock-player", options.player, "-j2"])
-    for sequence in sequences:
-        sequence.recorded = results[sequence.name]
+    guest = ["--engine", "orkige", "--engine-command", options.player, "--isolation", "process", "--trace", "off"]
+    for needs_guest, flags in [(False, ["--stock-player", options.player]), (True, guest)]:
+        some = [each for each in sequences if each.name.startswith(GUEST_AREAS) == needs_guest]
+        results = runner.run(some, options.build, [*flags, "-j2"]) if some else {}
+        for sequence in some:
+            sequence.recorded = results[sequence.name]
 
 
 def record_again(options: argparse.Namespace) -> int:

@@ -65,6 +65,47 @@ OTHERS = {
     ),
     "sound": strings("beep.wav beep.wav none.wav"),
     "music": strings("music_loop.ogg music_loop.ogg none.ogg"),
+    "widget": strings("a a b b c d"),
+    "child": strings("b c d"),
+    "box": strings("one two"),
+    "control": strings("ok one two menu slide drop entry drop.menu.opt1"),
+    "font": ["9", "9", "24"],
+    "layer": ["0", "1"],
+    "count": "0 1 2 3 5".split(),
+    "zoom": "1 2 0.5 1.5 0".split(),
+    "part": "0 0.5 1 0.25".split(),
+    "pixels": "0 10 35 64 101 250".split(),
+    "design": "0 640 1280 1920 500".split(),
+    "point": ["Vector2(<pixels>, <pixels>)"],
+    "size": ["Vector2(0, 0)", "Vector2(120, 40)", "Vector2(<pixels>, <pixels>)"],
+    "spot": [f"{{ {x}, {y} }}" for x in [20, 112, 130, 192, 400] for y in [20, 70, 120, 170, 220, 300]],
+    "sprite": strings("panel none button "),
+    "words": strings(
+        r"OK|Two words|a longer text, with several words in it|line\nand  line\n|unbreakable_and_much_too_long| x |"
+        r"[c=ff0000]red[/c] [f=24]big[/f] [sprite=panel]|[[a] [b] [c=x]c [/f]d [e",
+        "|",
+    ),
+    "caption": ["<words>", "<words>", "''"],
+    "anchor": strings("topleft center right BottomRight stretchall stretchtop stretchcentre stretchmiddle odd"),
+    "flow": strings("horizontal vertical vertical grid none"),
+    "align": strings("start center end"),
+    "grid": strings("flexible columns rows"),
+    "fit": strings("preferred none"),
+    "items": strings("a|b|c,a | b,x,a||b| |c,", ","),
+    "modal": strings("m m n modal#1"),
+    "screen": strings("mixed.oui mixed.oui fade.oui grid.oui styled.oui none.oui other"),
+    "transition": strings("fade 0.1,pop 0.05 linear,slide_left 0.1,slide 5 9 0.05 | fade 0,none,fade a b", ","),
+    "finger": ["1", "1", "2"],
+    "mouse": ["nil", "nil", "'right'"],
+    "pad": strings("south jump dpleft"),
+    "edit": strings("BACK LEFT RETURN HOME DELETE WEBBACK"),
+    "product": strings("coins quiet club abroad none"),
+    "consent": strings("granted granted denied restricted not_gathered maybe"),
+    "format": strings("banner banner rewarded rewarded interstitial poster"),
+    "outcome": strings(
+        "loadResult=no_fill loadResult.banner=timeout loadResult=busy showResult=reward_earned showResult=error "
+        "showResult=dismissed rewardAmount=2.5 latencyTicks=2 reason=x bannerHeight=90 bannerPosition=top odd=1"
+    ),
 }
 
 

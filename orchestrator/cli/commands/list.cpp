@@ -117,6 +117,7 @@ int list(const ListOptions& options) {
   // Any player can list a file's tests, and one pass is enough.
   job.open.settings.needs.clear();
   job.open.settings.each.clear();
+  job.open.settings.matrix.clear();
   job.open.settings.repeat = 1;
   job.open.settings.failFast = 0;
   const int exitCode = runLocally(

@@ -111,11 +111,11 @@ int show(const Recording& recording, const Recording& replay) {
       out += fmt::format("unknown {}\n    the recording has nothing of its frames\n", printable(key));
       continue;
     }
-    const auto again = replay.takes().find(take.declaredKey);
+    const auto again = replay.takes().find(take.replayKey);
     const Comparison comparison =
         again != replay.takes().end()
             ? compareReplay(take, again->second)
-            : Comparison{false, "it did not play this time\n" + replay.trouble(take.declaredKey)};
+            : Comparison{false, "it did not play this time\n" + replay.trouble(take.replayKey)};
     ++(comparison.matched ? matched : differed);
     out += fmt::format("{} {}\n{}", comparison.matched ? "matched" : "DIFFERS", printable(key),
                        indented(clip(comparison.text, shownBytes), "    "));

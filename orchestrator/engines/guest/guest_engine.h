@@ -34,6 +34,8 @@ class GuestEngine {
   /// call. Throws InputError if the project cannot be played.
   virtual void open(const Project& project, const RunSettings& settings) = 0;
 
+  /// Ends the process unless it was started for this screen. See proto/results/screen.h.
+  virtual void useScreen(const StringMap& screen) = 0;
   /// Starts a process unless one is running, so that a guest has asked `ready`. If `inMainScene`, the
   /// project's main scene is then loaded and not started. Throws Error if that fails, but never EngineLost.
   virtual void start(bool inMainScene) = 0;

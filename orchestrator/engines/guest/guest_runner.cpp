@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "player_agent/agent/group_run.h"
+#include "proto/results/screen.h"
 
 namespace testd::guest {
 namespace {
@@ -56,7 +57,7 @@ class GuestRunner::File final : public FileState {
 
   std::optional<Verdict> declareAfresh(std::vector<Declaration>& tests) override {
     if (auto failure =
-            runner_.openSession(lease_.file, needsNew_, /*inMainScene=*/true).declare(lease_.portability))
+            runner_.openSession(lease_, {}, needsNew_, /*inMainScene=*/true).declare(lease_.portability))
       return failure;
     if (auto failure = listTests(suite(), lease_, runner_.selector_, tests)) return failure;
     for (size_t i = 0; lease_.portability && i < tests.size(); ++i) {
@@ -114,11 +115,16 @@ void GuestRunner::take(const Lease& lease) {
   if (lease.kind != Lease::Kind::probe) runFile(lease);
 }
 
-GuestSession& GuestRunner::openSession(const std::string& file, bool needsNew, bool inMainScene) {
+GuestSession& GuestRunner::openSession(const Lease& lease, StringMap screen, bool needsNew,
+                                       bool inMainScene) {
+  const StringMap usual = screenOf(settings_, lease.screen);
+  screen.insert(usual.begin(), usual.end());
+  engine_.useScreen(screen);
   if (needsNew || isolates_) engine_.stop();
   isWarm_ = engine_.running();
   engine_.start(inMainScene);
-  return session_.emplace(engine_, settings_, file);
+  session_.emplace(engine_, settings_, lease.file).screen = usual;
+  return *session_;
 }
 
 void GuestRunner::announce(const Lease& lease, const std::string& name) {
@@ -153,7 +159,8 @@ Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
   if (known) {
     if (auto verdict = foregone(lease, known->find(lease.test))) return {std::move(*verdict)};
   }
-  GuestSession& session = openSession(lease.file, needsNew, !known || known->readsWorld());
+  const StringMap screen = known ? known->find(lease.test)->options->preset.screen : StringMap();
+  GuestSession& session = openSession(lease, screen, needsNew, !known || known->readsWorld());
   if (!known) {
     std::vector<Declaration> tests;
     auto verdict = session.declare(false);
@@ -163,6 +170,11 @@ Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
     if (verdict) {
       session.close();
       return {std::move(*verdict)};
+    }
+    if (!known->find(lease.test)->options->preset.screen.empty()) {
+      // The test has a screen of its own, which may take another process.
+      session.close();
+      return tryToPlay(lease, needsNew);
     }
   }
   // In a warm process a failure is played again, so only a new one has to record it.

@@ -34,7 +34,7 @@ class GuestRunner {
   Played tryToPlay(const Lease& lease, bool needsNew);
   [[nodiscard]] std::optional<Verdict> foregone(const Lease& lease, const Test* test) const;
   /// Opens a session. Its process is new if `needsNew`, or if each test has its own.
-  GuestSession& openSession(const std::string& file, bool needsNew, bool inMainScene);
+  GuestSession& openSession(const Lease& lease, StringMap screen, bool needsNew, bool inMainScene);
   void announce(const Lease& lease, const std::string& name);
 
   GuestEngine& engine_;

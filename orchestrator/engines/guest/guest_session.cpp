@@ -25,6 +25,7 @@ GuestSession::GuestSession(GuestEngine& engine, const RunSettings& settings, std
 
 Json GuestSession::declareCommand() const {
   Json command{{"file", file_}, {"seed", static_cast<int64_t>(fileSeed_)}};
+  if (!screen.empty()) command["screen"] = screen;
   if (settings_.smokeFrames > 0) command["smokeFrames"] = settings_.smokeFrames;
   return command;
 }

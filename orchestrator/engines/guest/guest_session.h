@@ -51,6 +51,9 @@ class GuestSession {
   /// Whether the process was lost, and perhaps through no fault of the test's.
   [[nodiscard]] bool wasLostInDoubt() const { return wasLostInDoubt_; }
 
+  /// The screen of the tests that choose none.
+  StringMap screen;
+
  private:
   [[nodiscard]] Json declareCommand() const;
   Json runCommand(TestSteps steps, const Test& test);

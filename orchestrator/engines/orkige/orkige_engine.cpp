@@ -12,6 +12,7 @@
 #include "player_agent/engine/formats/keys.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/world/input_targets.h"
+#include "player_agent/engine/world/outcomes.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 
@@ -44,6 +45,13 @@ class OrkigeEngine final : public GuestEngine {
     manifest_ = staged::stage(project, folder_);
     mainScene_ = project.manifest.mainScene;
     hasStarted_ = false;
+  }
+
+  void useScreen(const StringMap& screen) override {
+    StringMap variables{{"ORKIGE_WINDOW_SIZE", lookup(screen, "window")},
+                        {"ORKIGE_FAKE_CONTENT_SCALE", lookup(screen, "scale")}};
+    std::erase_if(variables, [](const auto& each) { return each.second.empty(); });
+    if (std::exchange(screenVariables_, variables) != variables) stop();
   }
 
   /// A device that has worked for this run gets time to come back.
@@ -154,7 +162,8 @@ class OrkigeEngine final : public GuestEngine {
   }
 
   [[nodiscard]] ChildSpec specFor(uint16_t port) const {
-    ChildSpec spec{.arguments = command_, .environment = settings_->environment, .folder = folder_.local()};
+    ChildSpec spec{.arguments = command_, .environment = screenVariables_, .folder = folder_.local()};
+    spec.environment.insert(settings_->environment.begin(), settings_->environment.end());
     spec.arguments.insert(spec.arguments.end(), {"--project", manifest_, staged::startSceneFile,
                                                  "--run-tests", "--debug-port", std::to_string(port)});
     // All paths are relative to the player's working folder, so that they hold on a device too.
@@ -200,9 +209,9 @@ class OrkigeEngine final : public GuestEngine {
     while (true) {
       const Message message = player_->next(std::max(startSeconds, settings_->timeoutSeconds));
       if (message.kind == "sceneFailed") refuseMainScene("the engine refused it");
-      if (message.kind != "ready") continue;
-      serial_ = message.number("serial");
-      return !message.flag("isSpent");
+      serial_ = message.fields.value("serial", serial_);
+      if (message.kind == "ready") return !message.flag("isSpent");
+      if (const auto reply = replyTo(message)) answer(*reply);
     }
   }
 
@@ -250,12 +259,9 @@ class OrkigeEngine final : public GuestEngine {
   /// Returns nothing unless the message is one of the questions that only this adapter knows.
   std::optional<Json> replyTo(const Message& message) {
     const std::string& kind = message.kind;
-    if (kind == "key" || kind == "axis") return mapInput(message);
-    if (kind == "moveAxes") {
-      Json steps = Json::array();
-      for (const auto& [axis, value] : message.part("axes").items())
-        steps.push_back(fmt::format("gamepad axis {} {:.9f}", axis, value.get<double>()));
-      player_->send("send_input", {{"input_steps", steps}});
+    if (kind == "key" || kind == "axis" || kind == "button" || kind == "outcome") return lookUp(message);
+    if (kind == "input") {
+      player_->send("send_input", {{"input_steps", split(message.text("steps"), ';')}});
     } else if (kind == "click") {
       player_->send("gui_press", {{"id", message.text("id")}});
     } else if (kind == "startRecording") {
@@ -268,11 +274,19 @@ class OrkigeEngine final : public GuestEngine {
     return Json::object();
   }
 
-  /// Finds the key or the axis for a test's target, as the headless engine does.
-  [[nodiscard]] Json mapInput(const Message& message) const {
+  /// Finds the key, the button or the axis for a test's target, or checks an outcome, as the headless engine
+  /// does.
+  [[nodiscard]] Json lookUp(const Message& message) const {
     const std::string target = message.text("target");
     try {
       if (message.kind == "key") return {{"key", engine::keyName(engine::keyFor(target, game_->actions()))}};
+      if (message.kind == "button")
+        return {{"button", engine::padButtonName(engine::padButtonFor(target, game_->actions()))}};
+      if (message.kind == "outcome") {
+        engine::Outcomes outcomes;
+        outcomes.choose(game_->manifest(), target, message.text("value"));
+        return {{"ofStore", !outcomes.store.empty()}};
+      }
       const auto move = engine::axisMoveFor(target, message.fields.at("value"), game_->actions());
       return {{"value", move.value},
               {"axis", move.padAxis ? Json(engine::padAxisName(*move.padAxis)) : Json()}};
@@ -290,6 +304,7 @@ class OrkigeEngine final : public GuestEngine {
   std::optional<engine::GameData> game_;
   std::string manifest_;
   std::string mainScene_;
+  StringMap screenVariables_;
   std::optional<PlayerProcess> player_;
   /// The number of the guest's last question.
   uint32_t serial_ = 0;

@@ -51,7 +51,7 @@ void Console::record(const Record& record) {
 void Console::show(const MetaRecord& meta) {
   settings_ = meta.settings;
   leftOut_.begin(meta, content_.get());
-  if (!settings_.each.empty()) table_.emplace(settings_);
+  if (!settings_.each.empty() || !settings_.matrix.empty()) table_.emplace(settings_);
   emptyRun_.setSmoke(meta.settings.smokeFrames > 0);
   if (!options_.command.empty()) rerun_ = RerunCommand(options_.command, meta.settings, content_.get());
   if (options_.quiet) return;

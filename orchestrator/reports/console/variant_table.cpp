@@ -20,14 +20,21 @@ std::string cell(std::optional<Status> status, const Terminal& terminal) {
   return terminal.paint(Terminal::red, status == Status::fail ? "FAIL" : "ERROR");
 }
 
+StringMap columnOf(const Variant& variant) {
+  StringMap column = variant.values;
+  column.insert(variant.screen.begin(), variant.screen.end());
+  return column;
+}
+
 }  // namespace
 
 VariantTable::VariantTable(const RunSettings& settings) {
-  for (Variant& variant : variantsOf({.each = settings.each})) columns_.push_back(std::move(variant.needs));
+  for (const Variant& variant : variantsOf({.each = settings.each, .matrix = settings.matrix}))
+    columns_.push_back(columnOf(variant));
 }
 
 void VariantTable::add(const TestRecord& test) {
-  const auto column = std::find(columns_.begin(), columns_.end(), test.variant.values);
+  const auto column = std::find(columns_.begin(), columns_.end(), columnOf(test.variant));
   if (column == columns_.end()) return;
   Row& row = rows_.try_emplace(testKey(test.file, test.declaredName()), columns_.size()).first->second;
   std::optional<Status>& status = row[static_cast<size_t>(column - columns_.begin())];

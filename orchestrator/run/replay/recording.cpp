@@ -25,7 +25,8 @@ void Recording::record(const Record& record) {
   }
   if (const auto* traced = std::get_if<TraceRecord>(&record)) {
     const auto found = takes_.find(testKey(traced->file, traced->name));
-    if (found != takes_.end()) found->second = {found->second.declaredKey, latest_, traced->trace};
+    if (found != takes_.end())
+      found->second = {found->second.declaredKey, latest_, traced->trace, found->second.replayKey};
   }
   const auto* test = std::get_if<TestRecord>(&record);
   if (test == nullptr || test->verdict.status == Status::skip) return;
@@ -43,7 +44,10 @@ void Recording::record(const Record& record) {
   latest_ = test->verdict;
   latest_.output.clear();
   latest_.screenshots.clear();
-  if (Take& take = takes_[key]; !take.trace) take = {testKey(test->file, declared), latest_};
+  std::string replayKey = testKey(test->file, declared);
+  for (const auto& value : test->variant.screen) replayKey += " [" + labelText({value}) + "]";
+  if (Take& take = takes_[key]; !take.trace)
+    take = {testKey(test->file, declared), latest_, nullptr, replayKey};
 }
 
 std::string Recording::trouble(const std::string& key) const {

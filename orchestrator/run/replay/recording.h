@@ -17,6 +17,8 @@ class Recording final : public Reporter {
     /// The verdict of the last try that has a trace, or else of the last try.
     Verdict verdict;
     std::shared_ptr<const Trace> trace;
+    /// Its key in a replay, which keeps the suffixes of --matrix alone.
+    std::string replayKey;
   };
 
   /// Keeps only the tests whose names match `selection`.

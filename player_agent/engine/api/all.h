@@ -14,6 +14,8 @@ void bindData(Api& api);
 void bindObjects(Api& api);
 void bindScheduling(Api& api);
 void bindState(Api& api);
+/// What `save.flush` does.
+bool flushSave(World& world);
 void bindInput(Api& api);
 void bindTestWorlds(Api& api);
 void bindPhysics(Api& api);

@@ -26,24 +26,28 @@ Manager& managerFor(Call& call, const System& factory) {
 }
 
 Widget* create(Call& call, const System& factory, WidgetSpec spec) {
-  return &managerFor(call, factory).create(std::move(spec));
+  Manager& manager = managerFor(call, factory);
+  spec.size *= manager.uiScale;
+  if (manager.find(spec.id) == nullptr) return &manager.create(std::move(spec));
+  call.warn("the widget id '" + spec.id + "' is taken, so Orkige creates nothing and returns nil");
+  return nullptr;
 }
 
 /// Reads the arguments that all captioned widgets share, and creates the widget.
 template <WidgetKind kind>
 Widget* captioned(Call& call, System& factory, Text id) {
-  WidgetSpec spec{
-      kind, string(id), string(call.text()), read<int>(call), string(call.text()), read<Vec2>(call)};
+  WidgetSpec spec{kind, string(id)};
+  if (kind == WidgetKind::selectMenu || kind == WidgetKind::slider) spec.valueButtonId = call.text();
+  spec.sprite = call.text();
+  spec.font = read<int>(call);
+  spec.text = call.text();
+  spec.position = read<Vec2>(call);
   read<int>(call);
   spec.size = read<Vec2>(call);
   spec.atlas = call.text();
   spec.z = read<int>(call);
+  spec.hasMark = kind == WidgetKind::checkBox && read<OrZero<bool>>(call).value;
   return create(call, factory, std::move(spec));
-}
-
-template <WidgetKind kind>
-Widget* stepping(Call& call, System& factory, Text id, Text /*buttonId*/) {
-  return captioned<kind>(call, factory, id);
 }
 
 Widget* label(Call& call, System& factory, Text id, int font, Text text, Vec2 position, Text atlas, int z) {
@@ -62,7 +66,7 @@ Widget* textEntry(Call& call, System& factory, Text id, Text sprite, int font, T
   Widget* entry =
       create(call, factory,
              {WidgetKind::textEntry, string(id), string(sprite), font, "", position, size, string(atlas), z});
-  entry->maxLength = maxLength.value_or(0);
+  if (entry != nullptr) entry->maxLength = maxLength.value_or(0);
   return entry;
 }
 
@@ -84,9 +88,9 @@ Section& withCreators(Section& type) {
       .method("createDropDown(id, sprite, font, text, pos, align, size, atlas, z)",
               captioned<WidgetKind::dropDown>)
       .method("createSelectMenu(id, buttonId, sprite, font, text, pos, align, size, atlas, z)",
-              stepping<WidgetKind::selectMenu>)
+              captioned<WidgetKind::selectMenu>)
       .method("createSlider(id, buttonId, sprite, font, text, pos, align, size, atlas, z)",
-              stepping<WidgetKind::slider>)
+              captioned<WidgetKind::slider>)
       .method("createDecorWidget(id, sprite, pos, size, atlas, z)", decor)
       .method("createTextEntry(id, sprite, font, placeholder, pos, size, atlas, z, maxLength)", textEntry)
       .method("createScrollView(id, pos, size, atlas, z)", scrolling<WidgetKind::scrollView>);
@@ -100,9 +104,10 @@ Pushed pushManager(Call& call) {
 }  // namespace
 
 void bindGuiFactory(Api& api) {
-  Section& factory = api.type("GuiFactory", Fidelity::model)
-                         .note("Builds into the live manager. A taken id is an error. See [the GUI](gui.md).")
-                         .constructor("()", [](World& world) { return &world.system<Gui>(); });
+  Section& factory =
+      api.type("GuiFactory", Fidelity::model)
+          .note("Builds into the live manager. A taken id gives nil and a warning. See [the GUI](gui.md).")
+          .constructor("()", [](World& world) { return &world.system<Gui>(); });
   withCreators(factory).method("loadLayout(file)", [](Call& call, Gui& self, Text file) {
     gui::loadLayout(managerFor(call, self), file);
   });

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "player_agent/engine/api/gui.h"
 #include "player_agent/engine/gui/manager.h"
 
@@ -20,12 +18,14 @@ Widget* findOf(Manager& manager, Text id) {
   return widget != nullptr && ((widget->kind == kinds) || ...) ? widget : nullptr;
 }
 
-/// `match` goes from 0, to fit the width, to 1, to fit the height.
-void setDesignResolution(Manager& manager, float width, float height, std::optional<float> match) {
-  const float weight = gui::bounded(match.value_or(0), 0, 1);
-  manager.layoutScale = width > 0 && height > 0 ? std::pow(manager.window.x / width, 1 - weight) *
-                                                      std::pow(manager.window.y / height, weight)
-                                                : 1;
+void setDesignResolution(Manager& manager, float width, float height, OrZero<float> match) {
+  manager.setDesign({{width, height}, match.value, manager.design().mode});
+}
+
+void setMatchMode(Manager& manager, int mode) {
+  Manager::Design design = manager.design();
+  design.mode = static_cast<Manager::Design::Mode>(mode == 1 || mode == 2 ? mode : 0);
+  manager.setDesign(design);
 }
 
 void addTab(Call& call, Group& bar, Text checkBoxId, Text panelId) {
@@ -59,8 +59,8 @@ void bindLookups(Section& type) {
 
 void bindModals(Section& type) {
   type.method("showModal(id, lightDismiss)",
-              [](Manager& manager, Text id, std::optional<bool> light) {
-                return manager.modals.show(std::string(id), light.value_or(false)).id;
+              [](Manager& manager, Text id, OrZero<bool> light) {
+                return manager.modals.show(std::string(id), light.value).id;
               })
       .method("getModalContentZ(id)",
               [](Manager& manager, Text id) {
@@ -104,10 +104,11 @@ void bindInputAndDrawing(Section& type) {
       .method("hideAllViews()", [](Manager& manager) { manager.viewsHidden = true; })
       .method("showAllViews()", [](Manager& manager) { manager.viewsHidden = false; })
       .method("setDesignResolution(width, height, match?)", setDesignResolution)
-      .method("setLayoutMatchMode(mode)", [](Manager&) {})
-      .method("setRootSpace(space)", [](Manager&) {})
+      .method("setLayoutMatchMode(mode)", setMatchMode)
+      .note("0 blends by `match`, 1 shrinks to fit, and 2 expands to fill.")
+      .method("setRootSpace(space)", [](Manager& manager, Text space) { manager.setRootSpace(space); })
       .method("getLayoutScale()", [](Manager& manager) { return manager.layoutScale; })
-      .method("getUiScale()", [](Manager&) { return 1.0; });
+      .method("getUiScale()", [](Manager& manager) { return manager.uiScale; });
   for (const char* counter :
        {"getLastBatchCount()", "getRebuildCount()", "getGeometryRebuildCount()", "getScratchCapacity()"}) {
     type.method(counter, [](Manager&) { return 0; }).note("Always 0.");

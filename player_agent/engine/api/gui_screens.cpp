@@ -32,10 +32,8 @@ std::shared_ptr<Tween> tweenTo(Call& call, Text id, Channel channel, Vec2 to) {
   timing.delay = read<std::optional<double>>(call).value_or(0);
   timing.onDone = read<std::optional<Ref>>(call).value_or(Ref());
   const Caller caller = call.caller();
-  if (Widget* widget = findWidget(caller.world, id)) {
-    if (channel == Channel::position) widget->rest.reset();
+  if (Widget* widget = findWidget(caller.world, id))
     return animate(*widget, channel, to, std::move(timing), &caller);
-  }
   auto inactive = std::make_shared<Tween>(caller, TweenSpec());
   inactive->cancel();
   return inactive;
@@ -90,8 +88,8 @@ void bindGuiScreens(Api& api) {
       .function("move(id, x, y, seconds, ease?, delay?, onDone?)", tweenPair<Channel::position>)
       .function("size(id, width, height, seconds, ease?, delay?, onDone?)", tweenPair<Channel::size>)
       .function("color(id, r, g, b, a, seconds, ease?, delay?, onDone?)",
-                [](Call& call, Text id, float, float, float, float) {
-                  return tweenTo(call, id, Channel::colour, Vec2(0));
+                [](Call& call, Text id, float, float, float, float alpha) {
+                  return tweenTo(call, id, Channel::colour, Vec2(alpha));
                 })
       .function("show(id)", withWidget<gui::playEnter>)
       .function("hide(id)", withWidget<gui::playExit>)

@@ -4,10 +4,10 @@
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/gui/text_entry.h"
-#include "player_agent/lua/stack.h"
 
 namespace testd::engine {
 
+using gui::LayoutRules;
 using gui::Widget;
 using gui::WidgetKind;
 
@@ -44,17 +44,15 @@ using Captioned = WidgetOf<WidgetKind::button, WidgetKind::dropDown, WidgetKind:
 using Entry = WidgetOf<WidgetKind::textEntry>;
 using Scrolling = WidgetOf<WidgetKind::scrollView, WidgetKind::listView>;
 using List = WidgetOf<WidgetKind::listView>;
-using Notify = std::optional<bool>;
+using Notify = OrZero<bool>;
 
-void setItems(Call& call, Choice choice, Table table) {
-  std::vector<std::string> items;
-  for (lua_Integer i = 1; lua_rawgeti(table.lua, table.index, i) != LUA_TNIL; ++i) {
-    const auto item = stringAt(table.lua, -1);
-    if (!item) call.fail(fmt::format("item {} must be a string, got {}", i, typeNameAt(table.lua, -1)));
-    items.emplace_back(*item);
-    lua_pop(table.lua, 1);
-  }
-  choice->setItems(std::move(items));
+void setItems(Call& call, Choice /*choice*/) {
+  call.fail("Orkige crashes on a Lua table here; write setItemsString(table.concat(items, \"|\"))");
+}
+
+/// Orkige's index is unsigned, so "none" is its largest value.
+Pushed selectedIndex(Call& call, Menu menu) {
+  return {menu->selected >= 0 ? push(call.lua(), menu->selected) : push(call.lua(), 0x1p64)};
 }
 
 std::string selectedItem(Call& call, Choice choice) {
@@ -69,10 +67,49 @@ void selectItem(Call& call, Menu menu, Text text) {
   menu->selectItem(static_cast<int>(found - menu->items.begin()), true);
 }
 
-/// Marks the widget as having a text style. Each setter of a style calls this.
-Widget& styled(Widget& widget) {
-  widget.styled = true;
-  return widget;
+template <bool (LayoutRules::*set)(std::string_view)>
+void setByName(Call& call, Widget& widget, Text name) {
+  if (!(widget.editLayout().*set)(name)) call.warn(fmt::format("Orkige knows no '{}'", name));
+}
+
+template <Vec2 LayoutRules::*field>
+void setPair(Widget& widget, float x, float y) {
+  widget.editLayout().*field = {x, y};
+}
+
+template <Vec2 LayoutRules::*min, Vec2 LayoutRules::*max>
+void setCorners(Widget& widget, float left, float top, float right, float bottom) {
+  setPair<min>(widget, left, top);
+  setPair<max>(widget, right, bottom);
+}
+
+void bindLayout(Section& type) {
+  type.method("setAnchors(minX, minY, maxX, maxY)",
+              setCorners<&LayoutRules::anchorMin, &LayoutRules::anchorMax>)
+      .method("setAnchorPreset(name)", setByName<&LayoutRules::setAnchorPreset>)
+      .method("setPivot(x, y)", setPair<&LayoutRules::pivot>)
+      .method("setOffsets(left, top, right, bottom)",
+              setCorners<&LayoutRules::offsetMin, &LayoutRules::offsetMax>)
+      .method("setAnchoredPosition(x, y)",
+              [](Widget& w, float x, float y) { w.editLayout().setAnchoredPosition(Vec2(x, y)); })
+      .method("setSizeDelta(width, height)",
+              [](Widget& w, float x, float y) { w.editLayout().setSizeDelta(Vec2(x, y)); })
+      .method("setUseSafeArea(on)", [](Widget& w, bool on) { w.editLayout().usesSafeArea = on; })
+      .method("setLayoutGroup(type)", setByName<&LayoutRules::setFlow>)
+      .method("setGroupPadding(left, top, right, bottom)",
+              setCorners<&LayoutRules::paddingMin, &LayoutRules::paddingMax>)
+      .method("setGroupSpacing(spacing, ofRows?)",
+              [](Widget& w, float x, OrZero<float> y) { w.editLayout().spacing = Vec2(x, y.value); })
+      .method("setChildAlignment(name)", setByName<&LayoutRules::setAlignment>)
+      .method("setChildForceExpand(on)", [](Widget& w, bool on) { w.editLayout().stretchesChildren = on; })
+      .method("setGridCellSize(width, height)", setPair<&LayoutRules::cellSize>)
+      .method("setGridConstraint(name, count?)",
+              [](Call& call, Widget& w, Text name, OrZero<int> count) {
+                setByName<&LayoutRules::setConstraint>(call, w, name);
+                w.editLayout().constraintCount = count.value;
+              })
+      .method("setContentSizeFit(horizontal, vertical)",
+              [](Widget& w, Text x, Text y) { w.editLayout().setFit(x, y); });
 }
 
 void bindCommon(Section& type) {
@@ -80,10 +117,10 @@ void bindCommon(Section& type) {
       .method("isEnabled()", [](Widget& w) { return w.enabled; })
       .method("getLayer()", [](Widget& w) { return w.layer; })
       .method("setParent(widget?)", [](Widget& w, Widget* parent) { w.setParent(parent); })
-      .method("setGroupAlpha(alpha)", [](Widget& w, float alpha) { w.alpha = gui::bounded(alpha, 0, 1); })
+      .method("setGroupAlpha(alpha)", [](Widget& w, float alpha) { w.alpha = alpha; })
       .method("getGroupAlpha()", [](Widget& w) { return w.alpha; })
       .method("getEffectiveAlpha()", [](Widget& w) { return w.effectiveAlpha(); })
-      .method("setAlphaBlocksInput(blocks)", [](Widget&, bool) {})
+      .method("setAlphaBlocksInput(blocks)", [](Widget& w, bool blocks) { w.alphaBlocksInput = blocks; })
       .note("`t.click` refuses a hidden widget either way.")
       .method("setTransition(text)",
               [](Widget& w, Text text) { w.enterTransition = w.exitTransition = text; })
@@ -102,7 +139,7 @@ void bindCommon(Section& type) {
       .note("A label's is measured. Any other's is the given size, or its sprite's.")
       .method("centerHorizontal()",
               [](Widget& w) {
-                w.moveTo({(w.manager.window.x - w.measuredSize().x) / 2, w.position.y});
+                w.moveTo({std::floor((w.manager.window.x - w.measuredSize().x) / 2), w.position.y});
               })
       .method("setRenderScale(x, y)",
               [](Widget& w, float x, float y) {
@@ -112,33 +149,34 @@ void bindCommon(Section& type) {
       .method("getRenderScaleY()", [](Widget& w) { return w.scale.y; })
       .method("setRenderRotation(degrees)", [](Widget& w, float degrees) { w.rotation = degrees; })
       .method("getRenderRotation()", [](Widget& w) { return w.rotation; })
-      .method("setFontIndex(index)", [](Widget& w, int index) { styled(w).font = index; })
+      .method("setFontIndex(index)", [](Widget& w, int index) { w.setFont(index); })
       .method("getFontIndex()", [](Widget& w) { return w.font; })
-      .method("setTextScale(scale)", [](Widget& w, float scale) { styled(w).textScale = scale; })
+      .method("setTextScale(scale)", [](Widget& w, float scale) { w.setTextStyle(scale, w.markup); })
       .method("getTextScale()", [](Widget& w) { return w.textScale; })
-      .method("setTextMarkup(on)", [](Widget& w, bool on) { styled(w).markup = on; })
+      .method("setTextMarkup(on)", [](Widget& w, bool on) { w.setTextStyle(w.textScale, on); })
       .method("getTextMarkup()", [](Widget& w) { return w.markup; })
-      .method("setTextColour(r, g, b, a)", [](Widget& w, float, float, float) { styled(w); })
+      .method("setTextColour(r, g, b, a)", [](Widget&, float, float, float) {})
       .method("hasTextStyle()", [](Widget& w) { return w.styled; });
-  for (const char* setter :
-       {"setAnchors(...)", "setAnchorPreset(...)", "setPivot(...)", "setOffsets(...)",
-        "setAnchoredPosition(...)", "setSizeDelta(...)", "setUseSafeArea(...)", "setLayoutGroup(...)",
-        "setGroupPadding(...)", "setGroupSpacing(...)", "setChildAlignment(...)", "setChildForceExpand(...)",
-        "setGridCellSize(...)", "setGridConstraint(...)", "setContentSizeFit(...)"}) {
-    type.method(setter, [](Widget&) {}).note("Nothing is laid out.");
-  }
 }
 
 void bindPlainKinds(Section& type) {
   type.method("setText(text)", [](WidgetOf<WidgetKind::label, WidgetKind::textEntry> w,
                                   Text text) { setEntryText(w.widget, text); })
       .note("A label has no getter; a test reads it with `t.text`.")
-      .method("setAlignment(alignment)", [](Label, int) {})
-      .method("setAlpha(alpha)", [](WidgetOf<WidgetKind::label, WidgetKind::decor>, float) {})
+      .method("setAlignment(alignment)",
+              [](Label w, int alignment) {
+                w->alignment = alignment >= 0 && alignment < 9 ? alignment : w->alignment;
+              })
+      .method("setAlpha(alpha)",
+              [](WidgetOf<WidgetKind::label, WidgetKind::decor> w, float alpha) { w->opacity = alpha; })
       .method("setWrap(wrap)",
-              [](WidgetOf<WidgetKind::label, WidgetKind::textbox> w, bool wrap) { w->wraps = wrap; })
+              [](WidgetOf<WidgetKind::label, WidgetKind::textbox> w, bool wrap) {
+                w->wraps = wrap;
+                w->manager.isLayoutDue = true;
+              })
       .method("setSprite(name)", [](Decor w, Text name) { w->sprite = name; })
-      .method("setColour(r, g, b, a)", [](Decor, float, float, float, std::optional<float>) {})
+      .method("setColour(r, g, b, a)",
+              [](Decor w, float, float, float, OrZero<float> alpha) { w->opacity = alpha.value; })
       .method("setNineSlice(on)", [](Skinned) {})
       .method("setTiled(on)", [](Skinned) {})
       .method("setProgress(percent)", [](Bar w, float percent) { w->setProgress(percent); })
@@ -153,29 +191,33 @@ void bindPlainKinds(Section& type) {
 void bindControls(Section& type) {
   type.method("wasClicked()", [](Button w) { return std::exchange(w->latch, false); })
       .method("getState()", [](Button w) { return w->enabled ? w->buttonState : gui::ButtonState::disabled; })
-      .method("setPressFeedback(on)", [](Button) {})
+      .method("setPressFeedback(on)", [](Button w, bool on) { w->pressFeedback = on; })
       .method("isChecked()", [](CheckBox w) { return w->checked; })
       .method("setChecked(checked, notify)",
-              [](CheckBox w, bool checked, Notify notify) { w->setChecked(checked, notify.value_or(false)); })
-      .method("toggle(notify)",
-              [](CheckBox w, Notify notify) { w->setChecked(!w->checked, notify.value_or(false)); })
+              [](CheckBox w, bool checked, Notify notify) { w->setChecked(checked, notify.value); })
+      .method("toggle(notify)", [](CheckBox w, Notify notify) { w->setChecked(!w->checked, notify.value); })
       .method("setItems(items)", setItems)
+      .note("Raises, because Orkige crashes on it.")
       .method("setItemsString(text)", [](Choice w, Text text) { w->setItems(gui::itemsOf(text)); })
       .method("getSelectedItem()", selectedItem)
       .method("getSelectedIndex()", [](DropDown w) { return w->selected; })
       .method("selectIndex(index)", [](DropDown w, int index) { w->selectItem(index, false); })
       .method("isMenuOpen()", [](DropDown w) { return w->manager.modals.isMenuOpen(w.widget); })
-      .method("getSelectedItemIndex()", [](Menu w) { return w->selected; })
+      .method("getSelectedItemIndex()", selectedIndex)
       .method("selectItemIndex(index, notify)",
-              [](Menu w, int index, Notify notify) { w->selectItem(index, notify.value_or(false)); })
+              [](Menu w, int index, Notify notify) { w->selectItem(index, notify.value); })
       .method("selectItem(text)", selectItem)
       .method("getText()", [](Entry w) { return w->text; })
       .method("setPlaceholder(text)", [](Entry, Text) {})
       .method("getMaxLength()", [](Entry w) { return w->maxLength; })
-      .method("setMaxLength(length)", [](Entry w, int length) { w->maxLength = length; })
-      .method("isFocused()", [](Entry w) { return w->manager.focus.lock().get() == &w.widget; })
+      .method("setMaxLength(length)", [](Entry w, int length) { limitEntry(w.widget, length); })
+      .method("isFocused()", [](Entry w) { return w->manager.focused() == &w.widget; })
       .method("wasSubmitted()", [](Entry w) { return std::exchange(w->latch, false); })
-      .method("setMultiline(on)", [](Entry w, bool on) { w->wraps = on; })
+      .method("setMultiline(on)",
+              [](Entry w, bool on) {
+                if (std::exchange(w->wraps, on) != on) w->firstVisibleLine = 0;
+                followCaret(w.widget);
+              })
       .method("isMultiline()", [](Entry w) { return w->wraps; })
       .method("getLineCount()", [](Entry w) { return entryLineCount(w.widget); })
       .method("getFirstVisibleLine()", [](Entry w) { return entryFirstVisibleLine(w.widget); });
@@ -187,11 +229,7 @@ void bindLists(Section& type) {
       .method("getMaxScroll()", [](Scrolling w) { return w->maxScroll(); })
       .method("addItem(text)", [](List w, Text text) { return w->rows.add(text); })
       .method("removeItem(itemId)", [](List w, Text id) { return w->rows.remove(id); })
-      .method("clear()",
-              [](List w) {
-                w->rows.clear();
-                w->setScroll(0);
-              })
+      .method("clear()", [](List w) { w->rows.clear(); })
       .method("getItemCount()", [](List w) { return w->rows.count(); })
       .method("getItemId(index)", [](List w, int index) { return w->rows.at(index).id; })
       .method("getItemText(index)", [](List w, int index) { return w->rows.at(index).text; })
@@ -209,6 +247,7 @@ void bindGuiWidgets(Api& api) {
   Section& type = api.type("GuiWidget", Fidelity::model)
                       .note("Every widget has every method. One that is for another kind raises.");
   bindCommon(type);
+  bindLayout(type);
   bindPlainKinds(type);
   bindControls(type);
   bindLists(type);

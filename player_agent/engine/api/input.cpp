@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "player_agent/engine/api/all.h"
+#include "player_agent/engine/presentation/render.h"
 #include "player_agent/engine/world/input_targets.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
@@ -33,6 +34,56 @@ const Devices& read(Devices& devices) {
 void tilt(Call& call, World& world, float radians) {
   if (!std::isfinite(radians)) call.fail("the angle must be finite");
   world.devices().injectTilt(radians);
+}
+
+const TouchScreen::Touch* touchAt(World& world, int index) {
+  const auto& touches = world.devices().touches();
+  return index >= 1 && static_cast<size_t>(index) <= touches.size() ? &touches[static_cast<size_t>(index - 1)]
+                                                                    : nullptr;
+}
+
+std::tuple<int, float, float, Text> touch(World& world, int index) {
+  constexpr std::array phases{"began", "moved", "ended"};
+  const auto* found = touchAt(world, index);
+  if (found == nullptr) return {-1, 0, 0, "none"};
+  return {found->id, found->position.x, found->position.y, phases.at(static_cast<size_t>(found->phase))};
+}
+
+std::tuple<float, float> touchDelta(World& world, int index) {
+  const auto* found = touchAt(world, index);
+  return found != nullptr ? std::tuple(found->delta.x, found->delta.y) : std::tuple(0.0F, 0.0F);
+}
+
+/// Any other name means the left button.
+int mouseButtonNamed(Text name) {
+  return lowercase(name) == "right" ? 1 : lowercase(name) == "middle" ? 2 : 0;
+}
+
+template <Mouse::Buttons Mouse::State::*buttons>
+bool mouseButton(World& world, std::optional<Text> name) {
+  return (world.devices().mouse().frame.*buttons)
+      .test(static_cast<size_t>(mouseButtonNamed(name.value_or(""))));
+}
+
+/// Takes one event of a gesture. See lua_vocab/gestures.lua.
+void schedule(Call& call, World& world, int frame, Text device, Text name, Text action, OrZero<float> x,
+              OrZero<float> y, OrZero<bool> isFirst) {
+  const Phase phase = action == "down" ? Phase::down : action == "up" ? Phase::up : Phase::move;
+  const Vec2 point(x.value, y.value);
+  std::function<void(Devices&)> inject = [text = std::string(name)](Devices& to) { to.injectText(text); };
+  if (device == "mouse") {
+    inject = [=, button = mouseButtonNamed(name)](Devices& to) { to.injectMouse(phase, button, point); };
+  } else if (device == "touch") {
+    // A touch screen reports fractions of the window.
+    const Vec2 window(world.system<Window>().width, world.system<Window>().height);
+    const auto finger = static_cast<int>(parseInteger(name).value_or(0));
+    inject = [=](Devices& to) { to.injectTouch(phase, finger, point / window * window, isFirst.value); };
+  } else if (device == "pad") {
+    const auto button = padButtonNamed(name);
+    if (!button) call.fail(fmt::format("there is no button '{}'", name));
+    inject = [=](Devices& to) { to.injectPadButton(*button, phase == Phase::down); };
+  }
+  world.devices().schedule(static_cast<uint64_t>(std::max(frame, 0)), std::move(inject));
 }
 
 }  // namespace
@@ -67,7 +118,6 @@ void bindInput(Api& api) {
 
   api.table("KeyEventData", Fidelity::real).constants("KeyCode", keyCodes());
 
-  const auto notPressed = [](std::optional<Text>) { return false; };
   api.table("input", Fidelity::real)
       .function(
           "keyDown(name)",
@@ -78,17 +128,18 @@ void bindInput(Api& api) {
                 })
       .function("gamepadConnected()", [](World& world) { return world.devices().padConnected(); })
       .function("gamepadCount()", [](World& world) { return world.devices().padConnected() ? 1 : 0; })
-      .note("One, from the first `t.axis` that moves a stick.")
-      .as(Fidelity::model)
-      .function("gamepadButton(name)", [](Text) { return false; })
-      .function("touchCount()", [] { return 0; })
-      .function("touch(index)", [](int) { return std::tuple(-1, 0.0, 0.0, Text("none")); })
-      .function("touchDelta(index)", [](int) { return std::tuple(0.0, 0.0); })
-      .function("pointer()", [] { return Vec2(0); })
-      .function("pointerDown(button?)", notPressed)
-      .function("pointerPressed(button?)", notPressed)
-      .function("pointerReleased(button?)", notPressed)
-      .note("No verb moves a pointer, a finger or a pad's button, so all of these stay at rest.");
+      .note("One, from the first verb that moves a stick or presses a button.")
+      .function("gamepadButton(name)",
+                [](World& world, Text name) {
+                  return world.devices().padButton(padButtonNamed(name).value_or(-1));
+                })
+      .function("touchCount()", [](World& world) { return world.devices().touches().size(); })
+      .function("touch(index)", touch)
+      .function("touchDelta(index)", touchDelta)
+      .function("pointer()", [](World& world) { return world.devices().mouse().position; })
+      .function("pointerDown(button?)", mouseButton<&Mouse::State::down>)
+      .function("pointerPressed(button?)", mouseButton<&Mouse::State::pressed>)
+      .function("pointerReleased(button?)", mouseButton<&Mouse::State::released>);
 
   api.verbs()
       .note("The verbs that the engine adds to [the vocabulary](vocabulary.md). Only tests have them.")
@@ -99,6 +150,12 @@ void bindInput(Api& api) {
       .function("tilt(radians)", tilt);
 
   api.forVocabulary()
+      .function("schedule(frame, device, name, action, x?, y?, isFirst?)", schedule)
+      .function("scheduledFrames()", [](World& world) { return world.devices().scheduledFrames(); })
+      .function("padButtonFor(target)",
+                [](World& world, Text target) {
+                  return padButtonName(padButtonFor(target, world.actions().all()));
+                })
       .function("inputReads()", [](Runtime& runtime) { return runtime.boundWorld().devices().reads; })
       .function("keyOf(target)", [](Runtime& runtime, Text target) {
         World& world = runtime.boundWorld();

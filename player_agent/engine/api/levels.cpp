@@ -99,8 +99,8 @@ void bindLevels(Api& api) {
               [](Levels& levels, int index) { return levels.savedOr(bestKey(index), -1); })
       .method("recordBestMoves(index, moves)", recordBest)
       .as(Fidelity::model)
-      .method("saveProgress()", [](Levels&) { return true; })
-      .note("No file is written.");
+      .method("saveProgress()", [](Levels& levels) { return flushSave(levels.world()); })
+      .note("The same as `save.flush`.");
 
   api.type("LevelComponent", Fidelity::real)
       .getter("getCols()", "cols")

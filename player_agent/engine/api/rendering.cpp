@@ -13,6 +13,11 @@ T* partOf(System& any) {
 
 void project(Window& window, bool orthographic) { partOf<RenderCamera>(window)->orthographic = orthographic; }
 
+template <size_t side>
+int inset(SafeAreaInsets& insets) {
+  return insets.world().system<Window>().insets[side];
+}
+
 bool supports(Window& /*window*/, Text name) {
   constexpr std::array<Text, 11> known{"skyDome",
                                        "dynamicShadows",
@@ -40,9 +45,9 @@ void bindEngine(Api& api) {
       .method("hasUISystem()", always<true, Window&>)
       .note("True, so that a game takes the branch that ships.")
       .method("getWindowWidth()", [](Window& window) { return window.width; })
-      .note("From `ORKIGE_WINDOW_SIZE=WxH`, else 1280 by 720.")
+      .note("From the option `window`, else 1280 by 720.")
       .method("getWindowHeight()", [](Window& window) { return window.height; })
-      .method("getContentScale()", [](Window&) { return 1.0; })
+      .method("getContentScale()", [](Window& window) { return window.contentScale; })
       .method("getSafeAreaInsets()", partOf<SafeAreaInsets>)
       .method("supports(name)", supports)
       .note("True for each capability that Orkige names, such as `bloom` or `dynamicShadows`.")
@@ -67,9 +72,12 @@ void bindEngine(Api& api) {
       .method("disableWireframeMode()", checkOnly<Window&>)
       .refuseMethods("setup renderOneFrame getTopLevelWindowHandle", "there is no window");
 
-  Section& insets = api.type("SafeAreaInsets", Fidelity::model).note("All 0, as on a desktop.");
-  for (const char* side : {"mLeft", "mTop", "mRight", "mBottom"})
-    insets.field(side, always<0, SafeAreaInsets&>);
+  api.type("SafeAreaInsets", Fidelity::model)
+      .note("From the option `safeArea`, else 0.")
+      .field("mLeft", inset<0>)
+      .field("mTop", inset<1>)
+      .field("mRight", inset<2>)
+      .field("mBottom", inset<3>);
 }
 
 void bindNode(Api& api) {

@@ -50,12 +50,24 @@ bool cvarBool(World& world, Text name, std::optional<double> fallback) {
   return text ? parseBool(*text).value_or(false) : fallback.value_or(0) != 0;
 }
 
+bool setCvar(Call& call, World& world, Text name, Text text) {
+  if (!world.cvars.including(name).set(name, text)) return false;
+  if (name != adsCvar) return true;
+  if (const std::string problem = world.outcomes.takeCvar(text); !problem.empty()) call.warn(problem);
+  return true;
+}
+
 void setState(World& world, Text state) {
   const std::string old = std::exchange(world.gameState, std::string(state));
   world.events.emit("game.stateChanged", {{{"old", old}, {"new", world.gameState}}});
 }
 
 }  // namespace
+
+bool flushSave(World& world) {
+  world.flushed = world.saved;
+  return true;
+}
 
 void bindState(Api& api) {
   api.table("save", Fidelity::real)
@@ -68,8 +80,8 @@ void bindState(Api& api) {
       .function("has(key)", [](World& world, Text key) { return world.saved.contains(key); })
       .function("remove(key)", [](World& world, Text key) { world.saved.erase(std::string(key)); })
       .as(Fidelity::model)
-      .function("flush()", [] { return true; })
-      .note("No file is written.");
+      .function("flush()", flushSave)
+      .note("No file is written, but only what has been flushed survives `t.restart`.");
 
   api.table("cvar", Fidelity::real)
       .function("registerNumber(name, default)",
@@ -85,9 +97,7 @@ void bindState(Api& api) {
       .function("get(name)", [](World& world, Text name) { return cvarText(world, name).value_or(""); })
       .function("exists(name)",
                 [](World& world, Text name) { return world.cvars.including(name).find(name) != nullptr; })
-      .function("set(name, text)", [](World& world, Text name, Text text) {
-        return world.cvars.including(name).set(name, text);
-      });
+      .function("set(name, text)", setCvar);
 
   api.table("game", Fidelity::real)
       .function("getState()", [](World& world) { return world.gameState; })

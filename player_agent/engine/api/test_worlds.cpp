@@ -184,6 +184,7 @@ std::optional<std::string> handleName(Call& call, Any handle) {
 void bindTestWorlds(Api& api) {
   api.verbs()
       .function("privateWorld(options?)", privateWorld)
+      .function("restart()", [](Runtime& runtime) { runtime.mainWorld().requestRestart(); })
       .function("sharedWorld()", [](Runtime& runtime) { return runtime.testWorlds().shared(); });
 
   api.hiddenType("TestWorld", Fidelity::real)

@@ -68,6 +68,13 @@ const Names& keyNames() {
   return names;
 }
 
+const Names& buttonNames() {
+  static const Names names{
+      {0, "south/a east/b west/x north/y back/select guide start/menu leftstick/l3 rightstick/r3"},
+      {9, "leftshoulder/l1 rightshoulder/r1 dpup/dpadup dpdown/dpaddown dpleft/dpadleft dpright/dpadright"}};
+  return names;
+}
+
 const Names& axisNames() {
   static const Names names{{0, "leftx/lx lefty/ly rightx/rx righty/ry lefttrigger/lt righttrigger/rt"}};
   return names;
@@ -82,6 +89,9 @@ std::optional<int> keyNamed(std::string_view name) {
 
 std::optional<int> padAxisNamed(std::string_view name) { return axisNames().codeOf(lowercase(name)); }
 
+std::optional<int> padButtonNamed(std::string_view name) { return buttonNames().codeOf(lowercase(name)); }
+
+std::string padButtonName(int button) { return buttonNames().nameOf(button); }
 std::string keyName(int code) { return keyNames().nameOf(code); }
 std::string padAxisName(int axis) { return axisNames().nameOf(axis); }
 

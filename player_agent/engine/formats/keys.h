@@ -18,15 +18,17 @@ inline constexpr int count = 238;
 
 namespace pad {
 inline constexpr int south = 0, start = 6, up = 11, down = 12, left = 13, right = 14;
-inline constexpr int leftX = 0, leftY = 1, firstTrigger = 4, axisCount = 6;
+inline constexpr int leftX = 0, leftY = 1, firstTrigger = 4, axisCount = 6, buttonCount = 15;
 }  // namespace pad
 
 /// Names ignore case, and a key's may start with KC_.
 std::optional<int> keyNamed(std::string_view name);
 std::optional<int> padAxisNamed(std::string_view name);
+std::optional<int> padButtonNamed(std::string_view name);
 
 /// These return the name in capitals, or "#" and the code if there is no name.
 std::string keyName(int code);
 std::string padAxisName(int axis);
+std::string padButtonName(int button);
 
 }  // namespace testd::engine

@@ -7,10 +7,10 @@
 namespace testd::engine::gui {
 namespace {
 
-TEST(LayoutFile, ANumberBeyondAFloatCountsAsAbsent) {
+TEST(LayoutFile, ANumberBeyondAFloatIsNotRead) {
   const LayoutSection section =
       parseLayout("[Button ok]\nsize = 38 201e39\nitemHeight = -1e39\nposition = 1e38 2", "a.oui").at(0);
-  EXPECT_FALSE(section.pair("size"));
+  EXPECT_EQ(section.pair("size"), Vec2(38, 0));
   EXPECT_FALSE(section.number("itemHeight"));
   EXPECT_TRUE(section.pair("position"));
 }

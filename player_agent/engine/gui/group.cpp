@@ -4,18 +4,17 @@
 
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/motion.h"
-#include "player_agent/engine/search.h"
 #include "player_agent/lua/sandbox.h"
 
 namespace testd::engine::gui {
 
 std::string Group::deadText() const { return fmt::format("handle is dead ({} '{}')", luaType(), id_); }
 
-int Group::indexOf(std::string_view id) const { return findOr(indexById_, id, -1); }
-
-void Group::check(int index, bool state) {
-  if (index < 0) return;
-  if (const auto checkBox = members_[static_cast<size_t>(index)].checkBox.lock()) checkBox->checked = state;
+void Group::checkSelected() {
+  for (size_t i = 0; i < members_.size(); ++i) {
+    if (const auto checkBox = members_[i].checkBox.lock())
+      checkBox->checked = static_cast<int>(i) == selected_;
+  }
 }
 
 void Group::add(Widget& checkBox, std::string panel) {
@@ -23,28 +22,28 @@ void Group::add(Widget& checkBox, std::string panel) {
     throw ScriptError(fmt::format("widget '{}' is a {}, but '{}' takes only checkboxes", checkBox.id,
                                   nameOf(checkBox.kind), id_));
   }
-  int index = indexOf(checkBox.id);
-  if (index < 0) {
-    index = static_cast<int>(members_.size());
-    members_.emplace_back();
-    indexById_.emplace(checkBox.id, index);
-  }
-  members_[static_cast<size_t>(index)] = {share(checkBox), std::move(panel)};
+  checkRoom(members_.size(), "members of a group");
+  Widget* shown = manager.find(panel);
+  members_.push_back({share(checkBox), shown != nullptr ? share(*shown) : nullptr});
   checkBox.group = share(*this);
-  if (isTabBar_ && selected_ < 0) selected_ = 0;
-  check(index, index == selected_);
-  shown_.reset();
+  if (!checkBox.checked) return;
+  selected_ = static_cast<int>(members_.size()) - 1;
+  checkSelected();
 }
 
 void Group::select(int index) {
-  if (index < -1 || index >= static_cast<int>(members_.size())) return;
-  if (std::exchange(selected_, index) != index && !isTabBar_) changed = true;
-  for (int i = 0; i < static_cast<int>(members_.size()); ++i) check(i, i == index);
+  if (index < 0 || index >= static_cast<int>(members_.size())) index = allowNone ? -1 : selected_;
+  if (std::exchange(selected_, index) == index) return;
+  changed = changed || !isTabBar_;
+  checkSelected();
 }
 
 void Group::press(const Widget& member) {
-  const int index = indexOf(member.id);
-  select(index == selected_ && allowNone ? -1 : index);
+  const auto found =
+      std::ranges::find(members_, &member, [](const Member& each) { return each.checkBox.lock().get(); });
+  const auto index = static_cast<int>(found - members_.begin());
+  select(index == selected_ ? -1 : index);
+  checkSelected();
 }
 
 void Group::showPanels() {
@@ -52,15 +51,13 @@ void Group::showPanels() {
   const bool first = !std::exchange(shown_, selected_);
   changed = changed || !first;
   for (size_t i = 0; i < members_.size(); ++i) {
-    Widget* panel = manager.find(members_[i].panel);
-    if (panel == nullptr) continue;
+    const auto panel = members_[i].panel.lock();
+    if (!panel || !panel->alive()) continue;
     const bool chosen = static_cast<int>(i) == selected_;
-    if (first) {
-      snapAlpha(*panel, chosen ? 1 : 0);
-    } else if (chosen) {
-      playEnter(*panel);
+    if (first || !isTransition(chosen ? panel->enterTransition : panel->exitTransition)) {
+      panel->alpha = chosen ? 1 : 0;
     } else {
-      playExit(*panel);
+      chosen ? playEnter(*panel) : playExit(*panel);
     }
   }
 }

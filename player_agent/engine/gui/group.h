@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "player_agent/engine/binding/exposed.h"
-#include "proto/base/string_map.h"
 
 namespace testd::engine::gui {
 
@@ -19,13 +18,12 @@ class Group final : public Exposed {
   Group(Manager& owner, std::string id, bool isTabBar)
       : manager(owner), id_(std::move(id)), isTabBar_(isTabBar) {}
 
-  /// Adds a checkbox. It replaces a member with the same id, as happens when a screen is rebuilt. Throws
-  /// ScriptError for any other kind of widget.
+  /// Adds a checkbox. Throws ScriptError for any other kind of widget.
   void add(Widget& checkBox, std::string panel = "");
   [[nodiscard]] size_t count() const { return members_.size(); }
 
   [[nodiscard]] int selected() const { return selected_; }
-  /// -1 selects none. Any other index out of range is ignored.
+  /// An index out of range selects none if that is allowed, and is otherwise ignored.
   void select(int index);
   void press(const Widget& member);
 
@@ -35,6 +33,7 @@ class Group final : public Exposed {
   [[nodiscard]] std::string_view luaType() const override {
     return isTabBar_ ? "GuiTabBar" : "GuiToggleGroup";
   }
+  [[nodiscard]] bool hasAliases() const override { return true; }
   [[nodiscard]] std::string deadText() const override;
 
   Manager& manager;
@@ -45,16 +44,15 @@ class Group final : public Exposed {
  private:
   struct Member {
     std::weak_ptr<Widget> checkBox;
-    std::string panel;
+    std::weak_ptr<Widget> panel;
   };
 
-  [[nodiscard]] int indexOf(std::string_view id) const;
-  void check(int index, bool state);
+  void checkSelected();
 
   std::string id_;
   bool isTabBar_;
   std::vector<Member> members_;
-  NameMap<int> indexById_;
+
   int selected_ = -1;
   /// The tab whose panel is showing.
   std::optional<int> shown_;

@@ -3,6 +3,7 @@
 #include <lua.hpp>
 
 #include "player_agent/engine/gui/manager.h"
+#include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/lua/stack.h"
 
@@ -73,6 +74,16 @@ void Gui::beginFrame() {
 
 void Gui::present(double delta) {
   drive([&](Manager& manager) { manager.tick(delta); });
+}
+
+void Gui::pointed(Phase phase, Vec2 point) {
+  drive([&](Manager& manager) { manager.pointer.deliver(phase, point); });
+}
+
+void Gui::typed(std::string_view text) {
+  drive([&](Manager& manager) {
+    if (manager.takesInput() && manager.focused() != nullptr) typeInEntry(*manager.focused(), text);
+  });
 }
 
 void Gui::keyPressed(int code) {

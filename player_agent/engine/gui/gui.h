@@ -27,6 +27,8 @@ class Gui final : public System {
   void beginFrame() override;
   void present(double delta) override;
   void keyPressed(int code) override;
+  void pointed(Phase phase, Vec2 point) override;
+  void typed(std::string_view text) override;
   void objectsRemoved() override { collect(); }
   void release() override;
 

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "player_agent/engine/formats/value.h"
 #include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/gui/layout_file.h"
+#include "player_agent/engine/gui/layout_keys.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/motion.h"
 #include "player_agent/engine/gui/text.h"
+#include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/locale/locale.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/limits.h"
@@ -29,19 +29,34 @@ std::optional<WidgetKind> kindOf(const LayoutSection& section) {
   return std::nullopt;
 }
 
+/// Returns one of GuiLabel.LabelAlignment. The default is the centre.
+int alignmentNamed(std::string_view name) {
+  LayoutRules rules;
+  if (!rules.setAnchorPreset(name) || rules.anchorMin != rules.anchorMax) return 4;
+  return toInt(rules.anchorMin.x * 2 + rules.anchorMin.y * 6);
+}
+
+std::vector<LayoutSection> readLayout(GameData& game, const std::string& path, std::string_view name) {
+  if (path.empty()) throw ScriptError(fmt::format("the layout '{}' is not in the project", name));
+  const FileRead file = game.content().readText(path, limits::dataBytes);
+  if (!file) throw ScriptError(fmt::format("the layout '{}' {}", path, file.problem));
+  return parseLayout(file.bytes, path);
+}
+
 class Builder {
  public:
   Builder(Manager& manager, std::string path) : manager_(manager), path_(std::move(path)) {}
 
-  void build(std::vector<LayoutSection> sections) {
+  std::vector<std::string> build(std::vector<LayoutSection> sections) {
     each(sections, &Builder::sort);
     each(widgets_, &Builder::applyStyle);
-    if (const auto input = settings_.flag("input")) manager_.inputChoice = input;
+    each(settings_, &Builder::applySettings);
     each(modals_, &Builder::openModal);
     each(widgets_, &Builder::createWidget);
-    each(widgets_, &Builder::linkWidget);
+    each(widgets_, &Builder::configureWidget);
     each(toggleGroups_, &Builder::createToggleGroup);
     each(tabBars_, &Builder::createTabBar);
+    return ids_;
   }
 
  private:
@@ -55,32 +70,51 @@ class Builder {
     }
   }
 
+  void warn(const LayoutSection& section, const std::string& message) {
+    manager_.world().warn(fmt::format("{}:{}: {}", path_, section.line, message));
+  }
+
   void sort(LayoutSection& section) {
     for (const std::string& message : section.unreadableValues())
-      manager_.world().warn(fmt::format("{}:{}: in this section, {}", path_, section.line, message));
+      warn(section, "in this section, " + message);
     const std::string type = lowercase(section.type);
     if (section.type == "Layout") {
-      settings_ = section;
+      if (settings_.empty()) settings_.push_back(section);
+    } else if (section.id.empty()) {
+      warn(section, fmt::format("the section '{}' is skipped, since it has no id", section.type));
     } else if (type == "style") {
-      styles_[section.id] = section.values;
+      styles_.emplace(section.id, section.lastValues);
     } else if (type == "modal") {
       modals_.push_back(section);
     } else if (type == "togglegroup") {
       toggleGroups_.push_back(section);
     } else if (type == "tabbar") {
       tabBars_.push_back(section);
-    } else {
-      if (!kindOf(section)) throw ScriptError(fmt::format("'{}' is not a type of widget", section.type));
-      if (section.id.empty()) throw ScriptError(fmt::format("the {} has no id", section.type));
-      if (manager_.find(section.id) != nullptr || !ids_.insert(section.id).second)
-        throw ScriptError(fmt::format("the widget id '{}' is taken", section.id));
+    } else if (kindOf(section)) {
       widgets_.push_back(section);
+    } else {
+      warn(section,
+           fmt::format("'{}' is skipped, since '{}' is not a type of widget", section.id, section.type));
     }
   }
 
   void applyStyle(LayoutSection& section) {
-    if (const StringMap* style = findIn(styles_, section.text("style")))
-      section.values.insert(style->begin(), style->end());
+    const std::string name = section.text("style");
+    if (name.empty()) return;
+    section.values = section.lastValues;
+    const StringMap* style = findIn(styles_, name);
+    if (style == nullptr) return warn(section, fmt::format("there is no style '{}'", name));
+    section.values.insert(style->begin(), style->end());
+  }
+
+  void applySettings(LayoutSection& section) {
+    atlas_ = section.text("atlas");
+    if (section.values.contains("design")) {
+      const std::vector<float> design = section.numbers("design", 3);
+      manager_.setDesign({{design[0], design[1]}, design[2], manager_.design().mode});
+    }
+    if (section.values.contains("root")) manager_.setRootSpace(section.text("root"));
+    if (section.values.contains("input")) manager_.inputChoice = section.flag("input").value_or(true);
   }
 
   void openModal(LayoutSection& section) {
@@ -98,54 +132,86 @@ class Builder {
     return shown;
   }
 
+  int fontOf(const LayoutSection& section, const std::string& atlas) {
+    const std::string name = section.text("font");
+    const auto index = manager_.atlas(atlas).fontNamed(name);
+    if (!index && !name.empty())
+      warn(section, fmt::format("the atlas has no font '{}', so font {} is used", name, defaultFont));
+    return index.value_or(defaultFont);
+  }
+
+  void fillWithItems(Widget& widget, const LayoutSection& section) {
+    std::vector<std::string> items;
+    if (section.values.contains("items")) items = itemsOf(section.text("items"));
+    for (std::string& item : items) item = display(item);
+    if (widget.hasItems()) return widget.setItems(std::move(items));
+    widget.rows.setItemHeight(section.numbers("itemHeight", 1)[0]);
+    widget.rows.setVirtualized(section.flag("virtualized").value_or(false));
+    for (const std::string& item : items) widget.rows.add(item);
+  }
+
   void createWidget(LayoutSection& section) {
     const WidgetKind kind = kindOf(section).value_or(WidgetKind::label);
     Modal* modal = manager_.modals.find(section.text("modal"));
-    Widget& widget =
-        manager_.create({.kind = kind,
-                         .id = section.id,
-                         .sprite = section.text("sprite"),
-                         .font = toInt(section.number("font").value_or(0)),
-                         .text = kind != WidgetKind::textEntry ? display(section.text("text")) : "",
-                         .position = section.pair("position").value_or(Vec2(0)),
-                         .size = section.pair("size").value_or(Vec2(0)),
-                         .atlas = lookup(section.values, "atlas", settings_.text("atlas")),
-                         .z = modal != nullptr ? modal->contentZ() : toInt(section.number("z").value_or(0))});
-    if (modal != nullptr) modal->widgets.push_back(widget.id);
+    if (modal != nullptr) modal->widgets.push_back(section.id);
+    ids_.push_back(section.id);
+    if (manager_.find(section.id) != nullptr)
+      return warn(section, fmt::format("the widget id '{}' is taken, so no widget is created", section.id));
 
-    widget.enabled = section.flag("enabled").value_or(true);
-    widget.enterTransition = lookup(section.values, "enter", section.text("transition"));
-    widget.exitTransition = lookup(section.values, "exit", section.text("transition"));
-    widget.wraps = section.flag(kind == WidgetKind::textEntry ? "multiline" : "wrap").value_or(false);
+    const std::string atlas = lookup(section.values, "atlas", atlas_);
+    const bool isText = kind <= WidgetKind::textbox;
+    Widget& widget = manager_.create(
+        {.kind = kind,
+         .id = section.id,
+         .sprite = section.text("sprite"),
+         .font = kind == WidgetKind::decor || kind == WidgetKind::scrollView ? 0 : fontOf(section, atlas),
+         .text = kind != WidgetKind::textEntry ? display(section.text("text")) : "",
+         .position = section.pair("position").value_or(Vec2(0)),
+         .size = isText ? Vec2(0) : section.pair("size").value_or(Vec2(0)) * manager_.uiScale,
+         .atlas = atlas,
+         .z = modal != nullptr ? modal->contentZ() : toInt(section.number("z").value_or(0)),
+         .hasMark = section.flag("checkbox").value_or(false),
+         .valueButtonId = kind == WidgetKind::slider ? "slider_menu_button" : "select_menu_button"});
+    if (kind == WidgetKind::label) widget.alignment = alignmentNamed(section.text("textAlignment"));
+    if (kind == WidgetKind::textEntry) widget.wraps = section.flag("multiline").value_or(false);
     widget.maxLength = toInt(section.number("maxLength").value_or(0));
-
-    std::vector<std::string> items = itemsOf(section.text("items"));
-    for (std::string& item : items) item = display(item);
-    if (widget.hasItems()) {
-      widget.setItems(std::move(items));
-    } else if (kind == WidgetKind::listView) {
-      widget.rows.setVirtualized(section.flag("virtualized").value_or(false));
-      if (const auto height = section.number("itemHeight"))
-        widget.rows.setItemHeight(static_cast<float>(*height));
-      for (const std::string& item : items) widget.rows.add(item);
-    }
+    if (widget.hasItems() || kind == WidgetKind::listView) fillWithItems(widget, section);
   }
 
-  void linkWidget(LayoutSection& section) {
+  void configureWidget(LayoutSection& section) {
     Widget& widget = *manager_.find(section.id);
-    widget.setParent(manager_.find(section.text("parent")));
-    if (!section.text("enter").empty()) playEnter(widget);
+    widget.setTextStyle(section.numbers("textScale", 1)[0], section.flag("markup").value_or(widget.markup));
+    widget.enabled = section.flag("enabled").value_or(widget.enabled);
+    widget.enterTransition =
+        lookup(section.values, "enter", lookup(section.values, "transition", widget.enterTransition));
+    widget.exitTransition =
+        lookup(section.values, "exit", lookup(section.values, "transition", widget.exitTransition));
+    if (Widget* parent = manager_.find(section.text("parent"))) {
+      widget.setParent(parent);
+    } else if (!section.text("parent").empty()) {
+      warn(section, fmt::format("there is no parent '{}'", section.text("parent")));
+    }
+    for (const std::string& key : applyLayoutKeys(widget, section))
+      warn(section,
+           fmt::format("in this section, {} = {} is not a name that Orkige knows", key, section.text(key)));
+    if (widget.isText()) widget.wraps = section.flag("wrap").value_or(widget.wraps);
+    widget.pressFeedback = section.flag("pressFeedback").value_or(widget.pressFeedback);
+    if (widget.kind == WidgetKind::decor && words(section.text("color")).size() >= 4)
+      widget.opacity = section.numbers("color", 4)[3];
   }
 
-  /// Adds the checkboxes that `key` lists, each with its panel. An id that names no widget is left out.
-  void fill(Group& group, const LayoutSection& section, const char* key) {
+  /// Adds the checkboxes that `key` lists. Each of a tab bar needs a panel. An unknown id is left out.
+  void fill(Group& group, const LayoutSection& section, std::string_view key) {
     const std::string members = section.text(key);
     const std::string panels = section.text("panels");
     const auto memberIds = words(members);
     const auto panelIds = words(panels);
-    for (size_t i = 0; i < memberIds.size(); ++i) {
-      if (Widget* member = manager_.find(memberIds[i]))
+    for (size_t i = 0; i < memberIds.size() && (key != "tabs" || i < panelIds.size()); ++i) {
+      if (Widget* member = manager_.find(memberIds[i])) {
         group.add(*member, i < panelIds.size() ? std::string(panelIds[i]) : "");
+      } else {
+        warn(section, fmt::format("there is no checkbox '{}'", memberIds[i]));
+      }
     }
   }
 
@@ -153,7 +219,7 @@ class Builder {
     Group& group = manager_.createGroup(section.id, false);
     group.allowNone = section.flag("allowNone").value_or(false);
     fill(group, section, "members");
-    group.select(toInt(section.number("selected").value_or(-1)));
+    if (const auto index = section.number("selected")) group.select(toInt(*index));
   }
 
   void createTabBar(LayoutSection& section) {
@@ -164,9 +230,10 @@ class Builder {
 
   Manager& manager_;
   std::string path_;
-  LayoutSection settings_;
+  std::string atlas_;
+  std::vector<LayoutSection> settings_;
   NameMap<StringMap> styles_;
-  std::set<std::string> ids_;
+  std::vector<std::string> ids_;
   std::vector<LayoutSection> modals_;
   std::vector<LayoutSection> widgets_;
   std::vector<LayoutSection> toggleGroups_;
@@ -175,13 +242,23 @@ class Builder {
 
 }  // namespace
 
-void loadLayout(Manager& manager, std::string_view name) {
+std::vector<std::string> buildLayout(Manager& manager, std::string_view name) {
   GameData& game = manager.world().game();
   const std::string path = game.assets().pathOfName(name);
-  if (path.empty()) throw ScriptError(fmt::format("the layout '{}' is not in the project", name));
-  const FileRead file = game.content().readText(path, limits::dataBytes);
-  if (!file) throw ScriptError(fmt::format("the layout '{}' {}", path, file.problem));
-  Builder(manager, path).build(parseLayout(file.bytes, path));
+  std::vector<LayoutSection> sections;
+  try {
+    sections = readLayout(game, path, name);
+  } catch (const ScriptError& error) {
+    manager.world().warn(std::string(error.what()) + "; none of its widgets is created");
+  }
+  return Builder(manager, path).build(std::move(sections));
+}
+
+void loadLayout(Manager& manager, std::string_view name) {
+  for (const std::string& id : buildLayout(manager, name)) {
+    Widget& widget = *manager.find(id);
+    if (isTransition(widget.enterTransition)) reveal(widget);
+  }
 }
 
 }  // namespace testd::engine::gui

@@ -2,48 +2,67 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "player_agent/engine/formats/value.h"
 #include "player_agent/engine/formats/words.h"
-#include "player_agent/engine/gui/text.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/text.h"
 
 namespace testd::engine::gui {
 namespace {
 
-/// Orkige reads a number or a flag from the start of a value, so a comment after it does no harm.
-std::string withoutComment(const std::string& value) { return value.substr(0, value.find_first_of("#;")); }
+/// Returns the numbers at the start of `text`.
+std::vector<float> leadingNumbers(const std::string& text) {
+  std::vector<float> numbers;
+  std::istringstream stream(text);
+  for (float number = 0; stream >> number;) numbers.push_back(number);
+  return numbers;
+}
 
 }  // namespace
 
 std::optional<bool> LayoutSection::flag(std::string_view key) const {
-  return parseBool(withoutComment(text(key)));
+  const std::string value = lowercase(text(key));
+  for (const char* word : {"true", "yes", "1", "on", "false", "no", "0", "off"}) {
+    if (value.starts_with(word)) return parseBool(word);
+  }
+  return std::nullopt;
 }
 
 std::optional<double> LayoutSection::number(std::string_view key) const {
-  return parseFloat(withoutComment(text(key)));
+  const std::vector<float> found = leadingNumbers(text(key));
+  return !found.empty() ? std::optional<double>(found[0]) : std::nullopt;
+}
+
+std::vector<float> LayoutSection::numbers(std::string_view key, size_t count) const {
+  std::vector<float> found = leadingNumbers(text(key));
+  found.resize(count);
+  return found;
 }
 
 std::optional<Vec2> LayoutSection::pair(std::string_view key) const {
-  const std::string value = withoutComment(text(key));
-  const auto parts = words(value, " \t,");
-  if (parts.size() != 2) return std::nullopt;
-  const auto x = parseFloat(parts[0]);
-  const auto y = parseFloat(parts[1]);
-  return x && y ? std::optional(Vec2(*x, *y)) : std::nullopt;
+  if (!values.contains(key)) return std::nullopt;
+  const std::vector<float> found = numbers(key, 2);
+  return Vec2(found[0], found[1]);
 }
 
 std::vector<std::string> LayoutSection::unreadableValues() const {
   std::vector<std::string> messages;
-  const auto check = [&](const char* key, bool fits, const char* form) {
-    if (!fits && !text(key).empty())
-      messages.push_back(fmt::format("{} = {} is ignored, since it is not {}", key, text(key), form));
+  const auto check = [&](std::string_view keys, size_t count, const char* form) {
+    for (const std::string_view key : words(keys)) {
+      if (text(key).empty() ||
+          (count > 0 ? leadingNumbers(text(key)).size() >= count : flag(key).has_value()))
+        continue;
+      messages.push_back(fmt::format("{} = {} is not {}", key, text(key), form));
+    }
   };
-  for (const char* key : {"position", "size"}) check(key, pair(key).has_value(), "two numbers");
-  for (const char* key : {"z", "maxLength", "itemHeight", "selected"})
-    check(key, number(key).has_value(), "a number");
-  for (const char* key : {"enabled", "wrap", "multiline", "virtualized", "allowNone", "lightDismiss"})
-    check(key, flag(key).has_value(), "true or false");
+  check("z maxLength itemHeight selected textScale spacing scroll", 1, "a number");
+  check("position size anchorMin anchorMax pivot anchoredPos sizeDelta cellSize design", 2,
+        "two numbers with a space between them");
+  check("offsets padding", 4, "four numbers with spaces between them");
+  check("enabled wrap multiline virtualized allowNone lightDismiss markup useSafeArea childExpand", 0,
+        "true or false");
   return messages;
 }
 
@@ -83,7 +102,10 @@ std::vector<LayoutSection> parseLayout(std::string_view text, const std::string&
     const std::string key(trim(line.substr(0, separator)));
     if (key.empty()) throw broken("the key is empty");
     if (sections.empty()) throw broken("a key comes before any section");
-    sections.back().values[key] = separator != std::string_view::npos ? trim(line.substr(separator + 1)) : "";
+    const std::string_view value =
+        separator != std::string_view::npos ? trim(line.substr(separator + 1)) : "";
+    sections.back().values.emplace(key, value);
+    sections.back().lastValues[key] = value;
   }
   return sections;
 }

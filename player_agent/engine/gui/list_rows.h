@@ -18,6 +18,12 @@ class ListRows {
   };
 
   explicit ListRows(Widget& list) : list_(list) {}
+  /// Creates the child that holds the labels, `<list>.content`.
+  void createContent();
+  /// Destroys that child and the labels.
+  void destroyContent();
+  /// Gives the labels the list's text style.
+  void restyle();
 
   /// Returns the item's id.
   std::string add(std::string_view text);
@@ -40,11 +46,15 @@ class ListRows {
   void refresh();
 
  private:
+  [[nodiscard]] Widget* content() const;
+  void layOutContent();
+  void destroyLabels();
   void makeLabel(size_t index);
   void destroyLabel(size_t index);
   [[nodiscard]] const Row& row(size_t index) const { return rows_[skipped_ + index]; }
 
   Widget& list_;
+  std::weak_ptr<Widget> content_;
   /// The first `skipped_` are empty, so that removing a row near the start need not move all the others.
   std::vector<Row> rows_;
   size_t skipped_ = 0;

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "player_agent/engine/formats/keys.h"
-#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/gui/arrangement.h"
+#include "player_agent/engine/gui/atlas_files.h"
 #include "player_agent/engine/gui/motion.h"
 #include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/locale/locale.h"
@@ -11,24 +12,49 @@
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/sandbox.h"
-#include "proto/base/limits.h"
+#include "proto/base/text.h"
 
 namespace testd::engine::gui {
+
+namespace {
+
+Rect safeAreaOf(const Window& window) {
+  const auto& [left, top, right, bottom] = window.insets;
+  return {Vec2(left, top), Vec2(window.width - left - right, window.height - top - bottom)};
+}
+
+Manager::Controls::key_type inputOrderOf(const Widget& widget) { return {-int64_t{widget.z}, widget.serial}; }
+
+}  // namespace
 
 Manager::Manager(World& home, std::string atlasName)
     : Singleton(home),
       window(home.system<Window>().width, home.system<Window>().height),
+      safeArea(safeAreaOf(home.system<Window>())),
+      uiScale(std::max(std::round(home.system<Window>().contentScale), 1.0F)),
       atlasName_(std::move(atlasName)) {
-  atlas(atlasName_);
+  atlas("");
 }
 
 const Atlas& Manager::atlas(const std::string& name) {
-  if (const Atlas* known = findIn(atlases_, name)) return *known;
-  const std::string path = world().game().assets().pathOfName(name + ".ogui");
-  if (path.empty()) return atlases_[name];
-  const FileRead file = world().game().content().readText(path, limits::dataBytes);
-  if (!file) throw ScriptError(fmt::format("the atlas '{}' {}", path, file.problem));
-  return atlases_.emplace(name, Atlas::parse(file.bytes, path)).first->second;
+  const std::string& wanted = name.empty() ? atlasName_ : name;
+  if (const Atlas* known = findIn(atlases_, wanted)) return *known;
+  return atlases_.emplace(wanted, loadAtlas(world(), wanted)).first->second;
+}
+
+void Manager::setDesign(const Design& design) {
+  design_ = design;
+  isLayoutDue = true;
+  const Vec2 ratio = window / design.size;
+  const float weight = bounded(design.weight, 0, 1);
+  const std::array byMode{ratio.x * (1 - weight) + ratio.y * weight, std::min(ratio.x, ratio.y),
+                          std::max(ratio.x, ratio.y)};
+  layoutScale = design.size.x > 0 && design.size.y > 0 ? byMode.at(static_cast<size_t>(design.mode)) : 1;
+}
+
+void Manager::setRootSpace(std::string_view name) {
+  usesSafeArea = lowercase(name) == "safearea" || lowercase(name) == "safe";
+  isLayoutDue = true;
 }
 
 std::shared_ptr<Layer> Manager::layer(const std::string& atlasName, int z) {
@@ -44,7 +70,10 @@ Widget& Manager::create(WidgetSpec spec) {
   if (spec.atlas.empty()) spec.atlas = atlasName_;
   const auto widget = std::make_shared<Widget>(*this, std::move(spec), ++widgetsMade_);
   widgets_.emplace(widget->id, widget);
-  hasInteractive_ = hasInteractive_ || widget->interactive();
+  hasInteractive_ = hasInteractive_ || (widget->interactive() && widget->kind != WidgetKind::scrim);
+  if (widget->interactive()) controls_.emplace(inputOrderOf(*widget), widget.get());
+  if (widget->scrolls()) scrolling_.emplace(widget->serial, widget.get());
+  if (widget->kind == WidgetKind::listView) widget->rows.createContent();
   return *widget;
 }
 
@@ -58,7 +87,9 @@ bool Manager::destroy(std::string_view id) {
   if (found == widgets_.end()) return false;
   const std::shared_ptr<Widget> widget = found->second;
   widgets_.erase(found);
-  widget->rows.clear();
+  controls_.erase(inputOrderOf(*widget));
+  scrolling_.erase(widget->serial);
+  widget->rows.destroyContent();
   stopAnimating(*widget);
   widget->retire();
   return true;
@@ -91,17 +122,50 @@ void Manager::showToast(std::string_view text, double seconds) {
   world().events.emit("gui.toastShown", {{{"text", resolveText(world(), text)}}});
 }
 
+void Manager::advanceToasts(double delta) {
+  while (!toasts_.empty() && delta >= toasts_.front()) {
+    delta -= toasts_.front();
+    toasts_.pop_front();
+  }
+  showsToast_ = !toasts_.empty();
+  if (showsToast_) toasts_.front() -= delta;
+}
+
+void Manager::layOut() {
+  isLayoutDue = false;
+  const std::vector<Placed> placed = arrange(*this);
+  for (const Placed& each : placed) {
+    each.widget->moveTo(glm::floor(each.rect.position));
+    each.widget->resize(glm::floor(each.rect.size));
+    if (each.widget->scrolls()) each.widget->scroller.setExtents(each.rect.size.y, each.contentHeight);
+  }
+  for (const auto& each : scrolling_) each.second->rows.refresh();
+}
+
 void Manager::tick(double delta) {
-  if (!toasts_.empty() && (toasts_.front() -= delta) <= 0) toasts_.pop_front();
-  modals.tick();
+  for (const auto& [serial, view] : scrolling_) {
+    const float before = view->scroll();
+    view->scroller.advance(static_cast<float>(delta));
+    isLayoutDue = isLayoutDue || view->scroll() != before;
+    view->rows.refresh();
+  }
   for (const auto& bar : tabBars_) bar.second->showPanels();
+  modals.tick();
+  advanceToasts(delta);
   screens.tick();
+  if (isLayoutDue) layOut();
+  widgetsDrawn_ = widgetsMade_;
+}
+
+Widget* Manager::focused() const {
+  const auto entry = focus.lock();
+  return entry && entry->alive() ? entry.get() : nullptr;
 }
 
 void Manager::keyPressed(int code) {
   if (!takesInput()) return;
   if (code != keys::escape && code != keys::webBack) {
-    if (const auto entry = focus.lock(); entry && entry->alive() && entry->disabledBy() == nullptr) {
+    if (Widget* entry = focused(); entry != nullptr && entry->acceptsInput()) {
       ++world().devices().reads;
       editEntry(*entry, code);
     }

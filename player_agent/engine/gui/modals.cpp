@@ -15,27 +15,33 @@ namespace {
 constexpr int lowestZ = 1000;
 constexpr int zPerModal = 100;
 constexpr size_t maxModals = 1000;
+constexpr size_t rowsOfAMenu = 6;
 constexpr std::array answers{".yes", ".no"};
 
 std::string menuId(const Widget& dropDown) { return dropDown.id + ".menu"; }
-std::string optionId(const Modal& menu, size_t index) { return fmt::format("{}.opt{}", menu.id, index); }
+std::string optionSuffix(size_t index) { return fmt::format(".opt{}", index); }
 
 }  // namespace
 
 Modal& Modals::show(std::string id, bool lightDismiss) {
   if (id.empty()) id = fmt::format("modal#{}", ++serial_);
-  if (findBy(dismissed_, &Modal::id, id) != nullptr) destroyDismissed();
-  Modal* modal = find(id);
-  if (modal == nullptr) {
-    if (open_.size() >= maxModals) throw ScriptError(fmt::format("more than {} modals are open", maxModals));
-    const int z = lowestZ + zPerModal * static_cast<int>(open_.size());
-    modal = &open_.emplace_back(Modal{std::move(id), lightDismiss, z});
-  }
-  if (manager_.find(modal->scrimId()) == nullptr)
-    manager_.create(
-        {.kind = WidgetKind::scrim, .id = modal->scrimId(), .size = manager_.window, .z = modal->z});
-  manager_.focus.reset();
-  return *modal;
+  if (Modal* known = find(id)) return *known;
+  if (open_.size() >= maxModals) throw ScriptError(fmt::format("more than {} modals are open", maxModals));
+  if (open_.empty()) focusBefore_ = std::exchange(manager_.focus, {});
+  const int z = lowestZ + zPerModal * static_cast<int>(open_.size());
+  Modal& modal = open_.emplace_back(Modal{std::move(id), lightDismiss, z});
+  if (manager_.find(modal.scrimId()) != nullptr) return modal;
+  Widget& scrim =
+      manager_.create({.kind = WidgetKind::scrim, .id = modal.scrimId(), .size = manager_.window, .z = z});
+  scrim.opacity = 0.5F;
+  scrim.editLayout().setAnchorPreset("stretchall");
+  return modal;
+}
+
+Widget& Modals::add(Modal& modal, const std::string& suffix, WidgetSpec spec) {
+  spec.id = modal.widgets.emplace_back(modal.id + suffix);
+  spec.z = modal.contentZ();
+  return manager_.create(std::move(spec));
 }
 
 Modal* Modals::find(std::string_view id) { return findBy(open_, &Modal::id, id); }
@@ -51,10 +57,8 @@ const Modal* Modals::blocking() const {
 
 bool Modals::dismiss(std::string_view id) {
   Modal* modal = find(id);
-  if (modal == nullptr) return false;
-  dismissed_.push_back(std::move(*modal));
-  open_.erase(open_.begin() + (modal - open_.data()));
-  return true;
+  if (modal != nullptr) modal->isDismissed = true;
+  return modal != nullptr;
 }
 
 void Modals::dismissTop() {
@@ -62,38 +66,50 @@ void Modals::dismissTop() {
 }
 
 void Modals::dismissAll() {
-  while (!open_.empty()) dismissTop();
+  for (Modal& each : open_) each.isDismissed = true;
 }
 
 void Modals::closeAmong(const std::vector<std::string>& widgetIds) {
-  for (const Modal& each : std::vector(open_)) {
+  for (const Modal& each : open_) {
     if (std::find(widgetIds.begin(), widgetIds.end(), each.scrimId()) != widgetIds.end()) dismiss(each.id);
   }
   destroyDismissed();
 }
 
 void Modals::destroyDismissed() {
-  for (const Modal& each : std::exchange(dismissed_, {})) {
+  for (const Modal& each : open_) {
+    if (!each.isDismissed) continue;
     manager_.destroy(each.scrimId());
     for (const std::string& id : each.widgets) manager_.destroy(id);
   }
+  std::erase_if(open_, [](const Modal& each) { return each.isDismissed; });
+  if (open_.empty() && !focusBefore_.expired()) manager_.focus = std::exchange(focusBefore_, {});
 }
 
 std::string Modals::showDialog(std::string_view title, std::string_view message,
                                const std::vector<std::string_view>& captions) {
   Modal& modal = show("", false);
   modal.isDialog = true;
-  const auto add = [&](WidgetKind kind, const char* suffix, std::string_view text) {
-    modal.widgets.push_back(modal.id + suffix);
-    manager_.create({.kind = kind,
-                     .id = modal.widgets.back(),
-                     .text = resolveText(manager_.world(), text),
-                     .position = manager_.window / 2.0F,
-                     .z = modal.contentZ()});
+  const float margin = 20 * manager_.uiScale;
+  const Vec2 size = Vec2(400, 240) * manager_.uiScale;
+  const Vec2 button = Vec2(140, 44) * manager_.uiScale;
+  const Vec2 corner = glm::floor((manager_.window - size) / 2.0F);
+  const auto addText = [&](WidgetKind kind, const char* suffix, std::string_view text, Vec2 at, Vec2 extent) {
+    add(modal, suffix,
+        {.kind = kind,
+         .sprite = kind == WidgetKind::button ? "button" : "",
+         .font = defaultFont,
+         .text = resolveText(manager_.world(), text),
+         .position = corner + at,
+         .size = extent});
   };
-  add(WidgetKind::label, ".title", title);
-  add(WidgetKind::label, ".message", message);
-  for (size_t i = 0; i < captions.size(); ++i) add(WidgetKind::button, answers.at(i), captions[i]);
+  add(modal, ".panel", {.kind = WidgetKind::decor, .sprite = "panel", .position = corner, .size = size});
+  addText(WidgetKind::textbox, ".title", title, Vec2(margin), Vec2(0));
+  addText(WidgetKind::textbox, ".message", message, {margin, 3 * margin}, Vec2(0));
+  const Vec2 last = size - button - margin;
+  const std::array lefts{captions.size() > 1 ? last.x : (size.x - button.x) / 2, margin};
+  for (size_t i = 0; i < captions.size(); ++i)
+    addText(WidgetKind::button, answers.at(i), captions[i], {lefts.at(i), last.y}, button);
   return modal.id;
 }
 
@@ -126,52 +142,59 @@ bool Modals::resolveDialog(const Modal& modal) {
 
 void Modals::requestMenu(Widget& dropDown) { menuRequests_.push_back(share(dropDown)); }
 
-bool Modals::isMenuOpen(const Widget& dropDown) const {
-  return std::ranges::any_of(open_,
-                             [&](const Modal& each) { return each.dropDown.lock().get() == &dropDown; });
-}
+bool Modals::isMenuOpen(const Widget& dropDown) const { return menus_.contains(menuId(dropDown)); }
 
 void Modals::openMenu(Widget& dropDown) {
   if (!dropDown.alive() || dropDown.items.empty() || isMenuOpen(dropDown)) return;
   Modal& menu = show(menuId(dropDown), true);
   menu.isMenu = true;
+  menus_.insert(menu.id);
   menu.dropDown = share(dropDown);
-  const Vec2 size = dropDown.measuredSize();
-  for (size_t i = 0; i < dropDown.items.size(); ++i) {
-    menu.widgets.push_back(optionId(menu, i));
-    manager_.create({.kind = WidgetKind::button,
-                     .id = menu.widgets.back(),
-                     .font = dropDown.font,
-                     .text = dropDown.items[i],
-                     .position = dropDown.position + Vec2(0, size.y * static_cast<float>(i + 1)),
-                     .size = size,
-                     .atlas = dropDown.atlas,
-                     .z = menu.contentZ()});
+  const Vec2 corner = dropDown.position + Vec2(0, dropDown.size.y);
+  const auto sizeOf = [&](size_t rows) { return dropDown.size * Vec2(1, rows) * manager_.uiScale; };
+  const size_t count = dropDown.items.size();
+  Widget& view =
+      add(menu, ".scroll",
+          {.kind = WidgetKind::scrollView, .position = corner, .size = sizeOf(std::min(count, rowsOfAMenu))});
+  Widget& content =
+      add(menu, ".content", {.kind = WidgetKind::decor, .position = corner, .size = sizeOf(count)});
+  content.opacity = 0;
+  content.setParent(&view);
+  content.editLayout() = {.anchorMax = {1, 0},
+                          .fits = {false, true},
+                          .flow = LayoutRules::Flow::vertical,
+                          .stretchesChildren = true};
+  for (size_t i = 0; i < count; ++i) {
+    add(menu, optionSuffix(i),
+        {.kind = WidgetKind::button,
+         .sprite = "button",
+         .font = dropDown.font,
+         .text = dropDown.items[i],
+         .position = corner,
+         .size = sizeOf(1)})
+        .setParent(&content);
   }
 }
 
 bool Modals::resolveMenu(const Modal& modal) {
   const auto dropDown = modal.dropDown.lock();
-  if (!dropDown || !dropDown->alive()) return true;
+  if (!dropDown || !dropDown->alive()) return false;
   for (size_t i = 0; i < dropDown->items.size(); ++i) {
-    if (!takeClick(optionId(modal, i))) continue;
+    if (!takeClick(modal.id + optionSuffix(i))) continue;
     dropDown->selectItem(static_cast<int>(i), false);
+    menus_.erase(modal.id);
     return true;
   }
   return false;
 }
 
 void Modals::tick() {
-  // Dismissed modals are included, because clicking a menu's option has already dismissed that menu.
-  std::vector<std::string> done;
-  for (const auto* modals : {&open_, &dismissed_}) {
-    for (const Modal& each : *modals) {
-      if (each.isDialog ? resolveDialog(each) : each.isMenu && resolveMenu(each)) done.push_back(each.id);
-    }
-  }
-  for (const std::string& id : done) dismiss(id);
-  destroyDismissed();
   for (const auto& dropDown : std::exchange(menuRequests_, {})) openMenu(*dropDown);
+  std::erase_if(menus_, [&](const std::string& id) { return find(id) == nullptr; });
+  for (Modal& each : open_) {
+    if (each.isDialog ? resolveDialog(each) : each.isMenu && resolveMenu(each)) each.isDismissed = true;
+  }
+  destroyDismissed();
 }
 
 }  // namespace testd::engine::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@ namespace testd::engine::gui {
 
 class Manager;
 class Widget;
+struct WidgetSpec;
 
 struct Modal {
   [[nodiscard]] std::string scrimId() const { return id + ".scrim"; }
@@ -21,14 +23,15 @@ struct Modal {
   int z = 0;
   /// The ids of the widgets to destroy with it.
   std::vector<std::string> widgets;
+  bool isDismissed = false;
   bool isDialog = false;
   bool isMenu = false;
   /// For a menu, the dropdown that it belongs to.
   std::weak_ptr<Widget> dropDown;
 };
 
-/// The stack of modals, and the dialogs and dropdown menus that are built on it. A dismissed modal leaves the
-/// stack at once, and its widgets are destroyed at the next `tick`.
+/// The stack of modals, and the dialogs and dropdown menus that are built on it. A dismissed modal stays,
+/// with its widgets, until the next `tick`.
 class Modals {
  public:
   explicit Modals(Manager& manager) : manager_(manager) {}
@@ -57,6 +60,7 @@ class Modals {
   void requestMenu(Widget& dropDown);
   [[nodiscard]] bool isMenuOpen(const Widget& dropDown) const;
 
+  /// Opens the menus that were asked for, and reads the buttons of dialogs and menus.
   void tick();
 
  private:
@@ -65,13 +69,18 @@ class Modals {
   /// Each returns true if the modal is finished and should be dismissed.
   bool resolveDialog(const Modal& modal);
   bool resolveMenu(const Modal& modal);
+  /// Creates a widget that is destroyed with the modal, on its content's layer.
+  Widget& add(Modal& modal, const std::string& suffix, WidgetSpec spec);
   void openMenu(Widget& dropDown);
   void destroyDismissed();
 
   Manager& manager_;
   std::vector<Modal> open_;
-  std::vector<Modal> dismissed_;
+
   std::vector<std::shared_ptr<Widget>> menuRequests_;
+  /// The menus whose dropdowns take them for open. One that is dismissed stays here for a tick longer.
+  std::set<std::string> menus_;
+  std::weak_ptr<Widget> focusBefore_;
   NameMap<int> results_;
   uint64_t serial_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "player_agent/engine/formats/words.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text.h"
+#include "player_agent/engine/search.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "proto/base/text.h"
@@ -19,19 +20,19 @@ Vec2 valueOf(const Widget& widget, Channel channel) {
     case Channel::rotation:
       return {widget.rotation, 0};
     case Channel::position:
-      return widget.position;
+      return widget.layout ? widget.layout->anchoredPosition() : widget.position;
     case Channel::size:
-      return widget.measuredSize();
+      return widget.layout ? widget.layout->sizeDelta() : widget.measuredSize();
     case Channel::colour:
       break;
   }
-  return Vec2(0);
+  return {widget.opacity, 0};
 }
 
 void setValue(Widget& widget, Channel channel, Vec2 value) {
   switch (channel) {
     case Channel::alpha:
-      widget.alpha = bounded(value.x, 0, 1);
+      widget.alpha = value.x;
       break;
     case Channel::scale:
       widget.scale = value;
@@ -40,13 +41,13 @@ void setValue(Widget& widget, Channel channel, Vec2 value) {
       widget.rotation = value.x;
       break;
     case Channel::position:
-      widget.position = value;
+      widget.layout ? widget.editLayout().setAnchoredPosition(value) : widget.moveTo(value);
       break;
     case Channel::size:
-      widget.resize(value);
+      widget.layout ? widget.editLayout().setSizeDelta(value) : widget.resize(value);
       break;
     case Channel::colour:
-      // No script can read a colour back.
+      if (widget.kind == WidgetKind::decor) widget.opacity = value.x;
       break;
   }
 }
@@ -54,11 +55,7 @@ void setValue(Widget& widget, Channel channel, Vec2 value) {
 void stop(Widget& widget, Channel channel) {
   if (const auto tween = std::exchange(widget.tweens.at(static_cast<size_t>(channel)), nullptr))
     tween->cancel();
-}
-
-void snap(Widget& widget, Channel channel, Vec2 value) {
-  stop(widget, channel);
-  setValue(widget, channel, value);
+  if (channel == Channel::position) widget.rest.reset();
 }
 
 struct Clause {
@@ -67,14 +64,18 @@ struct Clause {
   /// For a slide: the offset from the widget's resting position to its hidden position.
   Vec2 away{0};
 
-  [[nodiscard]] TweenSpec timing(const char* usualEase) const {
-    return {.seconds = seconds, .ease = easeNamed(ease.empty() ? usualEase : ease)};
+  [[nodiscard]] TweenSpec timing(const char* usualEase, const char* easeIfUnknown) const {
+    return {.seconds = seconds,
+            .ease = easeNamed(ease.empty()   ? usualEase
+                              : isEase(ease) ? ease
+                                             : easeIfUnknown)};
   }
 };
 
 /// A parsed transition such as "fade 0.3 | slide-up". Unknown clauses are ignored.
 struct Transition {
   Transition(std::string_view text, Vec2 size) {
+    size = {size.x > 0 ? size.x : 64, size.y > 0 ? size.y : 64};
     for (const std::string_view clause : words(text, "|")) read(words(clause), size);
   }
 
@@ -85,28 +86,48 @@ struct Transition {
     for (size_t i = 1; i < parts.size(); ++i) {
       if (const auto number = parseFloat(parts[i])) {
         numbers.push_back(*number);
-      } else {
-        clause.ease = parts[i];
+      } else if (!std::exchange(clause.ease, parts[i]).empty()) {
+        return;
       }
     }
-    const std::string name = lowercase(parts[0]);
-    if (name == "slide" && numbers.size() >= 2) {
-      clause.away = {numbers[0], numbers[1]};
-      numbers.erase(numbers.begin(), numbers.begin() + 2);
-    }
-    if (name == "slide-up" || name == "slide-down") clause.away.y = name == "slide-up" ? size.y : -size.y;
-    if (name == "slide-left" || name == "slide-right")
-      clause.away.x = name == "slide-left" ? size.x : -size.x;
-    if (!numbers.empty()) clause.seconds = numbers[0];
+    std::string name = lowercase(parts[0]);
+    std::ranges::replace(name, '_', '-');
+    const NameMap<Vec2> directions{
+        {"slide-up", {0, 1}}, {"slide-down", {0, -1}}, {"slide-left", {1, 0}}, {"slide-right", {-1, 0}}};
+    const bool isOffset = name == "slide" && numbers.size() >= 2;
+    clause.away = isOffset ? Vec2(numbers[0], numbers[1]) : findOr(directions, name, Vec2(0)) * size;
+    if (const size_t at = isOffset ? 2 : 0; at < numbers.size()) clause.seconds = std::max(numbers[at], 0.0);
     if (name == "fade") fade = clause;
     if (name == "pop") pop = clause;
-    if (name.starts_with("slide")) slide = clause;
+    if (isOffset || directions.contains(name)) slide = clause;
   }
 
   std::optional<Clause> fade;
   std::optional<Clause> pop;
   std::optional<Clause> slide;
 };
+
+void play(Widget& widget, bool enters) {
+  const Transition transition(enters ? widget.enterTransition : widget.exitTransition, widget.measuredSize());
+  const char* const plainEase = enters ? "quadOut" : "quadIn";
+  bool isAnimated = false;
+  const auto start = [&](const Clause& clause, Channel channel, Vec2 shown, Vec2 hidden, const char* ease) {
+    TweenSpec timing = clause.timing(ease, plainEase);
+    if (!std::exchange(isAnimated, true) && !enters) timing.finished = [&widget] { widget.alpha = 0; };
+    setValue(widget, channel, enters ? hidden : shown);
+    animate(widget, channel, enters ? shown : hidden, std::move(timing), nullptr);
+  };
+  if (enters) widget.alpha = 1;
+  if (transition.fade) start(*transition.fade, Channel::alpha, Vec2(1), Vec2(0), plainEase);
+  if (transition.pop) start(*transition.pop, Channel::scale, Vec2(1), Vec2(0), enters ? "backOut" : "backIn");
+  if (transition.slide) {
+    const Vec2 rest = widget.rest.value_or(valueOf(widget, Channel::position));
+    start(*transition.slide, Channel::position, rest, rest + transition.slide->away, plainEase);
+    widget.rest = rest;
+  }
+  if (!isAnimated && enters) widget.scale = Vec2(1);
+  if (!isAnimated && !enters) widget.alpha = 0;
+}
 
 }  // namespace
 
@@ -132,42 +153,22 @@ void stopAnimating(Widget& widget) {
   for (size_t i = 0; i < widget.tweens.size(); ++i) stop(widget, static_cast<Channel>(i));
 }
 
-void snapAlpha(Widget& widget, float alpha) { snap(widget, Channel::alpha, {alpha, 0}); }
-
-void playEnter(Widget& widget) {
-  const Transition enter(widget.enterTransition, widget.measuredSize());
-  // An exit transition of another kind may have left the widget shrunk or moved, or be about to hide it.
-  if (Transition(widget.exitTransition, Vec2(0)).pop) snap(widget, Channel::scale, Vec2(1));
-  if (widget.rest) snap(widget, Channel::position, *std::exchange(widget.rest, std::nullopt));
-
-  snapAlpha(widget, enter.fade ? 0 : 1);
-  if (enter.fade) animate(widget, Channel::alpha, Vec2(1), enter.fade->timing("quadOut"), nullptr);
-  if (enter.pop) {
-    widget.scale = Vec2(0);
-    animate(widget, Channel::scale, Vec2(1), enter.pop->timing("backOut"), nullptr);
-  }
-  if (enter.slide) {
-    widget.rest = std::exchange(widget.position, widget.position + enter.slide->away);
-    animate(widget, Channel::position, *widget.rest, enter.slide->timing("quadOut"), nullptr);
-  }
+void snapAlpha(Widget& widget, float alpha) {
+  stop(widget, Channel::alpha);
+  widget.alpha = alpha;
 }
 
-void playExit(Widget& widget) {
-  const Transition exit(widget.exitTransition, widget.measuredSize());
-  stop(widget, Channel::alpha);
-  bool willHide = false;
-  const auto play = [&](const Clause& clause, Channel channel, Vec2 to) {
-    TweenSpec timing = clause.timing("quadIn");
-    if (!std::exchange(willHide, true)) timing.finished = [&widget] { widget.alpha = 0; };
-    animate(widget, channel, to, std::move(timing), nullptr);
-  };
-  if (exit.fade) play(*exit.fade, Channel::alpha, Vec2(0));
-  if (exit.pop) play(*exit.pop, Channel::scale, Vec2(0));
-  if (exit.slide) {
-    widget.rest = widget.rest.value_or(widget.position);
-    play(*exit.slide, Channel::position, *widget.rest + exit.slide->away);
-  }
-  if (!willHide) widget.alpha = 0;
+bool isTransition(std::string_view text) {
+  const Transition transition(text, Vec2(0));
+  return transition.fade || transition.pop || transition.slide;
+}
+
+void playEnter(Widget& widget) { play(widget, true); }
+
+void playExit(Widget& widget) { play(widget, false); }
+
+void reveal(Widget& widget) {
+  if (widget.effectiveAlpha() >= faintest) playEnter(widget);
 }
 
 }  // namespace testd::engine::gui

@@ -17,8 +17,12 @@ void stopAnimating(Widget& widget);
 /// Sets the group alpha, and cancels any tween of it.
 void snapAlpha(Widget& widget, float alpha);
 
+/// Whether `text` has a clause that animates anything.
+[[nodiscard]] bool isTransition(std::string_view text);
 /// Each plays the widget's transition, or sets the group alpha at once if it has none.
 void playEnter(Widget& widget);
 void playExit(Widget& widget);
+/// Plays the enter transition of a widget that is not hidden.
+void reveal(Widget& widget);
 
 }  // namespace testd::engine::gui

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "player_agent/engine/gui/controls.h"
 #include "player_agent/engine/gui/manager.h"
+#include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/world.h"
 
 namespace testd::engine::gui {
 namespace {
-
-constexpr float faintest = 0.05F;
 
 std::optional<std::string> whyNotAnItem(const Widget& widget, int index) {
   if (widget.kind == WidgetKind::dropDown)
@@ -36,7 +36,7 @@ std::optional<std::string> Pointer::whyHidden(const Widget& widget) const {
 std::optional<std::string> Pointer::obstacle(const Widget& widget) const {
   if (!widget.alive()) return "it has been destroyed";
   if (!widget.interactive()) return fmt::format("it is a {}, which is not interactive", nameOf(widget.kind));
-  if (!manager_.takesInput()) return "input events are off";
+  if (!manager_.takesInput() || !manager_.world().devices().enabled) return "input events are off";
   if (auto why = whyHidden(widget)) return why;
   if (const Widget* cause = widget.disabledBy())
     return cause == &widget ? "it is disabled" : fmt::format("its ancestor '{}' is disabled", cause->id);
@@ -47,65 +47,46 @@ std::optional<std::string> Pointer::obstacle(const Widget& widget) const {
 }
 
 std::optional<std::string> Pointer::click(Widget& widget, std::optional<int> index) {
+  return click(widget, index, Vec2(0.5));
+}
+
+std::optional<std::string> Pointer::click(Widget& widget, std::optional<int> index, Vec2 fraction) {
   std::optional<std::string> why = obstacle(widget);
   if (!why && index) why = whyNotAnItem(widget, *index);
   if (why) return why;
   checkRoom(queue_.size(), "clicks");
-  queue_.push_back({share(widget), index});
+  queue_.push_back({share(widget), index, fraction});
   return std::nullopt;
 }
 
 void Pointer::land() {
   for (const Click& each : std::exchange(queue_, {})) {
-    if (const auto why = obstacle(*each.widget)) {
+    Widget& widget = *each.widget;
+    if (const auto why = obstacle(widget)) {
       manager_.world().warn(
-          fmt::format("the click on '{}' was lost: by the next frame, {}", each.widget->id, *why));
+          fmt::format("the click on '{}' was lost: by the next frame, {}", widget.id, *why));
+    } else if (each.index) {
+      manager_.focus.reset();
+      widget.selectItem(*each.index, true);
     } else {
-      press(*each.widget, each.index);
+      const Vec2 point = widget.position + widget.size * each.fraction;
+      for (const Phase phase : {Phase::down, Phase::up})
+        manager_.world().devices().injectMouse(phase, 0, point);
     }
   }
 }
 
-void Pointer::press(Widget& widget, std::optional<int> index) {
-  if (const Modal* modal = manager_.modals.blocking(); modal != nullptr && modal->lightDismiss)
-    manager_.modals.dismiss(modal->id);
-  manager_.focus.reset();
-  switch (widget.kind) {
-    case WidgetKind::button:
-      widget.latch = true;
-      widget.buttonState = ButtonState::over;
-      manager_.world().events.emit("gui.clicked", {{{"id", widget.id}}});
-      break;
-    case WidgetKind::dropDown:
-      manager_.modals.requestMenu(widget);
-      break;
-    case WidgetKind::checkBox:
-      if (const auto group = widget.group.lock(); group && group->alive()) {
-        group->press(widget);
-      } else {
-        widget.setChecked(!widget.checked, true);
-      }
-      break;
-    case WidgetKind::selectMenu:
-    case WidgetKind::slider:
-      widget.selectItem(index.value_or(widget.selected + 1), true);
-      break;
-    case WidgetKind::textEntry:
-      manager_.focus = share(widget);
-      widget.caret = widget.text.size();
-      break;
-    default:
-      break;
+void Pointer::deliver(Phase phase, Vec2 point) {
+  if (!manager_.takesInput()) return;
+  if (phase == Phase::down) manager_.focus.reset();
+  for (const auto& [order, widget] : manager_.controls()) {
+    if (widget->acceptsInput() && react(*widget, phase, point)) return;
   }
 }
 
 bool Pointer::isOverWidget(Vec2 point) const {
-  return std::ranges::any_of(manager_.widgets(), [&](const auto& entry) {
-    const Widget& widget = *entry.second;
-    const Vec2 inside = point - widget.position;
-    const Vec2 size = widget.measuredSize();
-    return inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y && !whyHidden(widget);
-  });
+  return std::ranges::any_of(manager_.widgets(),
+                             [&](const auto& each) { return each.second->rect().contains(point); });
 }
 
 }  // namespace testd::engine::gui

@@ -5,6 +5,7 @@
 #include "player_agent/engine/gui/layout.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/motion.h"
+#include "player_agent/engine/search.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/stack.h"
@@ -57,34 +58,31 @@ void Screens::setBackHandler(const Ref& handler, std::shared_ptr<Scope> scope) {
 void Screens::push(std::string_view name) {
   checkRoom(stack_.size(), "screens");
   stack_.emplace_back(name);
+  tick();
   manager_.world().events.emit("gui.screenPushed", {{{"name", std::string(name)}}});
-  leave();
 }
 
 void Screens::replace(std::string_view name) {
   if (!stack_.empty()) stack_.pop_back();
   stack_.emplace_back(name);
-  leave();
+  tick();
 }
 
 std::string Screens::pop() {
-  if (stack_.empty()) return "";
   std::string name = current();
-  stack_.pop_back();
-  manager_.world().events.emit("gui.screenPopped", {{{"name", name}}});
-  leave();
+  if (!stack_.empty()) stack_.pop_back();
+  tick();
+  if (!name.empty()) manager_.world().events.emit("gui.screenPopped", {{{"name", name}}});
   return name;
 }
 
 void Screens::clear() {
   stack_.clear();
-  destroyWidgets();
-  setBackHandler({}, nullptr);
-  swapDue_ = building_;
+  tick();
 }
 
 void Screens::goBack() {
-  if (backScope_) {
+  if (backScope_ && !stack_.empty()) {
     pushBackHandlerKey(manager_.world().runtime().lua());
     call(std::shared_ptr(backScope_), "in the back handler");
   } else if (depth() > 1) {
@@ -92,51 +90,52 @@ void Screens::goBack() {
   }
 }
 
-void Screens::leave() {
-  if (!std::exchange(swapDue_, true)) {
-    for (const std::string& id : widgetIds_) {
-      Widget* widget = manager_.find(id);
-      if (widget != nullptr && !widget->exitTransition.empty()) playExit(*widget);
-    }
+template <class Visit>
+void Screens::forEachWidget(Visit visit) {
+  for (const std::string& id : widgetIds_) {
+    if (Widget* widget = manager_.find(id)) visit(*widget);
   }
-  tick();
+}
+
+bool Screens::isAnimating() {
+  bool any = false;
+  forEachWidget([&](const Widget& widget) { any = any || isAnimated(widget); });
+  return any;
 }
 
 // If a builder changes the stack, the change waits for the next tick, so that builds do not nest.
 void Screens::tick() {
-  if (!swapDue_ || building_) return;
-  for (const std::string& id : widgetIds_) {
-    if (const Widget* widget = manager_.find(id); widget != nullptr && isAnimated(*widget)) return;
+  if (building_) return;
+  if (current() == built_) {
+    if (std::exchange(leaving_, false)) forEachWidget(reveal);
+    return;
   }
-  swapDue_ = false;
-  destroyWidgets();
-
-  const uint64_t before = manager_.widgetsMade();
-  if (!stack_.empty()) build(current());
-  if (!manager_.alive()) return;
-  for (const auto& entry : manager_.widgets()) {
-    Widget& widget = *entry.second;
-    if (widget.serial <= before) continue;
-    widgetIds_.push_back(widget.id);
-    if (!widget.enterTransition.empty() && !swapDue_) playEnter(widget);
-  }
-  setBackHandler({}, nullptr);
-}
-
-void Screens::destroyWidgets() {
-  manager_.modals.closeAmong(widgetIds_);
+  if (!std::exchange(leaving_, true)) forEachWidget(playExit);
+  if (isAnimating()) return;
+  leaving_ = false;
+  built_.clear();
   for (const std::string& id : std::exchange(widgetIds_, {})) manager_.destroy(id);
+  if (definitions_.contains(current()) || current().ends_with(".oui")) build(current());
 }
 
 void Screens::build(const std::string& name) {
-  const Definition* known = findIn(definitions_, name);
-  const Definition definition = known != nullptr ? *known : Definition{name.ends_with(".oui") ? name : ""};
-  if (!definition.layoutFile.empty()) loadLayout(manager_, definition.layoutFile);
-  if (!definition.scope) return;
-  building_ = true;
-  pushString(manager_.world().runtime().lua(), name);
-  call(definition.scope, "in the builder of the screen '" + name + "'");
-  building_ = false;
+  const Definition definition = findOr(definitions_, name, Definition{name});
+  const uint64_t before = manager_.widgetsMade();
+  built_ = name;
+  if (definition.scope) {
+    building_ = true;
+    pushString(manager_.world().runtime().lua(), name);
+    call(definition.scope, "in the builder of the screen '" + name + "'");
+    building_ = false;
+  } else if (!definition.layoutFile.empty()) {
+    buildLayout(manager_, definition.layoutFile);
+  }
+  if (!manager_.alive()) return;
+  for (const auto& [id, widget] : manager_.widgets()) {
+    if (widget->serial > before) widgetIds_.push_back(id);
+  }
+  setBackHandler({}, nullptr);
+  forEachWidget(reveal);
 }
 
 }  // namespace testd::engine::gui

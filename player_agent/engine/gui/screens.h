@@ -25,7 +25,7 @@ class Screens {
   /// An empty `handler` clears it.
   void setBackHandler(const Ref& handler, std::shared_ptr<Scope> scope);
 
-  /// These may run a builder, and throw ScriptError for a layout that cannot be loaded.
+  /// These may run a builder.
   void push(std::string_view name);
   void replace(std::string_view name);
   /// Returns the name of the screen that was removed, or "".
@@ -33,6 +33,7 @@ class Screens {
   void clear();
   /// Handles ESCAPE or WEBBACK when no modal is open.
   void goBack();
+  /// Brings the widgets a step closer to those of the top screen.
   void tick();
 
   [[nodiscard]] std::string current() const { return stack_.empty() ? "" : stack_.back(); }
@@ -52,8 +53,10 @@ class Screens {
   void store(const Ref& function);
   /// Pops a key, and calls the function under it.
   void call(const std::shared_ptr<Scope>& scope, const std::string& context);
-  void leave();
-  void destroyWidgets();
+
+  template <class Visit>
+  void forEachWidget(Visit visit);
+  [[nodiscard]] bool isAnimating();
   void build(const std::string& name);
 
   Manager& manager_;
@@ -62,8 +65,9 @@ class Screens {
   std::vector<std::string> widgetIds_;
   /// Non-null while there is a back handler.
   std::shared_ptr<Scope> backScope_;
-  /// True while the existing widgets are not yet those of the top screen.
-  bool swapDue_ = false;
+  /// The screen whose widgets exist, and whether they are playing their exit.
+  std::string built_;
+  bool leaving_ = false;
   bool building_ = false;
 };
 

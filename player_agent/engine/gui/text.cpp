@@ -46,8 +46,9 @@ std::optional<double> parseFloat(std::string_view text) {
 std::vector<std::string> itemsOf(std::string_view text) {
   std::vector<std::string> items;
   for (const std::string_view part : words(text, "|")) {
-    if (!trim(part).empty()) items.emplace_back(trim(part));
+    items.emplace_back(trim(part));
   }
+  if (text.empty()) items.emplace_back();
   return items;
 }
 

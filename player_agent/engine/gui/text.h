@@ -18,7 +18,7 @@ char32_t codeOf(std::string_view character);
 /// Returns nullopt if `text` is not a number, or would be infinite as a float.
 std::optional<double> parseFloat(std::string_view text);
 
-/// Splits "a | b" into trimmed items, and drops the empty ones.
+/// Splits "a | b" into trimmed items. An empty text is one empty item.
 std::vector<std::string> itemsOf(std::string_view text);
 
 }  // namespace testd::engine::gui

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "player_agent/engine/gui/manager.h"
+#include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/sandbox.h"
 
@@ -25,7 +26,24 @@ Widget::Widget(Manager& owner, WidgetSpec spec, uint64_t order)
       serial(order),
       layer(owner.layer(atlas, z)),
       sheet_(owner.atlas(atlas)),
-      hasCaption_(!text.empty() || (kind != WidgetKind::button && kind != WidgetKind::dropDown)) {}
+      hasCaption_(!text.empty() || (kind != WidgetKind::button && kind != WidgetKind::dropDown)) {
+  styled = kind != WidgetKind::decor && kind != WidgetKind::scrollView && kind != WidgetKind::scrim;
+  if (styled && hasCaption_ && !sheet_.fonts.contains(font))
+    throw ScriptError(fmt::format("'{}' has font {}, which the atlas '{}' lacks", id, font, atlas));
+  if (kind == WidgetKind::selectMenu || kind == WidgetKind::slider) selected = -1;
+  if (isText() || scrolls()) return;
+
+  const std::string drawn = kind == WidgetKind::checkBox && !hasMark ? sprite + "_off" : sprite;
+  const bool isSolid = drawn.empty() || drawn == "none";
+  const bool needsSize = size == Vec2(0) && kind != WidgetKind::textEntry;
+  if (!isSolid && !sheet_.sprites.contains(drawn)) {
+    const std::string problem =
+        fmt::format("'{}' has the sprite '{}', which the atlas '{}' lacks", id, drawn, atlas);
+    if (needsSize) throw ScriptError(problem + ", and no size of its own");
+    manager.world().warn(problem);
+  }
+  if (needsSize) size = isSolid ? Vec2(1) : sheet_.spriteSize(drawn);
+}
 
 std::string Widget::deadText() const {
   return fmt::format("widget handle is dead ({} '{}')", nameOf(kind), id);
@@ -51,6 +69,7 @@ void Widget::setParent(Widget* other) {
     if (each == this) throw refuse("that would make a cycle");
     if (++ancestors > maxAncestors) throw refuse("it is nested too deeply");
   }
+  editLayout();
   parent_ = other != nullptr ? share(*other) : nullptr;
 }
 
@@ -66,26 +85,82 @@ const Widget* Widget::disabledBy() const {
   return each;
 }
 
-const Font& Widget::metrics() const { return sheet_.font(font); }
+bool Widget::acceptsInput() const {
+  return disabledBy() == nullptr && !(alphaBlocksInput && effectiveAlpha() < faintest);
+}
+
+const Font& Widget::metrics() const { return sheet_.font(drawnFont_); }
+
+void Widget::setFont(int index) {
+  if (std::exchange(font, index) != index) manager.isLayoutDue = true;
+  if (sheet_.fonts.contains(index)) drawnFont_ = index;
+  setTextStyle(textScale, markup);
+}
+
+void Widget::setTextStyle(float factor, bool hasTags) {
+  if (factor > 0 && std::exchange(textScale, factor) != factor) manager.isLayoutDue = true;
+  if (std::exchange(markup, hasTags) != hasTags) manager.isLayoutDue = true;
+  if (kind == WidgetKind::textEntry) followCaret(*this);
+  rows.restyle();
+}
+
+Paragraph Widget::typeset(std::string_view content) const {
+  const float factor = manager.uiScale * textScale;
+  const bool hasTags = kind == WidgetKind::textbox || (markup && kind != WidgetKind::textEntry);
+  return hasTags ? Paragraph(sheet_, metrics(), factor, textScale, content)
+                 : Paragraph(metrics(), factor, content);
+}
 
 Vec2 Widget::measuredSize() const {
-  if (kind == WidgetKind::label || kind == WidgetKind::textbox)
-    return metrics().measure(text, wraps ? size.x / textScale : 0) * textScale;
-  return size == Vec2(0) ? sheet_.spriteSize(sprite) : size;
+  // A textbox learns its size when it is first drawn.
+  if (!isText() || (kind == WidgetKind::textbox && serial > manager.widgetsDrawn())) return size;
+  if (kind == WidgetKind::textbox || (wraps && size.x > 0))
+    return {kind == WidgetKind::label ? size.x : preferredSize().x, preferredSize().y};
+  return markup ? preferredSize() : typeset(text).measureLine();
 }
 
-void Widget::moveTo(Vec2 place) {
-  position = place;
-  rest.reset();
+float Widget::checkBoxMargins() const {
+  const float margin = 10 * manager.uiScale;
+  if (!hasMark) return 2 * margin;
+  const Vec2 mark = sheet_.spriteSize("checkbox_off") * manager.uiScale;
+  return 3 * margin + std::max(std::min(std::max(mark.x, mark.y), size.y), 1.0F);
 }
+
+Vec2 Widget::preferredSize() const {
+  if (!isText() && kind != WidgetKind::checkBox) return size;
+  const Paragraph paragraph = typeset(text);
+  if (paragraph.empty() && (kind == WidgetKind::textbox ? wraps : markup))
+    throw ScriptError(
+        fmt::format("Orkige crashes on measuring '{}', whose markup has no text; give it a space", id));
+  const Vec2 block = paragraph.measure(wraps ? size.x : 0);
+  Vec2 wanted = markup || kind == WidgetKind::textbox ? block : paragraph.measureLine();
+  if (wraps) wanted.y = block.y;
+  return isText() ? wanted : glm::max(size, wanted + Vec2(checkBoxMargins(), 0));
+}
+
+std::optional<float> Widget::wrappedHeight(float width) const {
+  return isText() && wraps ? std::optional(typeset(text).measure(width).y) : std::nullopt;
+}
+
+LayoutRules& Widget::editLayout() {
+  manager.isLayoutDue = true;
+  if (!layout) {
+    const float toDesign = manager.layoutScale > 0 ? 1 / manager.layoutScale : 1;
+    layout = {.offsetMin = position * toDesign, .offsetMax = (position + measuredSize()) * toDesign};
+  }
+  return *layout;
+}
+
+void Widget::moveTo(Vec2 place) { position = place; }
 
 void Widget::resize(Vec2 extent) {
   size = extent;
-  rows.refresh();
+  if (kind == WidgetKind::textEntry) followCaret(*this);
 }
 
 const std::string& Widget::shownText() const {
-  return items.empty() ? text : items[static_cast<size_t>(selected)];
+  return selected >= 0 && static_cast<size_t>(selected) < items.size() ? items[static_cast<size_t>(selected)]
+                                                                       : text;
 }
 
 void Widget::setCaption(std::string_view caption) {
@@ -93,15 +168,15 @@ void Widget::setCaption(std::string_view caption) {
 }
 
 void Widget::setChecked(bool state, bool notify) {
-  if (std::exchange(checked, state) != state && notify)
-    manager.world().events.emit("gui.toggled", {{{"id", id}, {"state", state}}});
+  checked = state;
+  if (notify) manager.world().events.emit("gui.toggled", {{{"id", id}, {"state", state}}});
 }
 
 void Widget::setProgress(float percent) { progress = bounded(std::ceil(percent), 0, 100); }
 
 void Widget::setItems(std::vector<std::string> all) {
   items = std::move(all);
-  selected = 0;
+  if (kind == WidgetKind::dropDown) selected = 0;
   selectItem(0, false);
 }
 
@@ -115,23 +190,9 @@ void Widget::selectItem(int index, bool notify) {
   }
 }
 
-float Widget::viewHeight() const { return size.y > 0 ? size.y : manager.window.y; }
-
-float Widget::maxScroll() const {
-  float content = rows.height();
-  if (kind == WidgetKind::scrollView) {
-    for (const auto& entry : manager.widgets()) {
-      const Widget& child = *entry.second;
-      if (child.parent() == this)
-        content = std::max(content, child.position.y - position.y + child.measuredSize().y);
-    }
-  }
-  return std::max(0.0F, content - viewHeight());
-}
-
 void Widget::setScroll(float offset) {
-  scroll_ = -bounded(-offset, 0, maxScroll());
-  rows.refresh();
+  scroller.jumpTo(offset);
+  manager.isLayoutDue = true;
 }
 
 }  // namespace testd::engine::gui

@@ -54,10 +54,16 @@ Locale::Locale(World& home) : System(home) {
                     game.manifest().file, folder));
   }
 
+  Locale::screenChanged();
+}
+
+void Locale::screenChanged() {
+  const std::string wanted =
+      lookup(world().screen, "language", world().game().environment("ORKIGE_LANGUAGE"));
+  if (std::exchange(wanted_, wanted) == wanted) return;
   language_ = source_;
-  const std::string wanted = game.environment("ORKIGE_LANGUAGE");
-  if (!wanted.empty() && !setLanguage(wanted) && !texts_.empty())
-    home.warn(fmt::format("the language '{}' is not one of {}", wanted, join(languages(), ", ")));
+  if (!wanted.empty() && !setLanguage(wanted) && !texts_.empty() && !world().screen.contains("language"))
+    world().warn(fmt::format("the language '{}' is not one of {}", wanted, join(languages(), ", ")));
 }
 
 void Locale::load(const std::string& path) {

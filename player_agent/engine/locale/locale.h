@@ -18,6 +18,9 @@ class Locale final : public System {
   [[nodiscard]] std::string translate(std::string_view key,
                                       const std::vector<std::string_view>& arguments = {}) const;
 
+  /// Takes the language of the world's screen, or else of ORKIGE_LANGUAGE, if that has changed.
+  void screenChanged() override;
+
   /// Returns false and changes nothing unless the language is loaded.
   bool setLanguage(std::string_view tag);
   [[nodiscard]] const std::string& language() const { return language_; }
@@ -33,6 +36,8 @@ class Locale final : public System {
   NameMap<StringMap> texts_;
   std::string source_;
   std::string language_;
+  /// The language that was last asked for from outside the game.
+  std::optional<std::string> wanted_;
 };
 
 /// Translates "@key". Any other text is returned unchanged.

@@ -4,6 +4,7 @@
 
 #include "player_agent/engine/game/game_data.h"
 #include "proto/base/text.h"
+#include "proto/results/screen.h"
 
 namespace testd::engine {
 namespace {
@@ -84,8 +85,14 @@ RenderCamera::RenderCamera(World& world)
   node.yawAxis = Vec3(0, 1, 0);
 }
 
-Window::Window(World& world) : System(world) {
-  const std::string size = lowercase(world.game().environment("ORKIGE_WINDOW_SIZE"));
+void Window::fitScreen() {
+  const StringMap& screen = world().screen;
+  contentScale = parseScale(lookup(screen, "scale", "1"));
+  insets = parseSafeArea(lookup(screen, "safeArea", "0:0:0:0"));
+  width = 1280;
+  height = 720;
+  const std::string size =
+      lowercase(lookup(screen, "window", world().game().environment("ORKIGE_WINDOW_SIZE")));
   const auto parts = split(size, 'x');
   if (parts.size() != 2) return;
   const int64_t across = parseInteger(parts[0]).value_or(0);

@@ -87,13 +87,19 @@ class SafeAreaInsets final : public System {
 /// The object that scripts know as `Engine`.
 class Window final : public System {
  public:
-  /// Takes the size from ORKIGE_WINDOW_SIZE, if that has the form WxH.
-  explicit Window(World& world);
+  explicit Window(World& world) : System(world) { fitScreen(); }
+
+  /// Takes the world's screen. Without one, the size is from ORKIGE_WINDOW_SIZE, if that has the form WxH.
+  void fitScreen();
+  void screenChanged() override { fitScreen(); }
 
   [[nodiscard]] std::string_view luaType() const override { return "Engine"; }
 
   int width = 1280;
   int height = 720;
+  float contentScale = 1;
+  /// The left, top, right and bottom of the window that are not safe to draw in.
+  std::array<int, 4> insets{};
 };
 
 }  // namespace testd::engine

@@ -45,7 +45,9 @@ Checkpoint::Checkpoint(World& world)
       gameState_(world.gameState),
       level_(world.level),
       cvars_(world.cvars),
-      saved_(world.saved) {}
+      saved_(world.saved),
+      screen_(world.screen),
+      outcomes_(world.outcomes) {}
 
 std::vector<std::string> Checkpoint::removeNewer(World& world) const {
   const Runtime::Entry entry(world, world.runtime().testScope());
@@ -102,6 +104,8 @@ std::vector<std::string> Checkpoint::restorePreset(World& world) const {
       changed.push_back("the saved value '" + key + "'");
   }
   world.saved = saved_;
+  world.setScreen(screen_);
+  world.outcomes = outcomes_;
   return changed;
 }
 

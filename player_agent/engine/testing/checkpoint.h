@@ -36,6 +36,8 @@ class Checkpoint {
   int level_;
   Cvars cvars_;
   NameMap<Saved> saved_;
+  StringMap screen_;
+  Outcomes outcomes_;
 };
 
 }  // namespace testd::engine

@@ -5,10 +5,12 @@
 #include <unordered_set>
 
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/locale/locale.h"
 #include "player_agent/engine/testing/hands.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/runtime.h"
 #include "proto/base/error.h"
+#include "proto/base/text.h"
 
 namespace testd::engine {
 
@@ -79,6 +81,13 @@ void TestWorlds::apply(const Preset& preset) {
   for (const auto& world : runtime_.worlds()) {
     if (inScope()) scopes_.back().unset.emplace_back(world, Checkpoint(*world));
     world->apply(preset);
+  }
+  if (const std::string* tag = findIn(preset.screen, "language")) {
+    const std::vector<std::string> known = runtime_.mainWorld().system<Locale>().languages();
+    if (std::ranges::count(known, *tag) == 0) {
+      throw ScriptError(fmt::format("the project has no language '{}'; it has {}", *tag,
+                                    known.empty() ? "no translations" : join(known, ", ")));
+    }
   }
   if (inScope()) scopes_.back().outerPreset = preset_;
   preset_ = preset;

@@ -95,8 +95,9 @@ void Events::listenFor(std::string_view name) {
 
 void Events::emit(std::string_view name, Payload payload, bool byScript) {
   checkRoom(queue_.size(), "queued events");
-  queue_.push_back(
-      {std::string(name), std::move(payload), world_.nextSerial(), listenedFor_.contains(name), byScript});
+  const bool isHeard = listenedFor_.contains(name);
+  queue_.push_back({std::string(name), std::move(payload), world_.nextSerial(), isHeard});
+  if (byScript && !isHeard) queue_.back().where = currentLine(world_.runtime().lua()).prefix();
 }
 
 void Events::dropNewerThan(uint64_t serial) {
@@ -110,8 +111,8 @@ void Events::deliver() {
     if (world_.journal != nullptr && !event.name.starts_with("physics.contact"))
       world_.note(event.name, event.payload.text());
     if (event.isHeard) callHandlers(event);
-    if (!event.isHeard && event.byScript && listenedFor_.contains(event.name))
-      world_.warn("the event '" + event.name +
+    if (event.where && listenedFor_.contains(event.name))
+      world_.warn(*event.where + "the event '" + event.name +
                   "' was emitted before its first subscription, so Orkige drops it");
     subscriptions.sweepSometimes();
   }

@@ -74,7 +74,8 @@ class Events {
     Payload payload;
     uint64_t serial;
     bool isHeard;
-    bool byScript;
+    /// For a script's event that nobody listened for: its "file:line: ".
+    std::optional<std::string> where;
   };
 
   void callHandlers(const Queued& event);

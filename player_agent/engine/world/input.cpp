@@ -34,8 +34,8 @@ float valueOf(const InputBinding& binding, const Devices& devices) {
     case InputBinding::Type::padButton:
       break;
   }
-  // No verb presses a pad's button.
-  return 0;
+  return std::ranges::any_of(binding.padButtons, [&](int button) { return devices.padButton(button); }) ? 1
+                                                                                                        : 0;
 }
 
 }  // namespace
@@ -53,6 +53,63 @@ void Devices::injectPadAxis(int axis, float value) {
   heldIsStale_ = true;
 }
 
+void Devices::injectPadButton(int button, bool down) {
+  if (!enabled) return;
+  padButtons_.set(static_cast<size_t>(button), down);
+  padConnected_ = heldIsStale_ = true;
+}
+
+// Orkige's mouse, and its GUI, have whole pixels.
+void Devices::injectMouse(Phase phase, int button, Vec2 point) {
+  if (!enabled) return;
+  hasPointed_ = true;
+  mouse_.apply(phase, button, glm::trunc(point));
+  world().pointed(phase, glm::trunc(point));
+}
+
+void Devices::injectTouch(Phase phase, int finger, Vec2 point, bool isFirst) {
+  if (!enabled) return;
+  hasPointed_ = true;
+  screen_.apply(phase, finger, point);
+  if (isFirst) mouse_.apply(phase, 0, glm::trunc(point));
+  world().pointed(phase, glm::trunc(point));
+}
+
+void Devices::injectText(std::string_view text) {
+  if (enabled) world().typed(text);
+}
+
+void Devices::schedule(uint64_t frames, std::function<void(Devices&)> inject) {
+  checkRoom(scheduled_.size(), "input events that wait for a frame");
+  scheduled_.emplace(world().frame() + 1 + frames, std::move(inject));
+}
+
+uint64_t Devices::scheduledFrames() const {
+  return scheduled_.empty() ? 0 : scheduled_.rbegin()->first - world().frame();
+}
+
+void Devices::injectScheduled() {
+  while (!scheduled_.empty() && scheduled_.begin()->first <= world().frame())
+    scheduled_.extract(scheduled_.begin()).mapped()(*this);
+}
+
+void Devices::beginFrame() {
+  if (!hasPointed_) return;
+  mouse_.beginFrame();
+  screen_.beginFrame();
+  heldIsStale_ = true;
+}
+
+void Devices::releaseAll() {
+  keys_.reset();
+  padAxes_ = {};
+  padButtons_.reset();
+  mouse_ = {};
+  screen_ = {};
+  scheduled_.clear();
+  heldIsStale_ = true;
+}
+
 void Devices::injectTilt(float radians) {
   setTilt(radians);
   injectedTilt_ = tiltAngle_;
@@ -67,6 +124,15 @@ const std::vector<std::string>& Devices::held() {
   }
   for (int axis = 0; axis < pad::axisCount; ++axis) {
     if (padAxis(axis) != 0) held_.push_back(fmt::format("{}={}", padAxisName(axis), padAxis(axis)));
+  }
+  for (int button = 0; button < pad::buttonCount; ++button) {
+    if (padButton(button)) held_.push_back("PAD_" + padButtonName(button));
+  }
+  if ((mouse_.frame.down | mouse_.frame.pressed).any() && touches().empty())
+    held_.push_back(fmt::format("MOUSE={},{}", mouse_.position.x, mouse_.position.y));
+  for (const TouchScreen::Touch& touch : touches()) {
+    if (touch.phase != Phase::up)
+      held_.push_back(fmt::format("TOUCH={:.0f},{:.0f}", touch.position.x, touch.position.y));
   }
   if (injectedTilt_ != 0) held_.push_back(fmt::format("TILT={}", injectedTilt_));
   return held_;

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <bitset>
+#include <functional>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -9,11 +11,12 @@
 #include "player_agent/engine/formats/config_files.h"
 #include "player_agent/engine/formats/keys.h"
 #include "player_agent/engine/math.h"
+#include "player_agent/engine/world/pointing.h"
 
 namespace testd::engine {
 
-/// The state of a world's keys, gamepad and tilt. The `inject` methods take the place of a platform's input
-/// events, and are the only source of input. No game script can press a key or move an axis.
+/// The state of a world's keys, gamepad, pointers and tilt. The `inject` methods take the place of a
+/// platform's input events, and are the only source of input. No game script can press a key or move an axis.
 class Devices final : public Singleton {
  public:
   using Singleton::Singleton;
@@ -22,14 +25,23 @@ class Devices final : public Singleton {
   void injectKey(int code, bool down);
   void injectPadAxis(int axis, float value);
   void injectTilt(float radians);
-  /// Releases every key and centres every axis.
-  void releaseAll() {
-    keys_.reset();
-    padAxes_ = {};
-    heldIsStale_ = true;
-  }
+  void injectPadButton(int button, bool down);
+  void injectMouse(Phase phase, int button, Vec2 point);
+  /// On a device, the first finger also works the mouse as scripts poll it.
+  void injectTouch(Phase phase, int finger, Vec2 point, bool isFirst);
+  void injectText(std::string_view text);
+  /// Has `inject` called as a later frame starts. 0 is the next frame.
+  void schedule(uint64_t frames, std::function<void(Devices&)> inject);
+  /// The number of frames until all that is scheduled has been injected.
+  [[nodiscard]] uint64_t scheduledFrames() const;
+  /// Injects what is due, in step 1 of World::tick.
+  void injectScheduled();
+  /// Shows scripts the pointers as they are now, in step 1 of World::tick.
+  void beginFrame();
+  /// Releases every key, button and finger, centres every axis, and forgets what is scheduled.
+  void releaseAll();
 
-  /// For a trace: the keys that are down, the axes that are not at rest, and the last tilt to be injected.
+  /// For a trace: what is held down, the axes that are not at rest, and the last tilt to be injected.
   const std::vector<std::string>& held();
 
   [[nodiscard]] bool keyDown(int code) const {
@@ -38,7 +50,12 @@ class Devices final : public Singleton {
   [[nodiscard]] float padAxis(int axis) const {
     return axis >= 0 && axis < pad::axisCount ? padAxes_.at(static_cast<size_t>(axis)) : 0;
   }
-  /// True once a test has moved an axis.
+  [[nodiscard]] bool padButton(int button) const {
+    return button >= 0 && button < pad::buttonCount && padButtons_[static_cast<size_t>(button)];
+  }
+  [[nodiscard]] const Mouse& mouse() const { return mouse_; }
+  [[nodiscard]] const std::vector<TouchScreen::Touch>& touches() const { return screen_.touches(); }
+  /// True once a test has moved an axis or pressed a button.
   [[nodiscard]] bool padConnected() const { return padConnected_; }
 
   [[nodiscard]] float tiltAngle() const { return tiltAngle_; }
@@ -60,7 +77,14 @@ class Devices final : public Singleton {
 
   std::bitset<keys::count> keys_;
   std::array<float, pad::axisCount> padAxes_{};
+  std::bitset<pad::buttonCount> padButtons_;
   bool padConnected_ = false;
+  Mouse mouse_;
+  TouchScreen screen_;
+  /// Whether a pointer has been used. Until then, frames need not look at them.
+  bool hasPointed_ = false;
+  /// By the number of the frame that they are due in.
+  std::multimap<uint64_t, std::function<void(Devices&)>> scheduled_;
   float tiltAngle_ = 0;
   float injectedTilt_ = 0;
   std::vector<std::string> held_;

@@ -85,6 +85,22 @@ int keyFor(std::string_view target, const std::vector<InputAction>& actions) {
                   parsed.name, boundTo(*action)));
 }
 
+int padButtonFor(std::string_view target, const std::vector<InputAction>& actions) {
+  const InputAction* action = actionNamed(target, actions);
+  if (action == nullptr) {
+    if (const auto button = padButtonNamed(target)) return *button;
+    throw ScriptError(
+        fmt::format("'{}' is neither an action nor a gamepad's button, such as south or dpleft", target));
+  }
+  for (const InputBinding& binding : action->bindings) {
+    for (const int button : binding.padButtons) {
+      if (binding.type == Type::padButton && button >= 0 && button < pad::buttonCount) return button;
+    }
+  }
+  throw ScriptError(
+      fmt::format("the action '{}' has no gamepad button (it is bound to {})", target, boundTo(*action)));
+}
+
 void moveAxis(std::string_view target, float value, const ActionMap& actions, Devices& devices) {
   const AxisMove move = axisMoveFor(target, value, actions.all());
   if (move.padAxis) return devices.injectPadAxis(*move.padAxis, move.value);

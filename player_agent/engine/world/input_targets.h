@@ -17,6 +17,9 @@ struct InputAction;
 int keyFor(std::string_view target, const ActionMap& actions);
 int keyFor(std::string_view target, const std::vector<InputAction>& actions);
 
+/// Returns the gamepad's button for `target`, which is an action or a button's name.
+int padButtonFor(std::string_view target, const std::vector<InputAction>& actions);
+
 struct AxisMove {
   /// If this is not set, the device is to be tilted.
   std::optional<int> padAxis;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <set>
 
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/game/blueprint.h"
@@ -27,6 +28,30 @@ bool pushEnvironmentOf(lua_State* lua) {
   return false;
 }
 
+/// Returns the names of the globals that every state starts with. The first call must be made with a new one.
+const std::set<std::string>& firstGlobals(lua_State* lua) {
+  static const std::set<std::string> names = [&] {
+    const Unmetered unmetered;
+    std::set<std::string> found;
+    lua_pushglobaltable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) found.insert(plainText(lua, -2));
+    lua_pop(lua, 1);
+    return found;
+  }();
+  return names;
+}
+
+/// Pops a table, and removes its keys that are not in `kept`.
+void emptyTable(lua_State* lua, const std::set<std::string>& kept) {
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) == LUA_TSTRING && kept.contains(plainText(lua, -2))) continue;
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_rawset(lua, -5);
+  }
+  lua_pop(lua, 1);
+}
+
 }  // namespace
 
 Scope::Scope(World& home) : isTest(false), world(share(home)) {}
@@ -47,6 +72,7 @@ Runtime::Runtime(GameData& game, Sandbox& sandbox, StageObserver& observer)
 
   worlds_.push_back(std::make_shared<World>(*this, "main"));
   bindTest(mainWorld());
+  firstGlobals(state);
 
   // Loading a scene runs its scripts' chunks, which may write to `shared`. So an access to `shared` also
   // triggers loading the main scene.
@@ -114,6 +140,13 @@ void Runtime::play(const std::string& scene) {
   if (!mainWorld().playing) mainWorld().hasPhysics = !first.empty() && game_.scene(first).hasBody();
   mainWorld().load(scene);
   mainWorld().playing = true;
+}
+
+void Runtime::forgetGlobals() {
+  mainWorld().shared.push(lua());
+  emptyTable(lua(), {});
+  lua_pushglobaltable(lua());
+  emptyTable(lua(), firstGlobals(lua()));
 }
 
 std::shared_ptr<World> Runtime::makeWorld(std::string name) {

@@ -61,6 +61,8 @@ class Runtime {
   /// Plays `scene` in the main world, in place of the main scene. Throws InputError.
   void play(const std::string& scene);
 
+  /// Empties the main world's `shared`, and removes the globals that scripts have put in _G.
+  void forgetGlobals();
   /// Creates an empty world.
   std::shared_ptr<World> makeWorld(std::string name);
   /// Shuts down the world's scripts and destroys it. Throws ScriptError if it is running one of them.

@@ -30,6 +30,12 @@ class Cvars {
   /// Sets a variable now, or else when it is registered. This takes precedence over the project's overrides.
   void preset(const std::string& name, const std::string& text);
 
+  /// Forgets every variable, but not the presets.
+  void undefineAll() {
+    values_.clear();
+    defaults_.clear();
+  }
+
   [[nodiscard]] const Saved* find(std::string_view name) const { return findIn(values_, name); }
 
   /// Restores the values that `earlier` has. Variables registered since then are reset to their initial

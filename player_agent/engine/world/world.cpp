@@ -16,6 +16,7 @@
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/lua/stack.h"
 #include "proto/base/text.h"
+#include "proto/results/screen.h"
 #include "proto/results/trace.h"
 
 namespace testd::engine {
@@ -24,6 +25,12 @@ namespace {
 /// Truncates a text to the length that a trace keeps. The journal is not charged to the test, so that tracing
 /// cannot change a verdict, and it must therefore limit its own size.
 std::string forJournal(std::string text) { return clip(std::move(text), 200); }
+
+void defineOwnCvars(World& world) {
+  if (!isSimulated(world.game().manifest(), "ads")) return;
+  world.cvars.define(adsCvar, std::string());
+  if (world.frame() == 0) world.outcomes.takeCvar(textOf(*world.cvars.find(adsCvar)));
+}
 
 }  // namespace
 
@@ -36,6 +43,7 @@ World::World(Runtime& runtime, std::string worldName)
       physics_(std::make_shared<Physics>(*this, runtime.game().layers())) {
   lua_newtable(runtime.lua());
   shared = Ref::pop(runtime.lua());
+  defineOwnCvars(*this);
 }
 
 World::~World() = default;
@@ -45,20 +53,26 @@ Devices& World::devices() { return *devices_; }
 ActionMap& World::actions() { return *actions_; }
 Physics& World::physics() { return *physics_; }
 
-// The steps have Orkige's order and numbers. Step 2, the callbacks of HTTP, store and ads, does not apply
-// here.
+// The steps have Orkige's order and numbers.
 void World::tick(double delta) {
   if (busy())
     throw ScriptError("the world '" + name + "' cannot be ticked from inside one of its own scripts");
   const Runtime::Entry entry(*this, runtime_.testScope());
+  // The frames behind a fullscreen ad pass at once, because neither a script nor a test runs in them.
+  while (std::ranges::any_of(systems_, &System::suspendsWorld))
+    forEachSystem([](System& each) { each.deliverAnswers(); });
   const double dt = playing ? static_cast<float>(delta) * static_cast<float>(timeScale) : delta * timeScale;
   const auto dt32 = static_cast<float>(dt);
   ++frame_;
   time_ += dt;
 
   // 1. Pointer input, then action values and edges.
+  devices_->injectScheduled();
   forEachSystem([](System& each) { each.beginFrame(); });
+  devices_->beginFrame();
   actions_->snapshot(*devices_);
+  // 2. The answers of the store and the ads.
+  forEachSystem([](System& each) { each.deliverAnswers(); });
   // 3. Despawns, then components.
   objects_.update(dt);
   // 4. Tasks, oldest first, starting with the test's body. A task started from here on waits a frame.
@@ -73,6 +87,7 @@ void World::tick(double delta) {
   // 7. Physics.
   if (stepsPhysics) stepPhysics(dt);
   // 8. A scene switch.
+  if (isRestartDue_) restart();
   if (request_) switchScene();
   // 9. Presentation: the GUI, the screen and the music.
   forEachSystem([&](System& each) { each.present(delta); });
@@ -146,6 +161,7 @@ std::vector<std::shared_ptr<Component>> World::replaceObjects(const std::string&
 }
 
 std::vector<std::shared_ptr<Component>> World::load(const std::string& scene) {
+  firstScene_ = scene;
   return replaceObjects(scene, false);
 }
 
@@ -171,15 +187,54 @@ void World::switchScene() {
   }
 }
 
+void World::restart() {
+  isRestartDue_ = false;
+  note("the game restarts");
+  objects_.remove(objects_.all());
+  request_.reset();
+  cancelJobs();
+  events.dropNewerThan(0);
+  releaseSystems();
+  physics_->clear();
+  physics_->gravity = Physics::usualGravity;
+  physics_->setPaused(false);
+  devices_->releaseAll();
+  devices_->injectTilt(0);
+  devices_->enabled = true;
+  actions_->forget();
+  timeScale = 1;
+  gameState.clear();
+  level = firstLevel_;
+  saved = flushed;
+  cvars.undefineAll();
+  defineOwnCvars(*this);
+  runtime_.forgetGlobals();
+  replaceObjects(firstScene_, false);
+}
+
+void World::setScreen(StringMap options) {
+  if (std::exchange(screen, std::move(options)) != screen)
+    forEachSystem([](System& each) { each.screenChanged(); });
+}
+
 void World::apply(const Preset& preset) {
   const size_t levels = game().levels().size();
   if (preset.level && static_cast<size_t>(*preset.level) >= levels) {
     throw ScriptError(fmt::format("the option level is {}, but the project has {} levels, counted from 0",
                                   *preset.level, levels));
   }
-  level = preset.level.value_or(level);
-  for (const auto& [key, value] : preset.save) saved[key] = value;
-  for (const auto& [key, text] : preset.cvars) cvars.preset(key, text);
+  firstLevel_ = level = preset.level.value_or(level);
+  for (const auto& [key, value] : preset.save) flushed[key] = saved[key] = value;
+  for (const auto& [key, text] : preset.simulate) outcomes.choose(game().manifest(), key, text);
+  StringMap options = preset.screen;
+  for (const auto& [key, text] : options) checkScreenOption(key, text);
+  options.insert(screen.begin(), screen.end());
+  setScreen(std::move(options));
+  for (const auto& [key, text] : preset.cvars) {
+    cvars.preset(key, text);
+    const std::string problem = key == adsCvar ? outcomes.takeCvar(text) : "";
+    if (!problem.empty()) throw ScriptError(problem);
+  }
 }
 
 void World::shutDown() {
@@ -187,15 +242,19 @@ void World::shutDown() {
   objects_.remove(objects_.all());
 }
 
+void World::releaseSystems() {
+  for (const auto& each : std::exchange(systems_, {})) {
+    each->release();
+    each->retire();
+  }
+}
+
 void World::discard() {
   objects_.discard();
   cancelJobs();
   events.subscriptions.cancelAll();
   events.dropNewerThan(0);
-  for (const auto& each : std::exchange(systems_, {})) {
-    each->release();
-    each->retire();
-  }
+  releaseSystems();
   physics_->clear();
   physics_->retire();
   devices_->retire();
@@ -238,6 +297,14 @@ void World::objectsRemoved() {
 
 void World::injectKey(std::string_view target, bool down) {
   devices_->injectKey(keyFor(target, *actions_), down);
+}
+
+void World::pointed(Phase phase, Vec2 point) {
+  forEachSystem([&](System& each) { each.pointed(phase, point); });
+}
+
+void World::typed(std::string_view text) {
+  forEachSystem([&](System& each) { each.typed(text); });
 }
 
 void World::keyPressed(int code) {

@@ -7,6 +7,8 @@
 
 #include "player_agent/engine/world/events.h"
 #include "player_agent/engine/world/object_store.h"
+#include "player_agent/engine/world/outcomes.h"
+#include "player_agent/engine/world/pointing.h"
 #include "player_agent/engine/world/tasks.h"
 #include "player_agent/engine/world/tween.h"
 #include "player_agent/engine/world/variables.h"
@@ -33,10 +35,18 @@ class System : public Singleton {
 
   /// Called at the start of step 1 of World::tick, to deliver pointer input.
   virtual void beginFrame() {}
+  /// Called in step 2 of World::tick, to call back the requests that have their answers.
+  virtual void deliverAnswers() {}
+  /// While this is true, the world stands still but for `deliverAnswers`.
+  [[nodiscard]] virtual bool suspendsWorld() const { return false; }
+  virtual void screenChanged() {}
   /// Called in step 9 of World::tick, oldest system first. `delta` ignores the time scale.
   virtual void present(double /*delta*/) {}
   /// Called when a key goes down.
   virtual void keyPressed(int /*code*/) {}
+  /// Called for each event of the mouse or of a finger, and for typed text.
+  virtual void pointed(Phase /*phase*/, Vec2 /*point*/) {}
+  virtual void typed(std::string_view /*text*/) {}
   /// Called after objects have been removed, when the engine no longer references their scripts.
   virtual void objectsRemoved() {}
   /// Called when the world ends. It must release its Lua values, and retire its parts that have handles.
@@ -66,6 +76,9 @@ class World final : public Exposed {
 
   /// Throws ScriptError for a level that the project does not have.
   void apply(const Preset& preset);
+  void setScreen(StringMap options);
+  /// Has the game quit in step 8 of `tick`, and start again at the scene that it first played.
+  void requestRestart() { isRestartDue_ = true; }
 
   /// Runs every script's `shutdown`, and removes the objects.
   void shutDown();
@@ -112,8 +125,10 @@ class World final : public Exposed {
   void note(std::string_view event, std::string_view detail = "");
   /// Presses or releases the key for `target`. See keyFor.
   void injectKey(std::string_view target, bool down);
-  /// Devices calls this when a key goes down.
+  /// Devices calls these, to pass its events to the systems.
   void keyPressed(int code);
+  void pointed(Phase phase, Vec2 point);
+  void typed(std::string_view text);
   /// ObjectStore calls this after it has removed objects.
   void objectsRemoved();
 
@@ -132,6 +147,11 @@ class World final : public Exposed {
   Ref shared;
   Cvars cvars;
   NameMap<Saved> saved;
+  /// What `saved` held when it was last written to disk.
+  NameMap<Saved> flushed;
+  /// See proto/results/screen.h. Change it with `setScreen`.
+  StringMap screen;
+  Outcomes outcomes;
   Events events{*this};
   JobList<ScriptTask> tasks{"tasks"};
   JobList<Timer> timers{"timers"};
@@ -162,6 +182,8 @@ class World final : public Exposed {
   void stepPhysics(double dt);
   void deliver(const Contact& contact);
   void switchScene();
+  void restart();
+  void releaseSystems();
   std::vector<std::shared_ptr<Component>> replaceObjects(const std::string& scene, bool keepPersistent);
   void cancelJobs();
 
@@ -172,6 +194,9 @@ class World final : public Exposed {
   std::shared_ptr<Physics> physics_;
   std::vector<std::shared_ptr<System>> systems_;
   std::optional<SceneRequest> request_;
+  std::string firstScene_;
+  int firstLevel_ = 0;
+  bool isRestartDue_ = false;
   uint64_t frame_ = 0;
   double time_ = 0;
   uint64_t serial_ = 0;

@@ -26,16 +26,25 @@ local DEFAULT_FRAMES = 600
 ---@field trace boolean?
 ---@field keyOrder string?
 
+---@class DeclareCommand
+---@field file string
+---@field seed integer
+---@field only integer?
+---@field smokeFrames integer?
+---@field withSources boolean?
+---@field screen table<string, string>?
+
 local M = {}
 
 --- Opens a session and runs its file.
 ---@param adapter Adapter
----@param command { file: string, seed: integer, only: integer?, smokeFrames: integer?, withSources: boolean? }
+---@param command DeclareCommand
 ---@return Session
 function M.declare(adapter, command)
     local session, declared = Session.open(adapter, command.file), {}
     local native = natives(session, declared, command.only)
     session.require = instantiate({ native = native }, { pcall = globals.vocabularyPcall })
+    session.screen = command.screen or {}
     local environment = globals.forFile(session, command.file)
     session.verbs = session.require("install")(environment)
     math.randomseed(command.seed)
@@ -64,7 +73,7 @@ function M.declare(adapter, command)
     return session
 end
 
---- Seeds math.random, and applies the options `save`, `cvars` and `level`. Returns what undoes those.
+--- Seeds math.random, and applies the options that set the game up. Returns what undoes those.
 ---@param session Session
 ---@param seed integer
 ---@param options table?
@@ -73,9 +82,13 @@ end
 function M.prepare(session, seed, options, line)
     math.randomseed(seed)
     local applied, result = pcall(session.adapter.apply, options or {})
-    if applied then return result end
+    if applied and type(result) == "function" then return result end
     local place = session.file .. (line and line > 0 and ":" .. line or "")
-    session:problem({ message = place .. ": " .. tostring(result), stack = "" }, "load")
+    if applied then
+        session:report("unsupported", { reason = place .. ": " .. result })
+    else
+        session:problem({ message = place .. ": " .. tostring(result), stack = "" }, "load")
+    end
     session:review()
     return function() end
 end

@@ -46,7 +46,8 @@ local function addDeclarations(native, session, declared, only)
     local function forBridge(options)
         if not options then return nil end
         local copy = {}
-        for key, value in next, options do copy[key] = key ~= "save" and key ~= "cvars" and value or nil end
+        for key, value in next, options do copy[key] = value end
+        copy.save, copy.cvars, copy.simulate, copy.scale = nil, nil, nil, nil
         return copy
     end
 

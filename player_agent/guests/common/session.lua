@@ -18,7 +18,7 @@ local MOST_REMEMBERED = 100
 ---@field read fun(path: string): string?
 ---@field injectKey fun(target: string, down: boolean)
 ---@field releaseInput fun()
----@field apply fun(options: table): fun() applies `save`, `cvars` and `level`, and returns what undoes that
+---@field apply fun(options: table): fun()|string sets the game up, and returns what undoes that or why it cannot
 ---@field verbs table<string, function>
 ---@field helpers table<string, function>
 ---@field screenshot fun(isUrgent: boolean): string returns the file that it wrote
@@ -50,6 +50,7 @@ local MOST_REMEMBERED = 100
 ---@field lastFrame integer the frame in which the test's budget ends
 ---@field budget integer
 ---@field depth integer how many calls from the engine into Lua are under way
+---@field screen table<string, string> the screen of the tests that choose none
 ---@field keyOrder string? "ascending" or "descending", if `pairs` must sort
 ---@field declaring boolean?
 ---@field playing boolean?

@@ -1,10 +1,14 @@
--- Keys go through Orkige's own test verbs, the tilt through its Lua API, and a gamepad's axes through its debug port.
+-- Keys go through Orkige's own test verbs, the tilt through its Lua API, and all else through its debug port.
 local Session = require("common.session")
 local channel = require("common.channel")
 local methods = require("orkige.methods")
 local places = require("common.places")
+local settings = require("orkige.settings")
 
 local format = string.format
+
+--- The player refuses a longer gesture.
+local MOST_STEPS = 256
 
 local M = {}
 
@@ -24,8 +28,17 @@ local pressed = {}
 --- The axes that have moved since the bridge was last told.
 ---@type table<string, number>
 local unsent = {}
----@type integer?
-local sentInFrame
+--- The steps of the gesture that has not been sent yet, by frame from 0.
+---@type table<integer, string[]>
+local gesture = {}
+--- What gestures hold down, as a trace shows it.
+---@type table<string, string>
+local down = {}
+--- The last frame in which the player is still busy with the input that it has been sent.
+local busyUntil = -1
+local lastFrame = 0
+--- Whether the pointer may be away from the corner. A new player's is wherever the display has it.
+local hasPointed = true
 local tilt, reads, usesGamepad = 0, 0, false
 
 --- Whether ESCAPE has been pressed, after which the player plays no more frames.
@@ -59,18 +72,66 @@ function M.injectKey(target, down)
     Session.current:problem({ message = message, stack = "" }, "script")
 end
 
---- Sends the axes that have moved. The player takes them as the next frame starts, and is then busy for one more.
+---@param target string
+---@return string
+function M.padButtonFor(target) return ask("button", { target = target }).button end
+
+--- Takes one event of a gesture. See lua_vocab/gestures.lua.
+---@param frame integer
+---@param device string
+---@param name string
+---@param action string
+---@param x number?
+---@param y number?
+---@param isFirst boolean?
+function M.schedule(frame, device, name, action, x, y, isFirst)
+    local session = Session.current --[[@as Session]]
+    if device == "text" then session:unsupported("this engine takes no typed text from outside") end
+    if not session.playing then session:unsupported("on this engine, only a play-mode test can make a gesture") end
+    local point, step = x and format("%.4f %.4f", x, y), format("gamepad button %s %s", name, action)
+    if device == "touch" then step = format("touch %s %s %s", name, action, point) end
+    if device == "mouse" then step = format("pointer %s %s %s", action, point, action == "move" and "" or name) end
+    gesture[frame] = gesture[frame] or {}
+    table.insert(gesture[frame], step)
+    if isFirst then table.insert(gesture[frame], format("pointer %s %s", action, point)) end
+    usesGamepad, hasPointed = usesGamepad or device == "pad", hasPointed or device ~= "pad"
+    if action == "up" or action == "down" or down[device .. name] then
+        local shown = device == "pad" and "PAD_" .. name or format("%s=%.0f,%.0f", string.upper(device), x, y)
+        down[device .. name] = action ~= "up" and shown or nil
+    end
+end
+
+--- Returns the steps that have not been sent, and the frame of the last.
+---@return string[]
+---@return integer
+local function takeSteps()
+    local steps, frames, last = {}, {}, 0
+    for axis, value in next, unsent do
+        axes[axis], usesGamepad = value ~= 0 and value or nil, true
+        steps[#steps + 1] = format("gamepad axis %s %.9f", axis, value)
+    end
+    for frame in next, gesture do frames[#frames + 1] = frame end
+    table.sort(frames)
+    for _, frame in ipairs(frames) do
+        steps[#steps + 1], last = frame > last and "wait " .. frame - last or nil, frame
+        table.move(gesture[frame], 1, #gesture[frame], #steps + 1, steps)
+    end
+    unsent, gesture = {}, {}
+    return steps, last
+end
+
+--- Sends the input that waits. The player starts it with the next frame, and is busy for one frame after its end.
 function M.flush()
     local session = Session.current
-    if next(unsent) == nil or not session then return end
-    local moves = unsent
-    unsent = {}
-    if sentInFrame and session.frame <= sentInFrame + 1 then
-        session:unsupported("on this engine, two frames must pass between two moves of a gamepad's axes")
+    lastFrame = session and session.frame or lastFrame
+    if next(unsent) == nil and next(gesture) == nil or not session then return end
+    local steps, last = takeSteps()
+    if session.frame <= busyUntil then
+        session:unsupported("on this engine, two frames must pass between two moves of an axis, or after a gesture")
     end
-    sentInFrame, usesGamepad = session.frame, true
-    for axis, value in next, moves do axes[axis] = value ~= 0 and value or nil end
-    channel.ask("moveAxes", { axes = moves })
+    if #steps > MOST_STEPS then session:unsupported("this gesture has more frames than this engine can replay") end
+    busyUntil = session.frame + last + 1
+    channel.ask("input", { steps = table.concat(steps, ";") })
 end
 
 ---@param radians number
@@ -105,6 +166,7 @@ function M.held()
     local held = {}
     for key in next, keys do held[#held + 1] = key end
     for axis, value in next, axes do held[#held + 1] = format("%s=%.6g", axis, value) end
+    for _, shown in next, down do held[#held + 1] = shown end
     table.sort(held)
     held[#held + 1] = tilt ~= 0 and format("TILT=%.6g", tilt) or nil
     return held
@@ -142,11 +204,18 @@ function M.install()
     function _G.input.gamepadConnected() return (usesGamepad and input.gamepadCount() or gamepads) > 0 end
 end
 
+--- Notes that a click has moved the pointer.
+function M.notePointer() hasPointed = true end
+
 function M.reset()
     M.releaseKeys()
-    for axis in next, axes do axes[axis] = 0 end
-    if next(axes) ~= nil then channel.ask("moveAxes", { axes = axes }) end
-    axes, unsent, sentInFrame, tilt, usesGamepad = {}, {}, nil, 0, false
+    -- Only a new process is sure to have let go of a gesture that was cut short.
+    if next(down) ~= nil or busyUntil > lastFrame + 1 then settings.spoil() end
+    unsent, gesture = {}, hasPointed and { [0] = { "pointer move 0 0" } } or {}
+    for axis in next, axes do unsent[axis] = 0 end
+    local steps = takeSteps()
+    if #steps > 0 then channel.ask("input", { steps = table.concat(steps, ";") }) end
+    down, busyUntil, tilt, usesGamepad, hasPointed = {}, -1, 0, false, false
 end
 
 return M

@@ -8,6 +8,7 @@ local Session = require("common.session")
 local channel = require("common.channel")
 local commands = require("common.commands")
 local cvars = require("orkige.cvars")
+local device = require("orkige.device")
 local gui = require("orkige.gui")
 local handles = require("orkige.handles")
 local input = require("orkige.input")
@@ -44,12 +45,16 @@ local adapter = {
     releaseInput = input.releaseKeys,
     verbs = {
         axis = input.axis, tilt = input.tilt, click = gui.click, text = gui.text,
-        privateWorld = noWorlds, sharedWorld = noWorlds,
+        privateWorld = noWorlds, sharedWorld = noWorlds, simulate = device.simulate,
+        restart = function() Session.current:unsupported("on this engine, a test ends when its game does") end,
     },
     helpers = {
         keyOf = input.keyOf, inputReads = input.reads, tableBehind = methods.tableBehind,
         watchLibraries = scripts.watchLibraries, nameOf = handles.nameOf, isSameHandle = handles.isSameHandle,
-        itemsOf = handles.itemsOf,
+        itemsOf = handles.itemsOf, schedule = gui.schedule, scheduledFrames = function() return 0 end,
+        padButtonFor = input.padButtonFor, viewOf = gui.viewOf, viewsIn = gui.viewsIn, window = gui.window,
+        cutTexts = function() Session.current:unsupported("this engine does not tell whether a text is cut") end,
+        canType = function() Session.current:unsupported("this engine takes no typed text from outside") end,
     },
 
     nextFrame = function()
@@ -61,11 +66,14 @@ local adapter = {
     end,
 
     apply = function(options)
+        local undoDevice = device.apply(options)
+        if type(undoDevice) == "string" then return undoDevice end
         local undoProgress = progress.apply(options.save or {}, options.level)
         local undoCvars = cvars.apply(options.cvars or {})
         return function()
             undoCvars()
             undoProgress()
+            undoDevice()
         end
     end,
 

@@ -27,7 +27,9 @@ local function observe(holder, name, before)
     end
 end
 
+--- Has the process replaced after this test.
 local function spoil() isSpoilt = true end
+M.spoil = spoil
 
 ---@param group any
 local function noteVolume(group)

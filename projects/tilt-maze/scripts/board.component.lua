@@ -1,4 +1,4 @@
--- Runs one level: turns the "lean" action into gravity, keeps the HUD, and saves and moves on when the marble is home.
+-- Runs one level: turns a lean into gravity, keeps the HUD, and saves and moves on when the marble is home.
 local rules = script.require("scripts/rules.lua")
 
 local MENU = "scenes/menu.oscene"
@@ -27,6 +27,15 @@ local function showStatus(self)
     self.gui:findLabel("status"):setText(text)
 end
 
+--- A finger on the screen leans the cabinet to its side, unless it is on a widget.
+---@param self table
+---@return number?
+local function leanByTouch(self)
+    local _, x, y, phase = input.touch(1)
+    if phase == "none" or phase == "ended" or self.gui:isPointOverWidget(Vector2(x, y)) then return nil end
+    return x < Engine.getSingleton():getWindowWidth() / 2 and -1 or 1
+end
+
 ---@param self table
 function init(self)
     cvar.registerNumber("maze.gravity", 10)
@@ -47,15 +56,16 @@ end
 function update(self)
     local actions = InputActions.getSingleton()
     -- The lean that ended the last level must not start this one, so wait until the cabinet has been level.
-    self.ready = self.ready or rules.isLevel(actions:value("lean"))
-    local lean = self.ready and actions:value("lean") or 0
+    local wanted = leanByTouch(self) or actions:value("lean")
+    self.ready = self.ready or rules.isLevel(wanted)
+    local lean = self.ready and wanted or 0
     local x, y = rules.gravity(lean, cvar.getNumber("maze.gravity"), cvar.getNumber("maze.maxAngle"))
     PhysicsWorld.getSingleton():setGravity(Vector3(x, y, 0))
     rules.count(self.tally, lean)
     showStatus(self)
 
     if actions:pressed("restart") then restart(self) end
-    if actions:pressed("leave") then world.loadScene(MENU) end
+    if actions:pressed("leave") or self.gui:findButton("leave"):wasClicked() then world.loadScene(MENU) end
 end
 
 --- Only one GuiManager may be alive, and the next scene makes its own.

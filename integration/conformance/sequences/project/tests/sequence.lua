@@ -54,6 +54,71 @@ function M.removeBodies()
     end
 end
 
+--- Gives the sequence a GUI as `S.gui`, its factory as `S.f`, and `S.w` to find a widget. Its events are logged.
+function M.openGui(S)
+    collectgarbage()
+    collectgarbage()
+    S.f = GuiFactory()
+    S.gui = GuiManager(S.f, "ui", "OrkigeProject")
+    function S.w(id) return S.gui:findWidget(id) end
+    local subscriptions = {}
+    for name in string.gmatch("clicked toggled valueChanged submitted screenPushed screenPopped", "%S+") do
+        subscriptions[name] = events.subscribe("gui." .. name, function(payload) S.note(name, payload) end)
+    end
+    function S.finish()
+        for _, each in pairs(subscriptions) do each:cancel() end
+        S.gui:destroyAllWidgets()
+    end
+end
+
+function M.rects(S)
+    local rects = {}
+    for id in string.gmatch("a b c d e f", "%S+") do rects[id] = S.w(id) and P.rect(S.w(id)) or false end
+    return rects
+end
+
+function M.addControls(S)
+    local f, size = S.f, Vector2(200, 40)
+    f:createDecorWidget("a", "panel", Vector2(600, 0), size, "", 0)
+    f:createButton("ok", "button", 9, "OK", Vector2(0, 0), 4, Vector2(120, 40), "", 0, false, 0)
+    f:createCheckBox("one", "checkbox", 9, "1", Vector2(100, 0), 4, Vector2(40, 40), "", 1, false)
+    f:createCheckBox("two", "checkbox", 9, "2", Vector2(180, 0), 4, Vector2(40, 40), "", 0, false)
+    f:createSelectMenu("menu", "value", "panel", 9, "M", Vector2(0, 50), 4, size, "", 0):setItemsString("a|b|c")
+    f:createSlider("slide", "track", "panel", 9, "S", Vector2(0, 100), 4, size, "", 1):setItemsString("a|b|c|d")
+    f:createTextEntry("entry", "panel", 9, "", Vector2(0, 150), size, "", 0, 0):setText("abc")
+    f:createDropDown("drop", "button", 9, "D", Vector2(0, 200), 4, size, "", 0):setItemsString("a|b|c")
+    S.gui:getFactory():createListView("list", Vector2(700, 100), Vector2(200, 60), "", 5, 9)
+    S.group, S.tabs = S.gui:createToggleGroup("group"), S.gui:createTabBar("tabs")
+end
+
+function M.controlStates(S)
+    local w = S.w
+    return w("ok"):getState(), w("ok"):wasClicked(), w("one"):isChecked(), w("menu"):getSelectedItemIndex(),
+        w("slide"):getSelectedItemIndex(), w("entry"):isFocused(), w("entry"):getText(), w("drop"):getSelectedIndex(),
+        w("drop"):isMenuOpen()
+end
+
+--- Logs what a script would poll in each frame.
+function M.watchInput(S)
+    local last
+    local function look()
+        local touches = {}
+        for index = 1, input.touchCount() do touches[index] = { { input.touch(index) }, { input.touchDelta(index) } } end
+        local now = {
+            touches, input.pointer().x, input.pointerDown(), input.pointerPressed(), input.pointerReleased("right"),
+            input.gamepadButton("a"), InputActions.getSingleton():pressed("jump"),
+        }
+        if #touches > 0 or json(now) ~= last then S.note(now) end
+        last = json(now)
+    end
+    S.keep(script.async(function()
+        while true do
+            look()
+            waitFrames(1)
+        end
+    end))
+end
+
 --- Each step is given the sequence's own table `S`, whose `key` is a name that no other sequence uses.
 function M.declare(test, name, scene, steps)
     test(name, { scene = "scenes/" .. scene .. ".oscene" }, function(t)
