@@ -78,10 +78,10 @@ void requireNudgesKeepAwake(WorldHandle& world, int framesPerNudge) {
   for (int frame = 0; frame < frames; ++frame) {
     if (frame % framesPerNudge == 0)
       world->physics().forEachDynamic([](Body& body) { body.applyImpulse(Vec3(0)); });
-    world.tick(Physics::stepSeconds);
     world->physics().forEachDynamic([](const Body& body) {
       if (!body.awake()) throw std::runtime_error("a body fell asleep between two nudges");
     });
+    world.tick(Physics::stepSeconds);
   }
 }
 

@@ -7,8 +7,8 @@ from typing import Iterable, Sequence
 from measure import EXAMPLE, Command, passed_in, write
 
 LEVEL = "scenes/main.oscene"
-# A body falls asleep after 30 frames at rest.
-FRAMES_PER_NUDGE = 20
+# A body falls asleep after 30 frames at rest. In Jolt, a nudge wakes it but does not put that off.
+FRAMES_PER_NUDGE = 1
 PLAY = f"""local function play(t, frames)
     local bodies, nothing = {{ world.getRigidBody("Hero") }}, Vector3(0, 0, 0)
     for _, crate in ipairs(world.findByTag("crate")) do bodies[#bodies + 1] = world.getRigidBody(crate.id) end

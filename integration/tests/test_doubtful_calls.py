@@ -15,7 +15,7 @@ MISTAKES = {
     "return math.pow(2, 3)": "write x ^ y",
     "return math.log10(3)": "math.log(x, 10)",
     "return table.create(3)": "new in Lua 5.5",
-    'world.getTransform("Marker"):setPosition(1)': "should be a Vector3",
+    'world.getTransform("Marker"):setPosition(1)': "must be a Vector3",
 }
 
 

@@ -40,6 +40,37 @@ void pushBinding(lua_State* lua, const Binding& binding,
   lua_pushcclosure(lua, function, 1);
 }
 
+/// The __index of a table of methods, which makes each when it is first needed. Upvalue: the type.
+int makeMethod(lua_State* lua) {
+  const auto name = stringAt(lua, 2);
+  for (const Binding& binding : pointerAt<Section>(lua, lua_upvalueindex(1)).bindings) {
+    if (binding.form != Form::method || !name || !binding.signature.starts_with(*name) ||
+        binding.name() != *name)
+      continue;
+    lua_settop(lua, 2);
+    pushBinding(lua, binding);
+    lua_pushvalue(lua, 2);
+    lua_pushvalue(lua, 3);
+    lua_rawset(lua, 1);
+    return 1;
+  }
+  return 0;
+}
+
+/// Pushes the type's one table of methods, which may not have all of them yet.
+void pushMethodsSoFar(lua_State* lua, const Section& type) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &type.bindings) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_createtable(lua, 0, 4);
+  lua_createtable(lua, 0, 1);
+  pushPointer(lua, &type);
+  lua_pushcclosure(lua, makeMethod, 1);
+  setRawField(lua, -2, "__index");
+  lua_setmetatable(lua, -2);
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &type.bindings);
+}
+
 /// Upvalues: the type's methods, and the type.
 int indexWithFields(lua_State* lua) {
   lua_pushvalue(lua, 2);
@@ -47,6 +78,8 @@ int indexWithFields(lua_State* lua) {
   for (const Binding& binding : pointerAt<Section>(lua, lua_upvalueindex(2)).bindings) {
     if (binding.form == Form::field && stringAt(lua, 2) == binding.signature) return invoke(lua, binding);
   }
+  lua_pushvalue(lua, 2);
+  lua_gettable(lua, lua_upvalueindex(1));
   return 1;
 }
 
@@ -137,16 +170,17 @@ void pushGlobalTable(lua_State* lua, const Layout& layout) {
 void addFunctions(lua_State* lua, const Section& section) { addMembers(lua, Layout(section)); }
 
 void pushMethods(lua_State* lua, const Section& type) {
-  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &type.bindings) != LUA_TNIL) return;
+  pushMethodsSoFar(lua, type);
+  if (lua_getmetatable(lua, -1) == 0) return;
   lua_pop(lua, 1);
-  lua_createtable(lua, 0, static_cast<int>(type.bindings.size()));
   for (const Binding& binding : type.bindings) {
     if (binding.form != Form::method) continue;
-    pushBinding(lua, binding);
-    setRawField(lua, -2, binding.name());
+    pushString(lua, binding.name());
+    lua_gettable(lua, -2);
+    lua_pop(lua, 1);
   }
-  lua_pushvalue(lua, -1);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &type.bindings);
+  lua_pushnil(lua);
+  lua_setmetatable(lua, -2);
 }
 
 void pushMetatable(lua_State* lua, std::string_view type) {
@@ -162,7 +196,7 @@ void pushMetatable(lua_State* lua, std::string_view type) {
   // Hide the metatable, so that no script can call __gc itself.
   pushString(lua, type);
   setRawField(lua, -2, "__metatable");
-  pushMethods(lua, *section);
+  pushMethodsSoFar(lua, *section);
   if (has(*section, Form::field)) {
     pushPointer(lua, section);
     lua_pushcclosure(lua, nativeFunction<indexWithFields>, 2);
