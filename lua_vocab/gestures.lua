@@ -137,17 +137,29 @@ local function single(verb, device, name, action, x, y)
     perform(verb, function(send) send(0, device, name, action, x, y) end)
 end
 
+--- Presses and releases. A dialog's result comes one frame after the click on its button, so that takes longer.
+---@param verb string
+---@param device Device
+---@param name any
+---@param place Place
+---@param frames integer
+local function tap(verb, device, name, place, frames)
+    local x, y = pointOf(verb, place, "press")
+    local answersDialog = false
+    for _, view in ipairs(sight.ask(verb, "viewsIn", x, y, 1, 1)) do
+        answersDialog = answersDialog or view.role == "control" and string.find(view.id, "^modal#%d+%.") ~= nil
+    end
+    perform(verb, function(send)
+        send(0, device, name, "down", x, y)
+        send(frames, device, name, "up")
+    end)
+    if answersDialog and native.canWait() then native.waitFrames(1) end
+end
+
 --- Taps the screen with a finger.
 ---@param place Place
 ---@param frames integer? for how long, 1 by default
-function M.touch(place, frames)
-    local finger, x, y = freeFinger(), pointOf("touch", place, "press")
-    frames = framesOf("touch", frames, 1)
-    perform("touch", function(send)
-        send(0, "touch", finger, "down", x, y)
-        send(frames, "touch", finger, "up")
-    end)
-end
+function M.touch(place, frames) tap("touch", "touch", freeFinger(), place, framesOf("touch", frames, 1)) end
 
 --- Slides a finger in a straight line, and lifts it in the frame after it arrives.
 ---@param from Place
@@ -155,7 +167,8 @@ end
 ---@param frames integer? 10 by default
 function M.drag(from, to, frames)
     local finger, x, y = freeFinger(), pointOf("drag", from, "grab")
-    local isRelative = type(to) == "table" and (type(to.dx) == "number" or type(to.dy) == "number")
+    local isRelative = type(to) == "table" and (to.dx or to.dy) and type(to.dx or 0) == "number"
+        and type(to.dy or 0) == "number"
     local toX, toY = pointOf("drag", isRelative and { x + (to.dx or 0), y + (to.dy or 0) } or to, "reach")
     frames = framesOf("drag", frames, USUAL_FRAMES)
     perform("drag", function(send)
@@ -221,13 +234,7 @@ function M.mouseUp(button) single("mouseUp", "mouse", buttonOf("mouseUp", button
 
 --- What t.click does with a position.
 ---@param place Place
-function M.clickAt(place)
-    local x, y = pointOf("click", place, "press")
-    perform("click", function(send)
-        send(0, "mouse", "left", "down", x, y)
-        send(1, "mouse", "left", "up")
-    end)
-end
+function M.clickAt(place) tap("click", "mouse", "left", place, 1) end
 
 ---@param verb string
 ---@param target string an action, or a button such as "south"
@@ -259,12 +266,19 @@ function M.padUp(target) single("padUp", "pad", padButtonOf("padUp", target), "u
 ---@param text string?
 ---@overload fun(text: string)
 function M.type(id, text)
-    if text ~= nil then require("host").click(id) else text = id end
+    if text == nil then
+        text = id
+    elseif native.canWait() then
+        require("host").click(id)
+    else
+        -- Unlike t.click, this waits its turn among the gestures.
+        M.clickAt(id)
+    end
     report.expect(text, "string", "t.type expects the text to type")
     if string.find(text, "[%z\1-\31]") then report.misuse('t.type takes no control characters; use t.tap("RETURN")') end
     -- Where the test ticks by hand, a click may still be on its way.
     if native.canWait() and not sight.ask("type", "canType") then
-        report.misuse("t.type: no text entry has the focus; name one, as in t.type(id, text)")
+        report.misuse("t.type: no text entry that takes input has the focus; name one, as in t.type(id, text)")
     end
     single("type", "text", text, "move")
 end

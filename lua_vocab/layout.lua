@@ -47,7 +47,9 @@ local function chosen(verb, ...)
     if #views > 0 then return views end
     for _, view in ipairs(sight.ask(verb, "viewsIn", -FAR, -FAR, 2 * FAR, 2 * FAR)) do
         local isContent = view.role == "text" or view.role == "control" or view.role == "stepper"
-        if isContent and not view.hidden and not view.isUnderModal and sight.unclipped(view) then
+        -- A scroll view also clips strangers on its layer, and that is a fault.
+        local isScrolledAway = not sight.unclipped(view) and (not view.clip or sight.isWithin(view, view.clip))
+        if isContent and not view.hidden and not view.isUnderModal and not isScrolledAway then
             views[#views + 1] = view
         end
     end

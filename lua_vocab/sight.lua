@@ -27,8 +27,8 @@ local format = string.format
 ---@field pin Rect? a slider's
 ---@field measure fun()? if the rectangle is only a guess, this ends the test as one that the engine cannot run
 
---- A widget with this much alpha hides what is behind it.
-local OPAQUE = 0.9
+--- A widget with this much alpha hides what is behind it, and one with less than the second cannot be seen.
+local OPAQUE, FAINTEST = 0.9, 0.05
 --- The places in a widget that are tried, as fractions of its size on each axis.
 local SAMPLES = { 0.5, 0.3, 0.7, 0.1, 0.9 }
 
@@ -68,7 +68,7 @@ function M.overlap(a, b)
 end
 
 ---@param view WidgetView
----@param ancestor WidgetView
+---@param ancestor Rect
 ---@return boolean
 function M.isWithin(view, ancestor)
     for _, id in ipairs(view.ancestors) do
@@ -142,7 +142,7 @@ end
 ---@return string?
 function M.whyUnseen(verb, view)
     if view.hidden then return view.hidden end
-    if view.alpha <= 0 then return "it is transparent" end
+    if view.alpha < FAINTEST then return "it is transparent, or scaled to nothing" end
     local x, why = M.freePoint(verb, view)
     return not x and why --[[@as string]] or nil
 end

@@ -73,6 +73,7 @@ stage() {
   cmake --install "$build" --prefix "$tree" --component programs >/dev/null
   strip --remove-section=.comment "$tree"/bin/*
   mkdir -p "$tree/$PRIVATE"
+  find "$tree/$PRIVATE" -type f -exec strip --remove-section=.comment {} +
   shared_libraries | xargs install -m 644 -t "$tree/$PRIVATE"
   ingredients >"$work/ingredients"
   add_licences

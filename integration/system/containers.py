@@ -17,6 +17,8 @@ def make_base(folder):
     """A root file system of this machine's files: what the Dockerfile calls, and the libraries that the programs use."""
     programs = ["/bin/sh", "/usr/bin/mv", "/usr/bin/install"]
     libraries = re.findall(r"\s(/\S+) \(0x", call("ldd", *programs, TESTD, PLAYER))
+    # Jolt, which is loaded later, asks for this part of glibc by its old name.
+    libraries += [path.replace("libc.so.6", "libpthread.so.0") for path in libraries]
     for path in {*programs, *libraries}:
         (folder / path[1:]).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, folder / path[1:])

@@ -100,7 +100,7 @@ def test_the_tarball_needs_what_the_readme_says_and_carries_its_licences(desk, p
     private = list(top.glob("lib*/orkige-testd/*"))
     headers = output("objdump", "--private-headers", *top.glob("bin/*"), *private)
     needed = set(re.findall(r"NEEDED +(\S+)", headers)) - {path.name for path in private}
-    system = {"libc.so.6", "libm.so.6", "libgcc_s.so.1", "libstdc++.so.6"}
+    system = {"libc.so.6", "libm.so.6", "libpthread.so.0", "libgcc_s.so.1", "libstdc++.so.6"}
     assert {name for name in needed if not name.startswith("ld-linux")} <= system
     assert all(path.startswith("$ORIGIN/") and ":" not in path for path in re.findall(r"R(?:UN)?PATH +(\S*)", headers))
 

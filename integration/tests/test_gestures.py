@@ -54,7 +54,7 @@ def test_a_gesture_that_no_hand_could_make_is_an_error(desk):
         "t.fingerDown({ 1, 1 }, 11)": "a finger from 1 to 10",
         "t.pinch({ 99, 9 }, 10)": "the first and the last distance",
         "t.padTap('fly')": "neither an action nor a gamepad's button",
-        "t.type('abc')": "no text entry has the focus",
+        "t.type('abc')": "no text entry that takes input has the focus",
     }
     run = desk.suite(playing("".join(f'play("{act}", function(t) {act} end)\n' for act in mistakes)))
     for act, message in mistakes.items():

@@ -235,7 +235,7 @@ end)
             "assets/bad.ogui": "[Font.9]\nlineheight x",
         },
     )
-    assert run.warnings[:2] == [
+    assert [each for each in run.warnings if not each.startswith("tests/")][:2] == [
         "assets/bad.oui:2: 'b' is skipped, since 'Knob' is not a type of widget",
         "the layout 'gone.oui' is not in the project; none of its widgets is created",
     ]

@@ -161,3 +161,54 @@ def test_a_projects_own_font_is_measured_and_a_cut_one_is_named(desk):
     desk.suite(TRUE_TYPE % "9 * 20 * 1233 / 2384", files={**files, "assets/mono.ttf": font}).assert_passed(1)
     run = desk.suite(TRUE_TYPE % 0, files={**files, "assets/mono.ttf": font[:9000]})
     assert run.code == 1 and "'mono.ttf' is missing or is not a whole TrueType file" in run.warnings[0]
+
+
+FINGERS = """
+play("a finger dismisses a light modal before its button is released", function(t)
+  gui:showModal("m", true)
+  local ok = button("ok", 10, 10, gui:getModalContentZ("m"))
+  local clicks = 0
+  events.subscribe("gui.clicked", function() clicks = clicks + 1 end)
+  gui:registerModalWidget("m", "ok")
+  t.touch("ok")
+  t.eq({ clicks, gui:isModalActive() }, { 0, false })
+end)
+play("a scroll view clips a stranger on its layer", function(t)
+  scrolled(1); button("hud", 900, 20, 3)
+  t.errors(function() t.onScreen() end, "'hud' is not drawn")
+end)
+"""
+FAINT = """
+play("what is too faint or has no size cannot be seen", function(t)
+  panel("faint", 0, 0, 0):setAlpha(0.01); button("gone", 200, 0):setRenderScale(0, 0)
+  t.eq({ t.visible("faint"), t.visible("gone") }, { false, false })
+end)
+play("a touch returns with a dialog's result", function(t)
+  local id, result = gui:showConfirm("Quit", "Sure?", "Yes", "No"), nil
+  events.subscribe("gui.dialogResult", function(event) result = event.result end)
+  t.touch(id .. ".yes")
+  t.eq(result, 1)
+end)
+play("a disabled entry takes no text", function(t)
+  local entry = factory:createTextEntry("e", "panel", 9, "", V(0, 0), V(200, 40), "", 0, 0)
+  t.click("e"); entry:setEnabled(false)
+  t.errors(function() t.type("abc") end, "no text entry that takes input")
+end)
+test("typing follows its click in a world that is ticked by hand", function(t)
+  local w = t.privateWorld()
+  factory = GuiFactory()
+  gui = GuiManager(factory, "gui_default", "General")
+  for y, id in ipairs({ "e", "f" }) do factory:createTextEntry(id, "panel", 9, "", V(0, y * 50), V(200, 40), "", 0, 0) end
+  t.type("e", "one"); t.type("f", "two")
+  for _ = 1, 8 do w:tick() end
+  t.eq({ t.text("e"), t.text("f") }, { "one", "two" })
+end)
+"""
+
+
+def test_the_verbs_do_and_see_no_more_than_a_player(desk):
+    desk.suite(PRELUDE + FINGERS + FAINT, "--strict").assert_passed(6)
+
+
+def test_a_player_can_do_no_more_on_orkige(desk, engine):
+    desk.suite(PRELUDE + FINGERS, *engine.flags).assert_passed(2)

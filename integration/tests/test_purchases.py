@@ -126,3 +126,19 @@ def test_a_catalog_is_read_whole_or_not_at_all(desk, catalog, problem):
     run = shop(desk, source, catalog=catalog)
     run.assert_passed(1)
     assert [problem in warning for warning in run.warnings] == ([True] if problem else [])
+
+
+def test_a_purchase_does_not_outlast_its_test_in_the_shared_world(desk):
+    source = """for index = 1, 3 do
+  test("buyer " .. index, function(t)
+    local w = t.sharedWorld()
+    t.eq({ store.owns("quiet"), store.pending() }, { false, 0 })
+    t.simulate({ latencyTicks = 6 / 2 })
+    store.purchase("quiet", function() end)
+    for _ = 1, index == 1 and 1 or 6 do w:tick() end
+    t.eq(store.owns("quiet"), index > 1)
+  end)
+end"""
+    run = shop(desk, source)
+    run.assert_passed(3)
+    assert run.warnings and all("changed what the player has bought" in each for each in run.warnings)

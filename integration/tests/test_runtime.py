@@ -272,16 +272,15 @@ def test_a_world_has_limits(desk):
     assert "a world cannot hold more than 1000000 queued events" in run["it"]["message"]
 
 
-def test_a_tween_whose_property_is_gone_ends_and_holds_up_nothing(desk):
+def test_a_tween_whose_property_is_gone_warns_and_holds_up_nothing(desk):
     run = desk.suite(
         playing(
             """play("swap", function(t)
-            t.expectScriptError("speed")
             local slowing, rang = tween.property("Cart", "cart", "speed", "0", 5), false
             timer.after(0.1, function() rang = true end)
             world.getScript("Cart"):setScriptFile("scripts/idle.lua")
             t.wait(0.5)
-            t.eq({ slowing:isActive(), rang }, { false, true })
+            t.eq({ slowing:isActive(), rang }, { true, true })
         end)"""
         ),
         files={
@@ -291,3 +290,4 @@ def test_a_tween_whose_property_is_gone_ends_and_holds_up_nothing(desk):
         objects=[thing("Cart", {"cart": {}})],
     )
     run.assert_passed(1)
+    assert len(run.warnings) == 1 and "no longer has the property 'speed'" in run.warnings[0]

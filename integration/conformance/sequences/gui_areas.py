@@ -48,7 +48,9 @@ CONTROLS = (
     + methods('S.w("menu")', "setItemsString(<items>); selectItemIndex(<count>, <bool>); getSelectedItemIndex()")
     + methods('S.w("drop")', "setItemsString(<items>); selectIndex(<count>); getSelectedItem(); getCaption()")
     + methods("S.w(<box>)", "setChecked(<bool>, <bool>); toggle(<bool>); isChecked()")
-    + methods("S.group", "addMember(S.w(<box>)); setSelected(<int>); getSelected(); setAllowNone(<bool>); pollChanged()")
+    + methods(
+        "S.group", "addMember(S.w(<box>)); setSelected(<int>); getSelected(); setAllowNone(<bool>); pollChanged()"
+    )
     + methods("S.tabs", 'addTab(<box>, "a"); setSelected(<int>); getSelected(); pollChanged(); getTabCount()')
     + methods(
         'S.w("entry")',
@@ -83,7 +85,9 @@ SCREENS = (
         getTopModalId(); getModalContentZ(<modal>); registerModalWidget(<modal>, <widget>)
         """,
     )
-    + methods("S.w(<widget>)", "setTransition(<transition>); getEffectiveAlpha(); getRenderScaleX(); setGroupAlpha(<num>)")
+    + methods(
+        "S.w(<widget>)", "setTransition(<transition>); getEffectiveAlpha(); getRenderScaleX(); setGroupAlpha(<num>)"
+    )
     + lines(
         """
         screens.push(<screen>)
@@ -103,8 +107,9 @@ SCREENS = (
 )
 
 #: A desktop's GUI hears only the first finger, so the others are tried without a GUI.
-GESTURES = lines(
-    """
+GESTURES = (
+    lines(
+        """
     t.touch(<spot>, <frames>)
     t.click(<spot>)
     t.click(<control>)
@@ -118,10 +123,13 @@ GESTURES = lines(
     S.w(<control>):getLayer():setVisible(<bool!>)
     return t.visible(<control>), t.visible("drop.menu.opt1")
     """
-) + ["return M.controlStates(S)", "return S.log"] * 4
+    )
+    + ["return M.controlStates(S)", "return S.log"] * 4
+)
 
-FINGERS = lines(
-    """
+FINGERS = (
+    lines(
+        """
     t.touch(<spot>, <frames>)
     t.drag(<spot>, <spot>, <frames>)
     t.pinch({ 200, 100 }, 20, 150, <frames>)
@@ -134,7 +142,9 @@ FINGERS = lines(
     t.padDown(<pad>)
     t.padUp(<pad>)
     """
-) + ["return S.log"] * 3
+    )
+    + ["return S.log"] * 3
+)
 
 MONEY = (
     WAIT * 2
@@ -175,5 +185,5 @@ GUI_AREAS = {
     "screens": Area("plain", SCREENS, (*OPEN, 'screens.push("mixed.oui")')),
     "gestures": Area("plain", GESTURES, PANEL, needs_guest=True),
     "fingers": Area("plain", FINGERS, ("M.watchInput(S)",), needs_guest=True),
-    "money": Area("plain", MONEY, ('return ads.setConsent(<consent>), ads.init()',), needs_guest=True),
+    "money": Area("plain", MONEY, ("return ads.setConsent(<consent>), ads.init()",), needs_guest=True),
 }

@@ -76,7 +76,7 @@ void pushView(lua_State* lua, const gui::Appearance& appearance, const Widget& w
   setField(lua, "role", roleOf(widget));
   setField(lua, "z", widget.z);
   setField(lua, "order", widget.serial);
-  setField(lua, "alpha", widget.effectiveAlpha() * widget.opacity);
+  setField(lua, "alpha", widget.scale.x * widget.scale.y == 0 ? 0 : widget.effectiveAlpha() * widget.opacity);
   setField(lua, "hidden", widget.manager.pointer.whyHidden(widget));
   setField(lua, "obstacle", widget.manager.pointer.obstacle(widget));
   setField(lua, "isUnderModal", modal != nullptr && widget.z < modal->z);
@@ -148,7 +148,7 @@ void bindGuiVerbs(Api& api) {
                 })
       .function("canType()", [](World& world) {
         const auto manager = gui::Gui::managerOf(world);
-        return manager && manager->focused() != nullptr;
+        return manager && manager->focused() != nullptr && !manager->pointer.obstacle(*manager->focused());
       });
 }
 

@@ -54,9 +54,17 @@ TweenHandle tweenProperty(Call& call, Component* component, const std::string& p
                           ValueAt valueAt) {
   const Caller caller = call.caller();
   if (component != nullptr) {
-    spec.apply = [target = share(*component), property, start = component->get(property), valueAt](
-                     const Job&, double progress) {
-      if (target->alive()) target->set(property, valueAt(start, progress));
+    const bool isDeclared = component->type().property(property) == nullptr;
+    spec.apply = [target = share(*component), property, start = component->get(property), valueAt,
+                  isDeclared](const Job& tween, double progress) {
+      if (!target->alive()) return false;
+      // What a script declares goes with its file, and Orkige's tween then runs on with no effect.
+      if (isDeclared && !target->tweenedKind(property)) {
+        target->world().warn(fmt::format("{}: the script no longer has the property '{}' that is tweened",
+                                         tween.origin(), property));
+      } else {
+        target->set(property, valueAt(start, progress));
+      }
       return target->alive();
     };
   }

@@ -46,8 +46,12 @@ bool setConsent(Call& call, World& world, Text status) {
 
 void simulate(World& world, Table outcomes) {
   lua_State* lua = outcomes.lua;
-  for (lua_pushnil(lua); lua_next(lua, outcomes.index) != 0; lua_pop(lua, 1))
-    world.outcomes.choose(world.game().manifest(), plainText(lua, -2), plainText(lua, -1));
+  for (lua_pushnil(lua); lua_next(lua, outcomes.index) != 0; lua_pop(lua, 1)) {
+    std::string text = plainText(lua, -1);
+    // The result of a division is a float, even when it is whole.
+    if (lua_type(lua, -1) == LUA_TNUMBER && text.ends_with(".0")) text.resize(text.size() - 2);
+    world.outcomes.choose(world.game().manifest(), plainText(lua, -2), text);
+  }
 }
 
 void bindStore(Api& api) {

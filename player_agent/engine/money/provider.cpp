@@ -23,6 +23,10 @@ void Provider::refuse(Turn turn, Request request, Payload payload) {
   waiting_.push_back({std::move(request), [payload = std::move(payload)] { return payload; }, 0, turn});
 }
 
+void Provider::dropRequestsOfTests() {
+  std::erase_if(waiting_, [](const Waiting& each) { return each.request.scope->isTest; });
+}
+
 void Provider::dropAnswers() {
   for (Waiting& each : waiting_) each.frames = each.turn != Turn::provider ? 0 : INT64_MAX;
 }

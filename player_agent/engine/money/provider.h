@@ -26,6 +26,8 @@ class Provider : public System {
   /// In a frame, the simulated providers answer first, and then the refusals come in this order.
   enum class Turn { provider, products, purchase, restore, load, show };
   void deliver(Turn turn);
+  /// Forgets what a test asked for and has not heard yet.
+  void dropRequestsOfTests();
   void release() override { waiting_.clear(); }
 
  protected:

@@ -9,6 +9,7 @@
 #include "player_agent/engine/money/ads.h"
 #include "proto/base/error.h"
 #include "proto/base/limits.h"
+#include "proto/base/text.h"
 
 namespace testd::engine {
 namespace {
@@ -127,7 +128,7 @@ void Store::restore(Request request) {
       [this, ids = outcome("restoreStoreIds", "")] {
         std::vector<Payload> items;
         for (const std::string_view storeId : words(ids, ",")) {
-          const std::string* id = findIn(catalog_.byStoreId, storeId);
+          const std::string* id = findIn(catalog_.byStoreId, trim(storeId));
           if (id == nullptr) {
             world().warn(fmt::format(
                 "restoreStoreIds has '{}', which is no product's id on the simulated storefront", storeId));

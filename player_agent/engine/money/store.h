@@ -21,6 +21,7 @@ class Store final : public Provider {
 
   /// The lasting products that have been bought or restored, oldest first.
   [[nodiscard]] const std::vector<std::string>& owned() const { return owned_; }
+  void setOwned(std::vector<std::string> products) { owned_ = std::move(products); }
   [[nodiscard]] bool isAdFree() const;
 
  private:

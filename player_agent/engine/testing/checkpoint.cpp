@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "player_agent/engine/money/store.h"
 #include "player_agent/engine/physics/physics.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/runtime.h"
@@ -47,7 +48,9 @@ Checkpoint::Checkpoint(World& world)
       cvars_(world.cvars),
       saved_(world.saved),
       screen_(world.screen),
-      outcomes_(world.outcomes) {}
+      outcomes_(world.outcomes) {
+  if (const Store* store = world.findSystem<Store>()) owned_ = store->owned();
+}
 
 std::vector<std::string> Checkpoint::removeNewer(World& world) const {
   const Runtime::Entry entry(world, world.runtime().testScope());
@@ -117,6 +120,11 @@ std::vector<std::string> Checkpoint::restoreSettings(World& world) const {
   restore(world.gameState, gameState_, "the game state", changed);
   restore(world.devices().tiltCalibration, tiltCalibration_, "the tilt calibration", changed);
   restore(world.devices().enabled, inputEnabled_, "whether input is enabled", changed);
+  if (auto* store = world.findSystem<Store>()) {
+    store->dropRequestsOfTests();
+    if (store->owned() != owned_) changed.emplace_back("what the player has bought");
+    store->setOwned(owned_);
+  }
   // Movement keys change the tilt as a side effect, so it is restored without a warning, like a held key.
   world.devices().injectTilt(tilt_);
   return changed;

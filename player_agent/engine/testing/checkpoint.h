@@ -38,6 +38,7 @@ class Checkpoint {
   NameMap<Saved> saved_;
   StringMap screen_;
   Outcomes outcomes_;
+  std::vector<std::string> owned_;
 };
 
 }  // namespace testd::engine

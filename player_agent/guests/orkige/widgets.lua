@@ -64,11 +64,13 @@ local made = 0
 ---@type integer?
 local changedIn
 
-local function noteChange() changedIn = Session.current and Session.current.frame end
+local function noteChange() changedIn = Session.current and Session.current.frame or 0 end
 
 --- Has the engine do its layout now if that is due, by drawing a frame.
 function M.layOut()
-    if changedIn == Session.current.frame then Engine.getSingleton():renderOneFrame() end
+    local frame = Session.current.frame
+    -- What a scene makes as it loads is first drawn at the end of frame 1.
+    if changedIn and (changedIn == frame or frame <= 1) then Engine.getSingleton():renderOneFrame() end
     changedIn = nil
 end
 
