@@ -123,8 +123,8 @@ void addConfigFlag(CommandSpec& command) {
   };
 }
 
-void addSuiteConfig(CommandSpec& command, bool projectRequired) {
-  command.configure = [projectRequired](const Flags& flags, const Given& given) {
+void addSuiteConfig(CommandSpec& command, bool projectRequired, bool anyEngine) {
+  command.configure = [projectRequired, anyEngine](const Flags& flags, const Given& given) {
     if (projectRequired && !given.contains("--project")) return;
     std::error_code problem;
     fs::path folder = locateProject(given).project;
@@ -138,7 +138,8 @@ void addSuiteConfig(CommandSpec& command, bool projectRequired) {
       requireAllowed(entry, flags);
       if (const Flag* flag = flagFor(entry, flags)) {
         applyEntry(entry, *flag, given);
-      } else if (entry.key == "engine" && !entry.values.empty() && entry.values.back() != "headless") {
+      } else if (entry.key == "engine" && !anyEngine && !entry.values.empty() &&
+                 entry.values.back() != "headless") {
         throw InputError(entry.where + ": the project asks for another engine, and this player is headless",
                          "use `orkige-testd run`, which also takes --engine headless");
       }

@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/results/check_rules.h"
 
 namespace testd {
 namespace {
@@ -93,13 +94,13 @@ Discovery discoverTests(const Content& content) {
   return found;
 }
 
-Discovery discoverSmoke(const Content& content) {
+namespace {
+
+Discovery discoverGameFiles(const Content& content, bool (*isTaken)(std::string_view)) {
   Listing listing = content.list("");
   for (auto* paths : {&listing.files, &listing.outsideLinks, &listing.unreadable})
     std::erase_if(*paths, isInTests);
-  const auto isTaken = [](const std::string& path) {
-    return path.ends_with(".oscene") || isGameScript(path);
-  };
+
   Discovery found;
   for (const std::string& path : listing.files) {
     const std::string lowered =
@@ -115,13 +116,25 @@ Discovery discoverSmoke(const Content& content) {
   return found;
 }
 
+}  // namespace
+
+Discovery discoverSmoke(const Content& content) {
+  return discoverGameFiles(
+      content, [](std::string_view path) { return path.ends_with(".oscene") || isGameScript(path); });
+}
+
+Discovery discoverAll(const Content& content, const RunSettings& settings) {
+  return settings.check ? discoverGameFiles(content, isChecked)
+                        : discoverFiles(content, settings.smokeFrames > 0);
+}
+
 Discovery discoverFiles(const Content& content, bool smoke) {
   return smoke ? discoverSmoke(content) : discoverTests(content);
 }
 
 Discovery discover(const Content& content, const RunSettings& settings) {
   const bool smoke = settings.smokeFrames > 0;
-  Discovery found = discoverFiles(content, smoke);
+  Discovery found = discoverAll(content, settings);
   const Selection& selection = settings.selection;
   StringMap bySpelling;
   if (!selection.exact.empty()) {

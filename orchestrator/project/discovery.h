@@ -24,6 +24,8 @@ Discovery discoverTests(const Content& content);
 Discovery discoverSmoke(const Content& content);
 
 Discovery discoverFiles(const Content& content, bool smoke);
+/// Returns all the files that a run with these settings could have.
+Discovery discoverAll(const Content& content, const RunSettings& settings);
 
 /// Returns the files of a run, with a warning for each stray test. If the settings select only by exact
 /// names, it returns only those files, and notes only for the named folders. Throws InputError if an exact

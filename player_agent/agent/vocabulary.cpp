@@ -330,7 +330,19 @@ std::optional<Raised> declareSmokeTest(Session& session) {
   lua_State* lua = session.sandbox().lua();
   pushString(lua, session.file());
   lua_pushinteger(lua, session.run().settings.smokeFrames);
-  return callModule(session.sandbox(), "smoke", 2, 0);
+  if (!session.run().settings.check) return callModule(session.sandbox(), "smoke", 2, 0);
+  lua_newtable(lua);
+  for (const auto& [name, text] : session.screen) {
+    pushString(lua, text);
+    setRawField(lua, -2, name);
+  }
+  lua_pushboolean(lua, std::ranges::all_of(session.run().settings.matrix,
+                                           [&](const auto& each) {
+                                             return lookup(session.screen, each.first) == each.second.front();
+                                           })
+                           ? 1
+                           : 0);
+  return callModule(session.sandbox(), "check", 4, 0);
 }
 
 }  // namespace testd

@@ -1,6 +1,7 @@
 #include "player_agent/engine/headless_host.h"
 
 #include "player_agent/engine/binding/api.h"
+#include "player_agent/engine/check/checker.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/inspection/world_inspector.h"
 #include "player_agent/engine/testing/test_worlds.h"
@@ -14,8 +15,13 @@ namespace {
 
 class HeadlessStage final : public Stage {
  public:
-  HeadlessStage(GameData& game, Sandbox& sandbox, StageObserver& observer, std::weak_ptr<World>& playing)
-      : runtime_(game, sandbox, observer), playing_(playing) {
+  /// `names` is null unless the run is a check.
+  HeadlessStage(GameData& game, const check::Names* names, Sandbox& sandbox, StageObserver& observer,
+                std::weak_ptr<World>& playing)
+      : checker_(names != nullptr ? std::make_unique<check::Checker>(*names, observer) : nullptr),
+        runtime_(game, sandbox, checker_ ? *checker_ : observer),
+        playing_(playing) {
+    runtime_.watcher = checker_.get();
     runtime_.cachesPlacements = true;
   }
 
@@ -57,6 +63,7 @@ class HeadlessStage final : public Stage {
   Inspector* inspector() override { return &inspector_; }
 
  private:
+  const std::unique_ptr<check::Checker> checker_;
   Runtime runtime_;
   WorldInspector inspector_{runtime_.mainWorld()};
   std::weak_ptr<World>& playing_;
@@ -65,16 +72,19 @@ class HeadlessStage final : public Stage {
 class HeadlessGame final : public Game {
  public:
   HeadlessGame(const Project& project, const RunSettings& settings, std::weak_ptr<World>& playing)
-      : data_(project, settings), playing_(playing) {}
+      : data_(project, settings), playing_(playing) {
+    if (settings.check) names_.emplace(data_);
+  }
 
   std::unique_ptr<Stage> makeStage(Sandbox& sandbox, StageObserver& observer) override {
-    return std::make_unique<HeadlessStage>(data_, sandbox, observer, playing_);
+    return std::make_unique<HeadlessStage>(data_, names_ ? &*names_ : nullptr, sandbox, observer, playing_);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return data_.warnings(); }
 
  private:
   GameData data_;
+  std::optional<check::Names> names_;
   std::weak_ptr<World>& playing_;
 };
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 
 #include "proto/base/encoding.h"
@@ -81,6 +82,13 @@ FileRead readFile(const std::filesystem::path& path, size_t limit) {
   const std::filesystem::path real = std::filesystem::canonical(path, problem);
   if (problem) return {Outcome::notFound, "", "cannot be read: " + problem.message()};
   return FolderContent(real.parent_path()).readText(real.filename().native(), limit);
+}
+
+bool isChecked(std::string_view path) {
+  constexpr std::array suffixes{".oscene",  ".oprefab", ".oui",     ".ogui",     ".olevels", ".oactions",
+                                ".olayers", ".xlf",     ".orkproj", ".ocatalog", ".omat"};
+  return isGameScript(path) ||
+         std::ranges::any_of(suffixes, [&](const char* each) { return path.ends_with(each); });
 }
 
 }  // namespace testd

@@ -83,4 +83,7 @@ inline bool isGameScript(std::string_view path) {
   return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/");
 }
 
+/// Whether `check` reads this file.
+bool isChecked(std::string_view path);
+
 }  // namespace testd

@@ -240,6 +240,7 @@ std::string commandWithSettings(const std::string& program, const RunSettings& s
   std::string switched;
   for (const Setting& setting : settingsTable()) {
     const bool isRepeated = affectsVerdicts(setting) || setting.effect == SettingEffect::players;
+    if (settings.check && setting.flag == "--smoke-frames") continue;
     if (!isRepeated || isVariable(setting) || isDefault(setting, settings)) continue;
     std::string& flags = setting.switchedOnBy.empty() ? command : switched.append(" " + setting.switchedOnBy);
     for (const std::string& value : flagValues(setting, settings))

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "orchestrator/cli/commands/check.h"
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
 #include "orchestrator/project/payload.h"
@@ -21,7 +22,8 @@ struct ExportOptions {
 int exportGame(const ExportOptions& options) {
   if (options.output.empty()) throw InputError("export needs -o DIR", "name a new or empty folder");
   const Project project = openProject(options.project);
-  const Payload payload = planPayload(project);
+  Payload payload = planPayload(project);
+  std::ranges::move(findingsOf(project), std::back_inserter(payload.warnings));
   for (const std::string& warning : payload.warnings) {
     writeAll(STDERR_FILENO, "warning: " + printable(warning) + "\n");
   }

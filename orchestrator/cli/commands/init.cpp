@@ -113,8 +113,9 @@ int init(const std::string& project) {
   std::ranges::copy(starterFiles(), std::back_inserter(files));
   for (const StarterFile& file : files) requireWayInside(root, file.path);
   for (const StarterFile& file : files) print(provide(root, file) + "\n");
-  print(fmt::format("next:  orkige-testd run{} --watch\n",
-                    project == "." ? "" : " " + printable(shellQuote(project))));
+  print(fmt::format(
+      "next:  orkige-testd run{0} --watch\nalso:  orkige-testd check{0}, which finds bugs with no test\n",
+      project == "." ? "" : " " + printable(shellQuote(project))));
   return exitPassed;
 }
 

@@ -132,7 +132,7 @@ int runOnce(RunOptions options, const LocalRunner& runner, RerunProgress& progre
   FailureKeeper keeper(failures, std::move(earlier.failures),
                        {options.setup, options.configured, suite.exitPolicy.failOnFlaky}, console);
   // The keeper must come before the console, because it adds to the console's summary.
-  log.addFirstReporter(keeper);
+  if (!suite.settings.check) log.addFirstReporter(keeper);
   const int exitCode =
       remote ? remote->execute(log, console)
              : runHere(options, project, std::move(found), std::move(job), log, output.started(), runner);
@@ -145,7 +145,8 @@ int runOnce(RunOptions options, const LocalRunner& runner, RerunProgress& progre
 std::string commandOf(const RunOptions& options) {
   const PlayerOptions& players = options.suite.players;
   const Endpoint& server = options.remote.server;
-  std::string command = shellQuote(options.program) + " run --project " + shellQuote(options.suite.project);
+  std::string command = shellQuote(options.program) + (options.suite.settings.check ? " check" : " run") +
+                        " --project " + shellQuote(options.suite.project);
   const auto add = [&](const char* name, const std::string& value) {
     if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
   };

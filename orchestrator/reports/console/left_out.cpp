@@ -10,7 +10,7 @@ namespace testd {
 void LeftOut::begin(const MetaRecord& meta, const Content* content) {
   const Selection& selection = meta.settings.selection;
   if (content == nullptr || selection.exact.empty() || !selection.filters.empty()) return;
-  const size_t all = discoverFiles(*content, meta.settings.smokeFrames > 0).files.size();
+  const size_t all = discoverAll(*content, meta.settings).files.size();
   filesPassedOver_ = all - std::min(all, meta.files);
 }
 

@@ -34,6 +34,7 @@ const Api& luaApi() {
       bindState(*this);
       bindInput(*this);
       bindTestWorlds(*this);
+      bindChecks(*this);
       bindPhysics(*this);
       bindPresentation(*this);
       bindLevels(*this);

@@ -13,6 +13,7 @@ void bindScripting(Api& api);
 void bindData(Api& api);
 void bindObjects(Api& api);
 void bindScheduling(Api& api);
+void bindChecks(Api& api);
 void bindState(Api& api);
 /// What `save.flush` does.
 bool flushSave(World& world);

@@ -2,6 +2,8 @@
 #include "player_agent/engine/gui/gui.h"
 #include "player_agent/engine/gui/layout.h"
 #include "player_agent/engine/gui/manager.h"
+#include "player_agent/lua/sandbox.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd::engine {
 namespace {
@@ -28,6 +30,7 @@ Manager& managerFor(Call& call, const System& factory) {
 Widget* create(Call& call, const System& factory, WidgetSpec spec) {
   Manager& manager = managerFor(call, factory);
   spec.size *= manager.uiScale;
+  spec.origin = currentLine(call.lua()).prefix();
   if (manager.find(spec.id) == nullptr) return &manager.create(std::move(spec));
   call.warn("the widget id '" + spec.id + "' is taken, so Orkige creates nothing and returns nil");
   return nullptr;

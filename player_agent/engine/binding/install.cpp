@@ -24,7 +24,15 @@ int invoke(lua_State* lua, const Binding& binding) {
   if (Sandbox::of(lua).hostData == nullptr) throw ScriptError("the engine has shut down");
   Call call(lua, binding);
   if (binding.form == Form::constructor) call.any();
-  return binding.invoke(call);
+  CallWatcher* watcher = Runtime::of(lua).watcher;
+  if (watcher == nullptr) return binding.invoke(call);
+  watcher->called(lua, binding);
+  try {
+    return binding.invoke(call);
+  } catch (const std::runtime_error& error) {
+    watcher->raised(binding, error.what());
+    throw;
+  }
 }
 
 int callBinding(lua_State* lua) { return invoke(lua, pointerAt<Binding>(lua, lua_upvalueindex(1))); }

@@ -8,6 +8,7 @@
 #include "player_agent/engine/game/blueprint.h"
 #include "player_agent/engine/search.h"
 #include "player_agent/lua/memory_meter.h"
+#include "proto/base/error.h"
 #include "proto/base/text.h"
 
 namespace testd::engine {
@@ -34,7 +35,7 @@ void appendSmokeWarnings(const Project& project, const std::vector<Level>& level
   const Manifest& manifest = project.manifest;
   if (const std::string target = lookup(manifest.settings, "native.target"); !target.empty()) {
     warnings.push_back(
-        fmt::format("{}: the setting native.target names '{}', whose C++ is not run here, so this smoke run "
+        fmt::format("{}: the setting native.target names '{}', whose C++ is not run here, so this run "
                     "checks only the scenes and the Lua scripts",
                     manifest.file, target));
   }
@@ -49,17 +50,28 @@ void appendSmokeWarnings(const Project& project, const std::vector<Level>& level
 
 GameData::GameData(Project project, RunSettings settings)
     : project_(std::move(project)), settings_(std::move(settings)), assets_(*project_.content) {
-  if (const auto path = configFile("input.actions", "the default actions apply"); !path.empty()) {
-    actions_ = readActions(content(), path);
-  }
-  if (const auto path = configFile("physics.layers", "there is one layer"); !path.empty())
-    layers_ = readLayers(content(), path);
-  if (const auto path = configFile("levels", "there are no levels"); !path.empty())
-    levels_ = readLevels(content(), path);
+  // A check reports each of these as a finding, and goes on without the file.
+  const auto read = [&](const char* key, const char* fallback, auto& field, auto reader) {
+    try {
+      if (const auto path = configFile(key, fallback); !path.empty()) field = reader(content(), path);
+    } catch (const InputError&) {
+      if (!settings_.check) throw;
+    }
+  };
+  read("input.actions", "the default actions apply", actions_, readActions);
+  read("physics.layers", "there is one layer", layers_, readLayers);
+  read("levels", "there are no levels", levels_, readLevels);
+  if (settings_.check) warnings_.clear();
   findScriptKinds();
   gatherCvars();
-  if (settings_.smokeFrames > 0) appendSmokeWarnings(project_, levels_, warnings_);
-  if (!manifest().mainScene.empty()) scene(manifest().mainScene);
+  if (settings_.smokeFrames > 0)
+    appendSmokeWarnings(project_, settings_.check ? std::vector<Level>() : levels_, warnings_);
+  try {
+    if (!manifest().mainScene.empty()) scene(manifest().mainScene);
+  } catch (const InputError&) {
+    if (!settings_.check) throw;
+    project_.manifest.mainScene.clear();
+  }
 }
 
 GameData::~GameData() = default;

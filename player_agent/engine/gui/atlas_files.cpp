@@ -14,7 +14,31 @@
 namespace testd::engine::gui {
 namespace {
 
-/// The measurements of the atlas that comes with Orkige's player.
+/// The measurements of the font that comes with Orkige. A character beyond ASCII counts as wide as a digit.
+struct Nunito final : TrueType {
+  [[nodiscard]] std::optional<Font::Glyph> glyph(char32_t code, float height) const override {
+    constexpr float unitsHigh = 1364;
+    constexpr std::array<int16_t, 95> units{
+        246, 211, 342, 600, 600, 916, 664, 202, 281, 281, 448, 600, 211, 416, 211, 256, 600, 600,  600,
+        600, 600, 600, 600, 600, 600, 600, 211, 211, 600, 600, 600, 429, 943, 716, 666, 667, 725,  570,
+        536, 718, 751, 234, 297, 590, 527, 844, 732, 751, 616, 751, 654, 600, 586, 720, 667, 1091, 631,
+        577, 575, 281, 256, 281, 600, 500, 338, 514, 568, 455, 568, 523, 306, 570, 553, 212, 215,  468,
+        275, 838, 553, 538, 568, 568, 327, 475, 320, 545, 504, 830, 506, 504, 454, 318, 244, 318,  600};
+    const char32_t known = code >= ' ' && code <= '~' ? code : '0';
+    const float advance = static_cast<float>(units.at(known - ' ')) * (height / unitsHigh);
+    return Font::Glyph{advance, std::round(advance)};
+  }
+  [[nodiscard]] float lineHeight(float height) const override { return height; }
+};
+
+std::shared_ptr<const TrueType> loadFace(GameData& game, const std::string& name) {
+  const std::string path = game.assets().pathOfName(name);
+  if (path.empty()) return name == "Nunito-Regular.ttf" ? std::make_shared<Nunito>() : nullptr;
+  return TrueType::read(game.content().read(path, limits::sceneBytes).bytes);
+}
+
+}  // namespace
+
 Atlas defaultAtlas() {
   // The width of each character from '!' on, in the font's own pixels.
   constexpr std::string_view columns =
@@ -44,31 +68,6 @@ Atlas defaultAtlas() {
                         {"select_menu_pin", {20, 24}}});
   return atlas;
 }
-
-/// The measurements of the font that comes with Orkige. A character beyond ASCII counts as wide as a digit.
-struct Nunito final : TrueType {
-  [[nodiscard]] std::optional<Font::Glyph> glyph(char32_t code, float height) const override {
-    constexpr float unitsHigh = 1364;
-    constexpr std::array<int16_t, 95> units{
-        246, 211, 342, 600, 600, 916, 664, 202, 281, 281, 448, 600, 211, 416, 211, 256, 600, 600,  600,
-        600, 600, 600, 600, 600, 600, 600, 211, 211, 600, 600, 600, 429, 943, 716, 666, 667, 725,  570,
-        536, 718, 751, 234, 297, 590, 527, 844, 732, 751, 616, 751, 654, 600, 586, 720, 667, 1091, 631,
-        577, 575, 281, 256, 281, 600, 500, 338, 514, 568, 455, 568, 523, 306, 570, 553, 212, 215,  468,
-        275, 838, 553, 538, 568, 568, 327, 475, 320, 545, 504, 830, 506, 504, 454, 318, 244, 318,  600};
-    const char32_t known = code >= ' ' && code <= '~' ? code : '0';
-    const float advance = static_cast<float>(units.at(known - ' ')) * (height / unitsHigh);
-    return Font::Glyph{advance, std::round(advance)};
-  }
-  [[nodiscard]] float lineHeight(float height) const override { return height; }
-};
-
-std::shared_ptr<const TrueType> loadFace(GameData& game, const std::string& name) {
-  const std::string path = game.assets().pathOfName(name);
-  if (path.empty()) return name == "Nunito-Regular.ttf" ? std::make_shared<Nunito>() : nullptr;
-  return TrueType::read(game.content().read(path, limits::sceneBytes).bytes);
-}
-
-}  // namespace
 
 Atlas loadAtlas(World& world, const std::string& name) {
   GameData& game = world.game();

@@ -12,6 +12,7 @@
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/gui/text_entry.h"
 #include "player_agent/engine/locale/locale.h"
+#include "player_agent/engine/search.h"
 #include "player_agent/lua/sandbox.h"
 #include "proto/base/limits.h"
 #include "proto/base/text.h"
@@ -34,6 +35,11 @@ int alignmentNamed(std::string_view name) {
   LayoutRules rules;
   if (!rules.setAnchorPreset(name) || rules.anchorMin != rules.anchorMax) return 4;
   return toInt(rules.anchorMin.x * 2 + rules.anchorMin.y * 6);
+}
+
+std::string noSuch(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
+  const std::string hint = didYouMean(name, known);
+  return fmt::format("there is no {} '{}'{}{}", kind, name, hint.empty() ? "" : "; ", hint);
 }
 
 std::vector<LayoutSection> readLayout(GameData& game, const std::string& path, std::string_view name) {
@@ -103,7 +109,7 @@ class Builder {
     if (name.empty()) return;
     section.values = section.lastValues;
     const StringMap* style = findIn(styles_, name);
-    if (style == nullptr) return warn(section, fmt::format("there is no style '{}'", name));
+    if (style == nullptr) return warn(section, noSuch("style", name, keysOf(styles_)));
     section.values.insert(style->begin(), style->end());
   }
 
@@ -135,9 +141,12 @@ class Builder {
   int fontOf(const LayoutSection& section, const std::string& atlas) {
     const std::string name = section.text("font");
     const auto index = manager_.atlas(atlas).fontNamed(name);
-    if (!index && !name.empty())
-      warn(section, fmt::format("the atlas has no font '{}', so font {} is used", name, defaultFont));
-    return index.value_or(defaultFont);
+    if (index || name.empty()) return index.value_or(defaultFont);
+    std::vector<std::string> known;
+    for (const auto& [number, font] : manager_.atlas(atlas).fonts)
+      known.push_back(font.name.empty() ? std::to_string(number) : font.name);
+    warn(section, noSuch("font", name, known));
+    return defaultFont;
   }
 
   void fillWithItems(Widget& widget, const LayoutSection& section) {
@@ -171,7 +180,8 @@ class Builder {
          .atlas = atlas,
          .z = modal != nullptr ? modal->contentZ() : toInt(section.number("z").value_or(0)),
          .hasMark = section.flag("checkbox").value_or(false),
-         .valueButtonId = kind == WidgetKind::slider ? "slider_menu_button" : "select_menu_button"});
+         .valueButtonId = kind == WidgetKind::slider ? "slider_menu_button" : "select_menu_button",
+         .origin = fmt::format("{}:{}: ", path_, section.line)});
     if (kind == WidgetKind::label) widget.alignment = alignmentNamed(section.text("textAlignment"));
     if (kind == WidgetKind::textEntry) widget.wraps = section.flag("multiline").value_or(false);
     widget.maxLength = toInt(section.number("maxLength").value_or(0));
@@ -189,7 +199,7 @@ class Builder {
     if (Widget* parent = manager_.find(section.text("parent"))) {
       widget.setParent(parent);
     } else if (!section.text("parent").empty()) {
-      warn(section, fmt::format("there is no parent '{}'", section.text("parent")));
+      warn(section, noSuch("parent", section.text("parent"), keysOf(manager_.widgets())));
     }
     for (const std::string& key : applyLayoutKeys(widget, section))
       warn(section,
@@ -210,7 +220,7 @@ class Builder {
       if (Widget* member = manager_.find(memberIds[i])) {
         group.add(*member, i < panelIds.size() ? std::string(panelIds[i]) : "");
       } else {
-        warn(section, fmt::format("there is no checkbox '{}'", memberIds[i]));
+        warn(section, noSuch("checkbox", memberIds[i], keysOf(manager_.widgets())));
       }
     }
   }

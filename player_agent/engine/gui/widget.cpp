@@ -7,8 +7,10 @@
 
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text_entry.h"
+#include "player_agent/engine/search.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/sandbox.h"
+#include "proto/base/text.h"
 
 namespace testd::engine::gui {
 
@@ -39,8 +41,10 @@ Widget::Widget(Manager& owner, WidgetSpec spec, uint64_t order)
   if (!isSolid && !sheet_.sprites.contains(drawn)) {
     const std::string problem =
         fmt::format("'{}' has the sprite '{}', which the atlas '{}' lacks", id, drawn, atlas);
-    if (needsSize) throw ScriptError(problem + ", and no size of its own");
-    manager.world().warn(problem);
+    std::string hint = didYouMean(drawn, keysOf(sheet_.sprites));
+    if (!hint.empty()) hint.insert(0, "; ");
+    if (needsSize) throw ScriptError(problem + ", and no size of its own" + hint);
+    manager.world().warn(origin + problem + hint);
   }
   if (needsSize) size = isSolid ? Vec2(1) : sheet_.spriteSize(drawn);
 }

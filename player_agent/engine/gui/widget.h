@@ -86,6 +86,8 @@ struct WidgetSpec {
   bool hasMark = false;
   /// The id in the event for a click on the value of a select menu or a slider.
   std::string valueButtonId;
+  /// Where it was made, as "file:line: ". It is empty for a widget that the engine makes.
+  std::string origin;
 };
 
 /// A widget of any kind. There is one class because scripts have one handle type for all widgets. `manager`

@@ -76,7 +76,7 @@ Runtime::Runtime(GameData& game, Sandbox& sandbox, StageObserver& observer)
 
   // Loading a scene runs its scripts' chunks, which may write to `shared`. So an access to `shared` also
   // triggers loading the main scene.
-  mainSceneDue_ = !game.manifest().mainScene.empty();
+  mainSceneDue_ = !game.manifest().mainScene.empty() && !game.settings().check;
   if (!mainSceneDue_) return;
   mainWorld().shared.push(state);
   lua_createtable(state, 0, 3);

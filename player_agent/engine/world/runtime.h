@@ -34,6 +34,17 @@ struct Caller {
   std::shared_ptr<Scope> scope;
 };
 
+struct Binding;
+
+/// Sees each call that Lua makes to the engine.
+class CallWatcher {
+ public:
+  virtual ~CallWatcher() = default;
+  /// The arguments are on the stack.
+  virtual void called(lua_State* lua, const Binding& binding) = 0;
+  virtual void raised(const Binding& binding, std::string_view message) = 0;
+};
+
 /// The engine inside one Lua state: its worlds, and which of them each piece of Lua code belongs to.
 ///
 /// All worlds share one set of API tables, so that one stub is seen by every script. A binding finds its
@@ -107,6 +118,8 @@ class Runtime {
   /// Whether transforms cache their world placements, so that reading one does not cost the depth of the
   /// hierarchy. It is off for tests written in C++, which may assign to Transform::local directly.
   bool cachesPlacements = false;
+  /// If this is set, it must outlive the runtime.
+  CallWatcher* watcher = nullptr;
   /// The libraries being loaded, outermost first.
   std::vector<std::string> requiring;
   /// A weak-keyed map from each library's table to its path, and a function to call with each new one.

@@ -1,0 +1,93 @@
+#include "player_agent/engine/check/calls.h"
+
+#include <algorithm>
+#include <map>
+
+#include "player_agent/engine/formats/words.h"
+#include "player_agent/lua/memory_meter.h"
+#include "proto/project/lua_lexer.h"
+
+namespace testd::engine::check {
+namespace {
+
+std::multimap<std::string_view, NamedArgument> listNamedArguments() {
+  using enum Named;
+  const Unmetered unmetered;
+  const std::vector<NamedArgument> rows{
+      {":loadSprite :loadSpriteFromAtlas :setTexture :loadShape :setShapeAsset :loadModel "
+       ":setMaterialReference :loadAnimation :loadLayout",
+       0, asset},
+      {"music.play music.crossFade :addSound screens.define :setAtmosphereSky", 1, asset},
+      {"GuiManager", 1, atlas},
+      {"script.require world.spawn world.loadScene screen.loadScene :loadScenePath :setScriptFile", 0, path},
+      {"data.read data.readJson", 0, dataFile},
+      {":down :pressed :released :value :value2", 0, action},
+      {"input.keyDown", 0, key},
+      {":setLayer", 0, layer},
+      {"loc", 0, translation},
+      {":setSprite", 0, sprite},
+      {":createButton :createProgressBar :createDropDown :createDecorWidget :createTextEntry", 1, sprite},
+      {":createSelectMenu :createSlider", 2, sprite},
+      {"tween.property", 1, property},
+      {"world.get world.exists world.despawn world.findByTag world.getComponent world.getTransform "
+       "world.getRigidBody world.getSprite world.getModel world.getParticles world.getCamera world.getSound "
+       "world.getAnimation world.getScript tween.move tween.scale tween.rotate tween.fade tween.property "
+       "events.subscribe :hasTag :findWidget :findLabel :findButton :findCheckBox :findSlider "
+       ":findSelectMenu :findProgressBar :findDecor :findTextEntry :findScrollView screens.push "
+       "screens.replace save.get save.getNumber save.getBool save.getString save.has",
+       0, thing}};
+  std::multimap<std::string_view, NamedArgument> byCallee;
+  for (const NamedArgument& row : rows) {
+    for (const std::string_view callee : words(row.callee))
+      byCallee.emplace(callee, NamedArgument{callee, row.index, row.kind});
+  }
+  return byCallee;
+}
+
+/// Returns the name of what is called by the argument list that starts at `tokens[at]`.
+std::string calleeBefore(const std::vector<LuaToken>& tokens, size_t at) {
+  const auto back = [&](size_t count) { return count <= at ? tokens[at - count] : LuaToken(); };
+  if (back(1).kind != LuaToken::Kind::word) return "";
+  const std::string name(back(1).text);
+  if (back(2).is(":")) return ":" + name;
+  if (!back(2).is(".")) return name;
+  return back(4).is(".") ? "" : std::string(back(3).text) + "." + name;
+}
+
+}  // namespace
+
+std::vector<NamedArgument> namedArgumentsOf(std::string_view callee) {
+  static const auto byCallee = listNamedArguments();
+  std::vector<NamedArgument> found;
+  for (auto [each, end] = byCallee.equal_range(callee); each != end; ++each) found.push_back(each->second);
+  return found;
+}
+
+std::vector<Literal> literalsOf(std::string_view source) {
+  std::vector<LuaToken> tokens;
+  for (LuaLexer lexer(source); tokens.empty() || tokens.back().kind != LuaToken::Kind::end;)
+    tokens.push_back(lexer.next());
+  const auto isWhole = [&](size_t at) {
+    return at + 1 < tokens.size() && tokens[at].kind == LuaToken::Kind::string &&
+           (tokens[at + 1].is(",") || tokens[at + 1].is(")"));
+  };
+
+  // For each bracket that is open: what it calls, and how many commas it has had.
+  std::vector<std::pair<std::string, size_t>> open{{"", 0}};
+  std::vector<Literal> literals;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const LuaToken& token = tokens[at];
+    if (token.is("(") || token.is("{") || token.is("["))
+      open.emplace_back(token.is("(") ? calleeBefore(tokens, at) : "", 0);
+    if ((token.is(")") || token.is("}") || token.is("]")) && open.size() > 1) open.pop_back();
+    if (token.is(",")) ++open.back().second;
+    if (token.kind != LuaToken::Kind::string || token.text.find('\\') != std::string_view::npos) continue;
+    Literal& literal = literals.emplace_back(Literal{token.text, calleeBefore(tokens, at)});
+    if (at == 0 || !isWhole(at) || !(tokens[at - 1].is("(") || tokens[at - 1].is(","))) continue;
+    std::tie(literal.callee, literal.index) = open.back();
+    if (tokens[at + 1].is(",") && isWhole(at + 2)) literal.next = tokens[at + 2].text;
+  }
+  return literals;
+}
+
+}  // namespace testd::engine::check
