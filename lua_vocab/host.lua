@@ -29,7 +29,9 @@ local requestRestart = M.restart
 
 --- Quits the game, and returns in the first frame of its next start. Only what it flushed to disk is left.
 function M.restart()
-    if not native.canWait() then report.misuse("t.restart needs a play-mode test, and cannot be called in a callback") end
+    if not native.canWait() then
+        report.misuse("t.restart needs a play-mode test, and cannot be called in a callback")
+    end
     requestRestart()
     require("gestures").forget()
     require("unseen").forget()
@@ -45,7 +47,8 @@ local queueClick = M.click
 function M.click(id, index)
     local across, down
     if native.helpers.viewOf then
-        if type(id) == "table" or type(id) == "userdata" then return require("gestures").clickAt(id) end
+        local kind = type(id)
+        if kind == "table" or kind == "userdata" then return require("gestures").clickAt(id --[[@as Place]]) end
         report.expect(id, "string", "t.click expects the id of a widget or a position")
         local x, y, view = require("sight").aim("click", id --[[@as string]], index and "pick" or "press")
         across, down = (x - view.x) / view.width, (y - view.y) / view.height

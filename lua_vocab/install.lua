@@ -75,6 +75,7 @@ return function(environment)
         if type(verb) == "function" and not WRAPPED[name] then t[name] = verb end
     end
     native.verbs = t
+    ---@diagnostic disable-next-line: duplicate-set-field
     function native.allVerbs()
         for name in next, LATE_VERBS do t[name] = t[name] end
         return t

@@ -110,7 +110,7 @@ function M.freePoint(verb, view, part, forInput)
         local text = "it is clipped by '%s': it is %s, and that shows %s; scroll to it first, as with t.drag"
         return nil, format(text, view.clip.id, M.show(view), M.show(view.clip))
     end
-    area = M.overlap(area, window)
+    area = M.overlap(area --[[@as Rect]], window)
     if not area then
         return nil, format("it is off the screen: it is %s, and the window is %gx%g", M.show(view), window.width,
             window.height)

@@ -133,6 +133,7 @@ def test_each_size_of_the_matrix_is_checked(desk):
     run = check(desk, button("position = 600 0"), "--matrix", "window=1280x720,390x844")
     errors, _ = findings(run)
     assert len(errors) == 1 and "outside a window of 390x844" in errors[0], run.text
+    assert run.warnings == []
 
 
 def test_a_rule_can_be_turned_off_for_a_path(desk):

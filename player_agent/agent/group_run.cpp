@@ -50,7 +50,9 @@ bool GroupRun::begin() {
   }
   if (lease_.kind == Lease::Kind::file) selectTests(declared);
   if (!lease_.namesDigest) {
-    if (tests.empty()) state_.send({lease_.id, Warned{"", lease_.file + " declares no test"}});
+    // Most of what a check reads has no test on a second screen.
+    if (tests.empty() && lease_.file.ends_with(".test.lua"))
+      state_.send({lease_.id, Warned{"", lease_.file + " declares no test"}});
     if (!tests.empty()) warnOfEmptyDescribes();
     lease_.namesDigest = namesDigest(declared);
     state_.send({lease_.id, Declared{std::move(declared)}});

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <lua.hpp>
 
+#include <algorithm>
+
 #include "lua_vocab/modules.h"
 #include "player_agent/agent/session.h"
 #include "player_agent/lua/protected_call.h"

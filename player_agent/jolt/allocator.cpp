@@ -12,7 +12,7 @@ namespace {
 void* allocateAligned(size_t bytes, size_t alignment) {
   size_t room = bytes + alignment;
   void* const block = JPH::Allocate(sizeof(void*) + room);
-  void* aligned = static_cast<void**>(block) + 1;
+  void* aligned = static_cast<char*>(block) + sizeof(void*);
   std::align(alignment, bytes, aligned, room);
   static_cast<void**>(aligned)[-1] = block;
   return aligned;

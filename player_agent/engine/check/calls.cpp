@@ -48,7 +48,7 @@ std::multimap<std::string_view, NamedArgument> listNamedArguments() {
 std::string calleeBefore(const std::vector<LuaToken>& tokens, size_t at) {
   const auto back = [&](size_t count) { return count <= at ? tokens[at - count] : LuaToken(); };
   if (back(1).kind != LuaToken::Kind::word) return "";
-  const std::string name(back(1).text);
+  std::string name(back(1).text);
   if (back(2).is(":")) return ":" + name;
   if (!back(2).is(".")) return name;
   return back(4).is(".") ? "" : std::string(back(3).text) + "." + name;

@@ -18,7 +18,7 @@ namespace testd::engine::check {
 /// Everything that a project has a name for. Files that cannot be read are left out.
 class Names {
  public:
-  explicit Names(GameData& game);
+  explicit Names(GameData& of);
 
   /// Says what is wrong if nothing has this name. For a property, `name` is the component and `next` the
   /// property.

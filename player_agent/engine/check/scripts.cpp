@@ -14,7 +14,7 @@ namespace testd::engine::check {
 namespace {
 
 int lineAt(std::string_view source, std::string_view part) {
-  return 1 + static_cast<int>(std::count(source.data(), part.data(), '\n'));
+  return 1 + static_cast<int>(std::count(source.begin(), part.begin(), '\n'));
 }
 
 /// Returns the source with each loop's control variable made constant, as Lua 5.5 has it. No line moves.

@@ -135,7 +135,8 @@ void Script::update(double dt) {
 }
 
 void Script::notify(const char* hook, GameObject& other) {
-  if (!running() || !error_.empty() || !pushHook(hook)) return;
+  // As in Orkige, an object that was just deactivated still hears that its contacts have ended.
+  if (!alive() || !enabled() || !started() || !error_.empty() || !pushHook(hook)) return;
   push(world().runtime().lua(), &other);
   callHook(hook, 2);
 }

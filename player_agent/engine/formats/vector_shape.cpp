@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "player_agent/engine/formats/words.h"
 #include "proto/base/text.h"

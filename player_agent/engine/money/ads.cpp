@@ -93,12 +93,11 @@ void Ads::show(const Placement& placement, Request request) {
 
   const std::string result = outcome("showResult", "completed");
   const bool isBanner = placement.first == "banner";
-  const Payload payload =
-      result == "reward_earned"
-          ? showResult(placement, result, "", outcome("rewardId", "reward"),
-                       parseNumber(outcome("rewardAmount", "1")).value_or(1))
-          : showResult(placement, result,
-                       result == "error" ? reasonOr("the advert could not be presented") : "");
+  Payload payload = result == "reward_earned"
+                        ? showResult(placement, result, "", outcome("rewardId", "reward"),
+                                     parseNumber(outcome("rewardAmount", "1")).value_or(1))
+                        : showResult(placement, result,
+                                     result == "error" ? reasonOr("the advert could not be presented") : "");
   answer(std::move(request), [=, this] {
     isFullscreen_ = isFullscreen_ && isBanner;
     if (state(placement) == "showing")

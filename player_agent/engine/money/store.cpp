@@ -113,9 +113,8 @@ void Store::purchase(const std::string& product, Request request) {
   const std::string state = outcome("purchaseState", "purchased");
   const std::string transaction =
       isOwned(state) || state == "pending" ? fmt::format("sim-txn-{}", ++transactions_) : "";
-  const Payload result = isOwned(state)
-                             ? purchaseOf(product, state, "", transaction, "sim-receipt:" + sold->first)
-                             : purchaseOf(product, state, reasonOr(usualReason(state)), transaction);
+  Payload result = isOwned(state) ? purchaseOf(product, state, "", transaction, "sim-receipt:" + sold->first)
+                                  : purchaseOf(product, state, reasonOr(usualReason(state)), transaction);
   answer(std::move(request), [=, this] {
     if (isOwned(state)) grant(product);
     return result;

@@ -61,12 +61,12 @@ function M.keyOf(target)
 end
 
 ---@param target string
----@param down boolean
-function M.injectKey(target, down)
+---@param isDown boolean
+function M.injectKey(target, isDown)
     local key = M.keyOf(target)
-    keys[key], pressed[target] = down and target or nil, true
-    M.orkige[down and "press" or "release"](target)
-    if not down or key ~= "ESCAPE" then return end
+    keys[key], pressed[target] = isDown and target or nil, true
+    M.orkige[isDown and "press" or "release"](target)
+    if not isDown or key ~= "ESCAPE" then return end
     M.hasQuit = true
     local message = places.where() .. "the run ended before the test finished: ESCAPE quits the game"
     Session.current:problem({ message = message, stack = "" }, "script")

@@ -89,7 +89,8 @@ function M.noteFor(manager, id)
     z = list and list.z or manager:getModalContentZ(owner or "") - (part == ".scrim" and 1 or 0)
     local parent = part == ".content" and (list and owner or owner .. ".scroll") or nil
     if part == ".item" or part == ".opt" then parent = owner .. ".content" end
-    return { z = z, order = part == ".panel" and 0 or made + 1, parent = parent, opacity = part == ".content" and 0 or 1 }
+    local order = part == ".panel" and 0 or made + 1
+    return { z = z, order = order, parent = parent, opacity = part == ".content" and 0 or 1 }
 end
 
 --- Returns the ids of the widgets that are known to exist, sorted.
@@ -102,6 +103,7 @@ function M.ids(manager)
         return manager:widgetExists(id)
     end
     for id, note in next, M.notes do
+        ---@type any
         local view = note.order > 0 and add(id) and manager:findScrollView(id)
         local isList, count = pcall(function() return view:getItemCount() end)
         for index = 0, isList and count - 1 or -1 do add(view:getItemId(index)) end

@@ -103,7 +103,9 @@ function M.watchInput(S)
     local last
     local function look()
         local touches = {}
-        for index = 1, input.touchCount() do touches[index] = { { input.touch(index) }, { input.touchDelta(index) } } end
+        for index = 1, input.touchCount() do
+            touches[index] = { { input.touch(index) }, { input.touchDelta(index) } }
+        end
         local now = {
             touches, input.pointer().x, input.pointerDown(), input.pointerPressed(), input.pointerReleased("right"),
             input.gamepadButton("a"), InputActions.getSingleton():pressed("jump"),
