@@ -113,7 +113,11 @@ void bindLayout(Section& type) {
 }
 
 void bindCommon(Section& type) {
-  type.method("setEnabled(enabled)", [](Widget& w, bool enabled) { w.enabled = enabled; })
+  type.method("setEnabled(enabled)",
+              [](Widget& w, bool enabled) {
+                // A button that is switched on or off forgets the pointer.
+                if (std::exchange(w.enabled, enabled) != enabled) w.buttonState = gui::ButtonState::up;
+              })
       .method("isEnabled()", [](Widget& w) { return w.enabled; })
       .method("getLayer()", [](Widget& w) { return w.layer; })
       .method("setParent(widget?)", [](Widget& w, Widget* parent) { w.setParent(parent); })
