@@ -8,7 +8,7 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from harness import PATIENCE, PLAYER, TESTD, Running, is_running, wait_for
+from harness import BUILD, PATIENCE, PLAYER, TESTD, Running, is_running, wait_for
 from service import Background, Server
 
 NOMAD = os.environ.get("ORKIGE_NOMAD") or shutil.which("nomad")
@@ -70,10 +70,13 @@ class Nomad:
     def __init__(self, network):
         self.desk, self.host = network.desk, network.host("ci")
         self.folder = Path(network.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="orkige-nomad-")))
+        (self.folder / "bin").mkdir()
+        for library in BUILD.glob("lib/orkige-testd"):
+            shutil.copytree(library, self.folder / "lib/orkige-testd")
         self.program, self.testd, self.player = map(self._install, [NOMAD, TESTD, PLAYER])
         address = self.host.server.partition(":")[0]
         self.environment = {
-            "PATH": f"{self.folder}:{os.environ['PATH']}",
+            "PATH": f"{self.folder}/bin:{os.environ['PATH']}",
             "NOMAD_ADDR": f"https://{address}:4646",
             "NOMAD_CACERT": str(self.folder / "nomad-agent-ca.pem"),
             "NOMAD_TLS_SERVER_NAME": "server.global.nomad",
@@ -88,7 +91,7 @@ class Nomad:
         wait_for(lambda: [node for node in self.get("/v1/nodes") if node["Status"] == "ready"], "Nomad's node")
 
     def _install(self, program):
-        copy = self.folder / Path(program).name
+        copy = self.folder / "bin" / Path(program).name
         try:
             os.link(Path(program).resolve(), copy)
         except OSError:

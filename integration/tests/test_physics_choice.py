@@ -89,3 +89,11 @@ def test_a_body_takes_a_shapes_outline(desk, jolt):
 def test_orkige_has_no_bullet(desk, engine):
     run = desk.suite(FALL, *engine.flags, "--physics", "bullet", objects=[thing("Ball")])
     assert run.code == 2 and "always simulates with Jolt" in run.err, run.text
+
+
+def test_a_player_that_was_copied_without_its_libraries_gets_no_work_that_needs_jolt(desk, jolt):
+    lone = shutil.copy(PLAYER, desk.folder)
+    assert "Jolt is missing" in desk.command(lone, "--version").out
+    project = desk.project({"tests/a.test.lua": 'test("a", function() end)'})
+    assert "no player that fits has Jolt" in desk.run(project, "--player", lone).text
+    desk.run(project, "--player", lone, "--physics", "bullet").assert_passed(1)

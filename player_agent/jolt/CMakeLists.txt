@@ -7,7 +7,7 @@ target_include_directories(orkige_jolt PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(orkige_jolt PRIVATE Jolt::Jolt glm::glm)
 set(folder ${PROJECT_BINARY_DIR}/${PRIVATE_LIBRARIES})
 set_target_properties(orkige_jolt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder}
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH $ORIGIN/ BUILD_WITH_INSTALL_RPATH ON)
 if(ORKIGE_SANITIZE)
   # This check needs the type information that Jolt is built without.
   target_compile_options(orkige_jolt PRIVATE -fno-sanitize=vptr)
