@@ -97,3 +97,7 @@ def test_a_player_that_was_copied_without_its_libraries_gets_no_work_that_needs_
     project = desk.project({"tests/a.test.lua": 'test("a", function() end)'})
     assert "no player that fits has Jolt" in desk.run(project, "--player", lone).text
     desk.run(project, "--player", lone, "--physics", "bullet").assert_passed(1)
+    report = desk.folder / "both.jsonl"
+    both = desk.command(shutil.copy(TESTD, desk.folder), "run", project, "--report", report, report=report)
+    both.assert_passed(1)
+    assert both.of("meta")[0].get("physics", "bullet") == "bullet"

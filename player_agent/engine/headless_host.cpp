@@ -4,11 +4,11 @@
 #include "player_agent/engine/check/checker.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/inspection/world_inspector.h"
-#include "player_agent/engine/physics/jolt_loader.h"
 #include "player_agent/engine/testing/test_worlds.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "proto/base/version.h"
+#include "proto/results/physics.h"
 
 namespace testd::engine {
 namespace {
@@ -90,7 +90,7 @@ class HeadlessGame final : public Game {
 
 }  // namespace
 
-EngineInfo HeadlessHost::engine() const { return {"headless", version(), whyNoJolt() == nullptr}; }
+EngineInfo HeadlessHost::engine() const { return {"headless", version(), joltObstacle() == nullptr}; }
 
 std::unique_ptr<Game> HeadlessHost::open(const Project& project, const RunSettings& settings) {
   return std::make_unique<HeadlessGame>(project, settings, playing_);

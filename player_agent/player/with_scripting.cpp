@@ -5,13 +5,13 @@
 #include "orchestrator/engines/orkige/orkige_engine.h"
 #include "player_agent/engine/api/reference.h"
 #include "player_agent/engine/headless_host.h"
-#include "player_agent/engine/physics/jolt_loader.h"
 #include "player_agent/link/engine_variables.h"
 #include "player_agent/link/live_slot.h"
 #include "player_agent/player/player.h"
 #include "player_agent/player/standalone/standalone.h"
 #include "proto/base/error.h"
 #include "proto/base/file.h"
+#include "proto/results/physics.h"
 
 namespace testd {
 namespace {
@@ -65,7 +65,7 @@ int printApiReference() {
 }
 
 std::string buildDescription() {
-  const char* obstacle = engine::whyNoJolt();
+  const char* obstacle = joltObstacle();
   const std::string physics =
       obstacle == nullptr ? "Jolt 5.5 or Bullet" : std::string("Bullet, since ") + obstacle;
   return "headless, with no window, GPU or sound: Lua 5.4 and " + physics;

@@ -1,10 +1,16 @@
 #include "proto/results/physics.h"
 
+#include <dlfcn.h>
+
+#include <filesystem>
+
 #include "orkige/test/v1/agent.plain.h"
 
 namespace testd {
 
-const char* joltObstacle() {
+namespace {
+
+const char* whyJoltCannotRun() {
 #ifndef ORKIGE_HAS_JOLT
   return "this build has no Jolt";
 #elif defined(__x86_64__)
@@ -15,6 +21,22 @@ const char* joltObstacle() {
 #else
   return nullptr;
 #endif
+}
+
+bool findsJolt() {
+  // Loading takes 4 ms, so only a program that is not in its usual place has to try.
+  std::error_code ignored;
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  return exists(folder / "../lib/orkige-testd/liborkige_jolt.so", ignored) ||
+         dlopen("liborkige_jolt.so", RTLD_LAZY) != nullptr;
+}
+
+}  // namespace
+
+const char* joltObstacle() {
+  if (const char* obstacle = whyJoltCannotRun()) return obstacle;
+  static const bool isFound = findsJolt();
+  return isFound ? nullptr : "Jolt is missing from ../lib/orkige-testd";
 }
 
 PhysicsEngine defaultPhysics() {

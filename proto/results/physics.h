@@ -2,7 +2,7 @@
 
 namespace testd {
 
-/// Returns why this build cannot use Jolt on this processor, or null if it can.
+/// Returns why this program cannot use Jolt on this processor, or null if it can.
 const char* joltObstacle();
 
 }  // namespace testd

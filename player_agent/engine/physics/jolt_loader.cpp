@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 #include "player_agent/engine/physics/physics.h"
 #include "player_agent/lua/memory_meter.h"
 #include "player_agent/lua/sandbox.h"
@@ -11,8 +9,6 @@
 
 namespace testd::engine {
 namespace {
-
-constexpr const char* moduleFile = "liborkige_jolt.so";
 
 struct Loaded {
   const JoltModule* module = nullptr;
@@ -22,7 +18,7 @@ struct Loaded {
 Loaded load() {
   const Unmetered unmetered;
   if (const char* obstacle = joltObstacle()) return {nullptr, obstacle};
-  void* const library = dlopen(moduleFile, RTLD_LAZY);
+  void* const library = dlopen("liborkige_jolt.so", RTLD_LAZY);
   const auto* module = static_cast<JoltModule*>(library != nullptr ? dlsym(library, "orkigeJolt") : nullptr);
   if (module == nullptr) return {nullptr, dlerror()};
   // Jolt is not exception-safe, so its allocations never throw at the memory limit.
@@ -33,16 +29,6 @@ Loaded load() {
 }
 
 }  // namespace
-
-const char* whyNoJolt() {
-  if (const char* obstacle = joltObstacle()) return obstacle;
-  const Unmetered unmetered;
-  // Loading takes 4 ms, so only a program that is not in its usual place has to try.
-  std::error_code ignored;
-  const auto program = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  if (exists(program.parent_path() / "../lib/orkige-testd" / moduleFile, ignored)) return nullptr;
-  return dlopen(moduleFile, RTLD_LAZY) != nullptr ? nullptr : "Jolt is missing from ../lib/orkige-testd";
-}
 
 std::unique_ptr<Backend> makeJoltWorld(const Layers& layers) {
   static const Loaded loaded = load();

@@ -21,7 +21,4 @@ struct JoltModule {
   std::unique_ptr<Backend> (*makeWorld)(const Layers& layers, unsigned mostBodies);
 };
 
-/// Like joltObstacle, but it also notices a program that was copied without its libraries.
-const char* whyNoJolt();
-
 }  // namespace testd::engine
