@@ -11,6 +11,7 @@ native.missingVerbs = {}
 local LATE_VERBS = {
     press = "input", release = "input", tap = "input",
     always = "outcomes", expectScriptError = "outcomes", skip = "outcomes",
+    noGrowth = "growth", exploration = "explorations",
     spy = "doubles", stub = "doubles",
     click = "host", axis = "host", tilt = "host", screenshot = "host", text = "host", privateWorld = "host",
     sharedWorld = "host", restart = "host", simulate = "host",
@@ -24,7 +25,7 @@ local LATE_VERBS = {
 local WRAPPED = { click = true, axis = true, tilt = true, screenshot = true, restart = true }
 
 --- The table `t` that is passed to a test's body and its hooks.
----@class Verbs: Assertions, Waits, Input, Outcomes, Doubles, Layout, Gestures
+---@class Verbs: Assertions, Waits, Input, Outcomes, Doubles, Layout, Gestures, Growth, Explorations
 
 --- Wraps an engine function so that calls from test code go through background.lua.
 ---@param holder string

@@ -67,6 +67,15 @@ function native.expectScriptError(text) end
 ---@param down boolean
 function native.injectKey(target, down) end
 
+--- Sends a note to the explorer, with each value as text. walk.lua lists the kinds.
+---@param kind string
+---@param ... string|number|boolean
+function native.note(kind, ...) end
+
+--- Returns the packed features of the game's lines that have run since the last call.
+---@return string
+function native.lineFeatures() end
+
 --- Announces that a verb is about to raise `message`, so that the agent later checks blame.nextHidden for it.
 ---@param message string
 function native.requestReview(message) end

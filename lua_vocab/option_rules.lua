@@ -87,6 +87,7 @@ local KNOWN = {
     save = { "a table of numbers, booleans and strings by name", isPlainMap },
     cvars = { "a table of numbers, booleans and strings by name", isPlainMap },
     level = { "a level's index, from 0", wholeFrom(0) },
+    seed = { "a whole number from 0 to 1000000000", wholeFrom(0) },
     window = { 'a size such as "390x844"', function(value) return isText(value) and find(value, "^%d+x%d+$") == 1 end },
     scale = { "a number above 0", function(value) return type(value) == "number" and value > 0 end },
     safeArea = { "insets such as { top = 47, bottom = 34 }", function(value) return safeAreaText(value) ~= nil end },

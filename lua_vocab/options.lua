@@ -10,6 +10,7 @@ local move, sort = table.move, table.sort
 ---@field save table<string, number|boolean|string>?
 ---@field cvars table<string, number|boolean|string>?
 ---@field level integer? from 0
+---@field seed integer? for math.random, whatever the test's name and --seed are
 ---@field window string? such as "390x844"
 ---@field scale number? the screen's content scale
 ---@field safeArea (string|table<string, integer>)? its insets: "0:47:0:34", or { top = 47, bottom = 34 }

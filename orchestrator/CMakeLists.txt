@@ -2,8 +2,9 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 
 include(reports/page_assets.cmake)
 
-# It has no I/O, no clock and no threads.
-orkige_library(testd_schedule FOLDERS schedule PUBLIC testd_core)
+# These two have no I/O, no clock and no threads.
+orkige_library(testd_explore COLD FOLDERS explore PUBLIC testd_core)
+orkige_library(testd_schedule FOLDERS schedule PUBLIC testd_explore)
 if(ORKIGE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Every result passes through here. In so large a batch, GCC would stop inlining even the moves of strings, and it
   # ignores this parameter under a precompiled header.

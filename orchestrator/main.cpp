@@ -19,12 +19,12 @@ int orchestrate(int argc, char** argv) {
           "  orkige-testd run my-game --test-filter jump   those with \"jump\" in their file or name\n"
           "  orkige-testd run my-game --watch              again on each save\n"
           "  orkige-testd run --help                       all the flags of a command"};
-  return runCommandLine(
-      program, version(),
-      {runCommand(argv[0]), checkCommand(argv[0]), listCommand(), mergeCommand(), reportCommand(),
-       replayCommand(), historyCommand(), exportCommand(), initCommand(), serveCommand(), workerCommand(),
-       statusCommand(), playersCommand(), cancelCommand(), credentialsCommand(), bridgeCommand()},
-      argc, argv);
+  return runCommandLine(program, version(),
+                        {runCommand(argv[0]), checkCommand(argv[0]), exploreCommand(argv[0]), listCommand(),
+                         mergeCommand(), reportCommand(), replayCommand(), historyCommand(), exportCommand(),
+                         initCommand(), serveCommand(), workerCommand(), statusCommand(), playersCommand(),
+                         cancelCommand(), credentialsCommand(), bridgeCommand()},
+                        argc, argv);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ set_target_properties(testd_agent PROPERTIES EXPORT_NAME agent)
 set_target_properties(testd_agent_core PROPERTIES EXPORT_NAME agent_core)
 set_target_properties(testd_engine PROPERTIES EXPORT_NAME worlds)
 orkige_install_part(agent testd_agent testd_agent_core testd_content testd_contract testd_core testd_grpc testd_link
-  testd_lua testd_run testd_schedule testd_vocabulary testd_wire)
+  testd_lua testd_run testd_schedule testd_explore testd_vocabulary testd_wire)
 orkige_install_part(worlds testd_engine)
 
 write_basic_package_version_file(OrkigeTestdConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import against
 import agents
+import bugs
 import frames
+import goals
 import growth
 import latency
 import memory
@@ -28,6 +30,7 @@ import worlds
 GROUPS = {
     "runner": [peers, scale, play, frames, growth, tenfold, memory, scheduler],
     "features": [tracing, watch, worlds, real_engine],
+    "explore": [goals, bugs],
     "service": [agents, warm, sync, latency, soak],
 }
 WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}

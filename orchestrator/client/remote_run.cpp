@@ -151,7 +151,7 @@ bool RemoteRun::take(Update update) {
     // If the local artifact could not be written, the run must not take the server's verdict.
     if (summary == nullptr || !log_->failure()) log_->recall(record);
   }
-  for (const std::string& notice : update.notices) console_->notice(notice);
+  for (const std::string& notice : update.notices) log_->add(Notice{notice});
   log_->flush();
   silentTicks_ = 0;
   calling_ = true;

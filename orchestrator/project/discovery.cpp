@@ -10,7 +10,6 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
-#include "proto/results/check_rules.h"
 
 namespace testd {
 namespace {
@@ -116,6 +115,15 @@ Discovery discoverGameFiles(const Content& content, bool (*isTaken)(std::string_
   return found;
 }
 
+/// The test files, the *.explore.lua files and the scenes. What is amiss with them is for `run` to say.
+Discovery discoverStarts(const Content& content) {
+  Discovery found{discoverTests(content).files};
+  for (const std::string& path : content.list("").files) {
+    if (isExploreFile(path) || (path.ends_with(".oscene") && !isInTests(path))) found.files.push_back(path);
+  }
+  return found;
+}
+
 }  // namespace
 
 Discovery discoverSmoke(const Content& content) {
@@ -133,6 +141,7 @@ Discovery discoverFiles(const Content& content, bool smoke) {
 }
 
 Discovery discover(const Content& content, const RunSettings& settings) {
+  if (settings.explore) return discoverStarts(content);
   const bool smoke = settings.smokeFrames > 0;
   Discovery found = discoverAll(content, settings);
   const Selection& selection = settings.selection;

@@ -50,7 +50,7 @@ bool mayBeLua(std::string_view path) {
       endsWithAny(name, {"~", "#", ".swp", ".swo", "-swp", ".bak", ".orig", ".rej", ".tmp", "___"});
   const bool isAboutLua = endsWithAny(
       name, {".orkmeta", ".md", ".html", ".xml", ".json", ".jsonl", ".log", ".patch", ".diff", ".in"});
-  if (isBackup || isAboutLua || (isInTests(path) && path.ends_with(".explore.lua"))) return false;
+  if (isBackup || isAboutLua || isExploreFile(path)) return false;
   return has(name, ".lua") || endsWithAny(name, {"lua", ".lau", ".lu", ".test", ".spec", ".test.txt"}) ||
          (isInATestFolder(path) && !has(name, "."));
 }

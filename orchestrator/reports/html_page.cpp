@@ -34,8 +34,9 @@ std::string policySource(const PageAsset& asset) {
 }
 
 /// The command to show when the page is made from an artifact, which does not record the real one.
-std::string usualCommand(const std::string& project) {
-  return "orkige-testd run" + (project.empty() ? "" : " --project " + shellQuote(project));
+std::string usualCommand(const std::string& project, const RunSettings& settings) {
+  return std::string("orkige-testd ") + commandNameOf(settings) +
+         (project.empty() ? "" : " --project " + shellQuote(project));
 }
 
 double roundedMs(double ms) { return std::round(plausibleMs(ms) * 1000) / 1000; }
@@ -87,12 +88,27 @@ void HtmlPage::add(const Record& record) {
     addWarning(warning->file, warning->name, warning->message);
   } else if (const auto* traced = std::get_if<TraceRecord>(&record)) {
     addTrace(*traced);
+  } else if (const auto* finding = std::get_if<FindingRecord>(&record)) {
+    sources_.provide(finding->path, finding->source);
+  } else if (std::holds_alternative<MapRecord>(record)) {
+    addBlock("map", record);
+  } else if (const auto* coverage = std::get_if<CoverageRecord>(&record); coverage != nullptr && explores_) {
+    sources_.want(coverage->file);
+    addBlock("coverage", record);
   }
 }
 
+void HtmlPage::addBlock(std::string_view name, const Record& record) {
+  std::string json;
+  appendRecord(json, record);
+  spooled_ += spool_.add(dataBlock(fmt::format(R"(class="{}")", name), json)).size;
+}
+
 void HtmlPage::begin(const MetaRecord& meta) {
+  explores_ = meta.settings.explore;
   const auto content = projectContent(project_);
-  rerun_ = RerunCommand(command_.empty() ? usualCommand(project_) : command_, meta.settings, content.get());
+  rerun_ = RerunCommand(command_.empty() ? usualCommand(project_, meta.settings) : command_, meta.settings,
+                        content.get());
 }
 
 size_t HtmlPage::numberOf(const std::string& word) {
@@ -196,7 +212,8 @@ std::string HtmlPage::describe(const Conclusion& run) const {
     const Shard& shard = meta.settings.shard;
     object.text("shard", shard.count > 0 ? fmt::format("{} of {}", shard.index, shard.count) : "");
     const std::string engine = command_.empty() ? rerun_.engineFlag(counts.engine) : "";
-    object.text("command", (rerun_.start().empty() ? usualCommand(project_) : rerun_.start()) + engine);
+    object.text("command",
+                (rerun_.start().empty() ? usualCommand(project_, meta.settings) : rerun_.start()) + engine);
     appendArray(object.member("problems"), run.problems, [&](const RunProblem& problem) {
       JsonLine(out, "").text("title", problem.title).text("detail", problem.detail);
     });

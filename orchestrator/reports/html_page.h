@@ -40,6 +40,8 @@ class HtmlPage {
   void addScreenshots(const std::vector<Screenshot>& screenshots);
   void addWarning(const std::string& file, const std::string& name, const std::string& message);
   void addTrace(const TraceRecord& traced);
+  /// Adds a record as the artifact has it.
+  void addBlock(std::string_view name, const Record& record);
   void beginRow(std::string_view kind, const std::string& file, const std::string& name);
   void endBlock();
   size_t numberOf(const std::string& word);
@@ -59,6 +61,7 @@ class HtmlPage {
   size_t traces_ = 0;
   size_t screenshots_ = 0;
   bool lastFailed_ = false;
+  bool explores_ = false;
   Room failures_{64 * limits::mib, 128 * limits::mib, limits::screenshotBytesPerRun};
   Room others_{16 * limits::mib, 64 * limits::mib, 32 * limits::mib};
 };

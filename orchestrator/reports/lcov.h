@@ -1,17 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <map>
 #include <string>
 #include <string_view>
 
-#include "proto/base/string_map.h"
+#include "orchestrator/reports/line_counts.h"
 
 namespace testd {
 
 struct Conclusion;
-struct CoverageRecord;
 
 /// Adds up a run's `coverage` records into an LCOV tracefile.
 class Lcov {
@@ -19,20 +16,16 @@ class Lcov {
   /// `project` is the project's folder or manifest. Empty means the current folder.
   explicit Lcov(const std::string& project);
 
-  void add(const CoverageRecord& coverage);
+  void add(const CoverageRecord& coverage) { lines_.add(coverage); }
   void write(const Conclusion& run, const std::function<void(std::string_view)>& sink) const;
 
   /// For example, "coverage: 81.5% of 200 lines in 5 scripts".
   [[nodiscard]] std::string totals() const;
 
  private:
-  using Script = std::map<uint32_t, uint64_t>;
-
-  static size_t linesRun(const Script& script);
-
   /// The project's folder as seen from the current one, where tools that read the file will look.
   std::string prefix_;
-  NameMap<Script> scripts_;
+  LineCounts lines_;
 };
 
 }  // namespace testd

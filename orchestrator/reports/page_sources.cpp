@@ -49,6 +49,7 @@ void PageSources::read(const std::function<void(const std::string&, const FileRe
   for (const std::string& path : paths_) {
     FileRead file = content ? readSource(*content, path, fileBytes)
                             : FileRead{FileRead::Outcome::notFound, "", "the project was not found"};
+    if (const std::string* text = findIn(provided_, path)) file = {.bytes = *text};
     if (total + file.bytes.size() > allFilesBytes)
       file = {FileRead::Outcome::tooLarge, "", "the page has no room for more source"};
     total += file.bytes.size();

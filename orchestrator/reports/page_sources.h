@@ -21,6 +21,8 @@ class PageSources {
   explicit PageSources(std::string project) : project_(std::move(project)) {}
 
   void want(std::string_view path);
+  /// Gives the text of a file that the project lacks: a test that `explore` wrote.
+  void provide(const std::string& path, const std::string& text) { provided_[path] = text; }
   /// Calls `want` for each possible file of a "file:line" in `text`. html/source.js uses the same rules.
   void wantPlacesIn(std::string_view text);
 
@@ -30,6 +32,7 @@ class PageSources {
  private:
   std::string project_;
   std::set<std::string, std::less<>> paths_;
+  StringMap provided_;
 };
 
 }  // namespace testd

@@ -128,6 +128,12 @@ void ArtifactReader::readLine(std::string_view line, std::vector<Record>& out) {
         reader.take(TraceRecord{.trace = traceFrom(object, fmt::format("{}:{}", source_, lines_))}));
   } else if (kind == "coverage") {
     out.emplace_back(reader.take<CoverageRecord>());
+  } else if (kind == "finding") {
+    out.emplace_back(reader.take<FindingRecord>());
+  } else if (kind == "map") {
+    out.emplace_back(reader.take<MapRecord>());
+  } else if (kind == "search") {
+    out.emplace_back(reader.take<SearchRecord>());
   } else if (kind == "summary") {
     out.emplace_back(reader.take<SummaryRecord>());
   }

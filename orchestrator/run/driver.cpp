@@ -14,7 +14,8 @@ constexpr double noticeSeconds = 1;
 
 void RunDriver::submit(const std::string& name, Job job, Sink sink, double secondsSpent) {
   job.open.run = ++lastRun_;
-  runs_[job.open.run] = {name, std::move(sink), Seconds(job.open.settings.runSeconds), Seconds(secondsSpent)};
+  runs_[job.open.run] = {name, std::move(sink), Seconds(job.open.settings.runSeconds), Seconds(secondsSpent),
+                         job.open.settings.explore};
   handle(std::move(job));
 }
 
@@ -42,11 +43,12 @@ void RunDriver::handle(Event event) {
 }
 
 void RunDriver::tick(std::chrono::milliseconds elapsed, const Prospects& prospects) {
-  std::vector<Cancel> cancels;
+  std::vector<Event> events;
   for (auto& [id, run] : runs_) {
-    if (auto why = check(id, run, elapsed, prospects)) cancels.push_back({id, std::move(*why)});
+    if (auto why = check(id, run, elapsed, prospects)) events.emplace_back(Cancel{id, std::move(*why)});
+    if (run.explores) events.emplace_back(Elapsed{id, run.age.count()});
   }
-  for (Cancel& cancel : cancels) handle(std::move(cancel));
+  for (Event& event : events) handle(std::move(event));
 }
 
 std::optional<CancelReason> RunDriver::check(RunId id, Run& run, Seconds elapsed,

@@ -69,6 +69,7 @@ class RunDriver {
     Sink sink;
     Seconds limit;
     Seconds age;
+    bool explores = false;
     /// How long the run has had no suitable player.
     Seconds blocked{};
   };

@@ -31,6 +31,11 @@ struct TextCleaner {
   void operator()(StartRecord& start) const { cleanAll(start.file, start.name, start.player); }
   void operator()(WarningRecord& warning) const { cleanAll(warning.file, warning.name, warning.message); }
   void operator()(TraceRecord& trace) const { cleanAll(trace.file, trace.name); }
+  void operator()(SearchRecord& /*search*/) const {}
+  void operator()(MapRecord& map) const { cleanAll(map.scene, map.unreached); }
+  void operator()(FindingRecord& finding) const {
+    cleanAll(finding.file, finding.name, finding.message, finding.expected, finding.source);
+  }
   void operator()(TestRecord& test) const {
     Verdict& verdict = test.verdict;
     cleanAll(test.file, test.name, test.player, test.scene, verdict.message, verdict.stack, verdict.output,
@@ -96,7 +101,7 @@ void RunLog::recall(const Record& record) {
 }
 
 void RunLog::copy(std::string_view lines) {
-  artifact_->appendLines(lines);
+  if (artifact_) artifact_->appendLines(lines);
   flushArtifact();
 }
 

@@ -47,7 +47,13 @@ struct Hold {
   bool held = true;
 };
 
-using Event = std::variant<Job, Cancel, Joined, Measured, EventsReceived, Lost, Hold>;
+/// Only a run that explores is told the time.
+struct Elapsed {
+  RunId run = 0;
+  double seconds = 0;
+};
+
+using Event = std::variant<Job, Cancel, Elapsed, Joined, Measured, EventsReceived, Lost, Hold>;
 
 struct Send {
   PlayerId player = 0;

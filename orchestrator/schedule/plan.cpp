@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "orchestrator/explore/explorer.h"
 #include "proto/base/error.h"
 #include "proto/base/overloaded.h"
 #include "proto/base/text.h"
@@ -31,6 +32,13 @@ Plan::Plan(Job job)
       anySettled_(!job.earlier.units.empty()),
       events_(std::move(job.earlier)),
       queue_(open_.settings.physics) {
+  if (open_.settings.explore) {
+    passes_.emplace_back(SuitePass{{.needs = open_.settings.needs}, open_.settings, events_});
+    explorer_ = std::make_unique<explore::Explorer>(open_.settings, job.files);
+    surveyScripts();
+    serveExplorer();
+    return;
+  }
   if (open_.settings.shard.count > 0)
     whole_ = {job.shard.projectDigest, "", digestOf(timings_), 0, 0, job.shard.byFile};
   const bool byFile = whole_ && whole_->byFile && !job.files.empty();
@@ -78,6 +86,30 @@ Plan::Plan(Job job)
   }
   if (byFile) assignToShards();
   if (open_.settings.coverage && kind != Lease::Kind::probe) surveyScripts();
+}
+
+Plan::~Plan() = default;
+
+void Plan::serveExplorer() {
+  SuitePass& pass = passes_.front();
+  for (auto& request : explorer_->takeRequests()) {
+    const explore::Trials::Id id = request.first;
+    Lease& lease = request.second;
+    lease.run = open_.run;
+    lease.needs = pass.variant.needs;
+    // No two units of a queue may have the same order, and the survey of scripts has the first.
+    const PlayOrder order{.file = 1 + static_cast<uint32_t>(id >> 32U), .test = static_cast<uint32_t>(id)};
+    queue_.push(std::make_unique<Unit>(
+        pass, std::move(lease), order,
+        [this, id](explore::TrialResult result) { explorer_->deliver(id, std::move(result)); }));
+  }
+  for (Record& record : explorer_->takeRecords()) events_.addExplored(std::move(record));
+  if (const auto& refusal = explorer_->refusal()) cut({exitBadInput, *refusal});
+}
+
+void Plan::elapsed(double seconds) {
+  if (auto progress = explorer_ ? explorer_->elapsed(seconds) : std::nullopt)
+    events_.add(Notice{std::move(*progress)});
 }
 
 const bool* Plan::settledEarlier(const Unit& unit) const {
@@ -186,7 +218,12 @@ void Plan::receive(Unit& unit, LeaseEvent& event, const std::string& player) {
                  [&](Started& started) { unit.start(started, player); },
                  [&](Finished& finished) { unit.finish(std::move(finished), player); },
                  [&](Traced& traced) { unit.trace(std::move(traced)); },
-                 [&](CoverageRecord& coverage) { events_.add(coverage); },
+                 [&](Noted& noted) { unit.note(std::move(noted)); },
+                 [&](CoverageRecord& coverage) {
+                   // Only the lines of its walks are the explorer's.
+                   if (!unit.isTrial() || (unit.plays() && !unit.lease().source.empty()))
+                     events_.add(coverage);
+                 },
                  [&](Warned& warned) {
                    if (!warned.name.empty() || warnings_.insert(warned.message).second)
                      unit.warn(std::move(warned));
@@ -208,6 +245,7 @@ void Plan::release(std::unique_ptr<Unit> unit, bool finished, const std::string&
     return;
   }
   const bool again = unit->close(player);
+  if (unit->isTrial()) return serveExplorer();
   if (!unit->spawned) {
     --filesLeft_;
     testsDeclared_ += unit->declared().size();

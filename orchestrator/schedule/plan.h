@@ -15,6 +15,10 @@
 
 namespace testd {
 
+namespace explore {
+class Explorer;
+}
+
 /// The description of a run that is submitted to the scheduler.
 struct Job {
   OpenRun open;
@@ -40,6 +44,7 @@ struct Job {
 class Plan {
  public:
   explicit Plan(Job job);
+  ~Plan();
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
@@ -61,6 +66,9 @@ class Plan {
   /// Returns how many milliseconds a unit is likely to take, if there is any data.
   [[nodiscard]] std::optional<double> estimate(const Unit& unit) const;
   void measured(const Unit& unit, double ms);
+
+  /// Tells a run that explores how old it is.
+  void elapsed(double seconds);
 
   void warn(std::string message) { events_.add(WarningRecord{"", "", std::move(message)}); }
   /// Cancels the run. If it is called again, the first reason is kept.
@@ -84,6 +92,8 @@ class Plan {
   void checkFailures();
   /// Queues a unit that lists the lines of every script, so that coverage includes those that no test loads.
   void surveyScripts();
+  /// Queues the leases that the explorer now wants, and passes its records on.
+  void serveExplorer();
   void spawnFrom(Unit& file);
   /// After the last file, warns of the selectors that matched no test.
   void checkSelectors(const Unit& file);
@@ -111,6 +121,8 @@ class Plan {
   KeyDigest selected_;
   /// This is reset if the run will miss some file's declarations, since it then cannot tell what is unused.
   std::optional<UnusedSelectors> selectors_;
+  /// If the run explores, this decides its units in place of the files.
+  std::unique_ptr<explore::Explorer> explorer_;
   std::optional<CancelReason> cut_;
   size_t leased_ = 0;
   std::map<StringMap, size_t> leasedByNeeds_;

@@ -56,6 +56,9 @@ class RunEventQueue {
   void add(FileDeclared declaredFile) { events_.emplace_back(std::move(declaredFile)); }
   void add(UnitFinished unit) { events_.emplace_back(std::move(unit)); }
   void add(KindChosen choice) { events_.emplace_back(std::move(choice)); }
+  void add(Notice notice) { events_.emplace_back(std::move(notice)); }
+  /// A resumed search starts again, and so repeats these. Its client drops the repeats.
+  void addExplored(Record record) { events_.emplace_back(std::move(record)); }
 
   /// If the unit finished before the run was resumed, returns its UnitFinished::whole. Otherwise it is null.
   [[nodiscard]] const bool* settledEarlier(const std::string& unit) const;

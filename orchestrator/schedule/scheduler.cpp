@@ -112,6 +112,10 @@ void Scheduler::on(Cancel& cancel) {
   if (runs_.contains(cancel.run)) runs_.at(cancel.run).plan.cut(std::move(cancel.why));
 }
 
+void Scheduler::on(const Elapsed& elapsed) {
+  if (runs_.contains(elapsed.run)) runs_.at(elapsed.run).plan.elapsed(elapsed.seconds);
+}
+
 void Scheduler::on(Joined& joined) {
   const Hello& hello = joined.hello;
   Pool& pool = pools_

@@ -117,6 +117,7 @@ class Scheduler {
 
   void on(Job& job);
   void on(Cancel& cancel);
+  void on(const Elapsed& elapsed);
   void on(Joined& joined);
   void on(const Measured& measured);
   void on(EventsReceived& received);

@@ -1,5 +1,6 @@
 #include "orchestrator/schedule/unit.h"
 
+#include "orchestrator/schedule/trial_work.h"
 #include "orchestrator/schedule/unit_work.h"
 #include "proto/base/text.h"
 
@@ -18,6 +19,15 @@ Unit::Unit(SuitePass& pass, Lease lease, PlayOrder place)
   }
 }
 
+Unit::Unit(SuitePass& pass, Lease lease, PlayOrder place, std::function<void(explore::TrialResult)> deliver)
+    : order(std::move(place)),
+      spawned(true),
+      pass_(pass),
+      lease_(std::move(lease)),
+      isFile_(false),
+      isTrial_(true),
+      work_(std::make_unique<TrialWork>(pass, lease_, std::move(deliver))) {}
+
 Unit::~Unit() = default;
 
 Lease Unit::nextLease(LeaseId id) {
@@ -32,6 +42,7 @@ void Unit::finish(Finished finished, const std::string& player) {
   work_->finish(std::move(finished), player);
 }
 void Unit::trace(Traced traced) { work_->trace(std::move(traced)); }
+void Unit::note(Noted noted) { work_->note(std::move(noted)); }
 void Unit::lose(const Death& death, const std::string& player) { work_->lose(death, player); }
 bool Unit::close(const std::string& player) { return work_->close(player); }
 bool Unit::worthRetrying() const { return !work_->results.exhausted; }
@@ -41,7 +52,7 @@ const std::vector<Declaration>& Unit::declared() const { return work_->tests(); 
 
 void Unit::warn(Warned warned) const {
   if (warned.name.empty()) return pass_.events.add(WarningRecord{"", "", std::move(warned.message)});
-  work_->results.warn(warned.name, std::move(warned.message));
+  if (!isTrial_) work_->results.warn(warned.name, std::move(warned.message));
 }
 
 std::vector<std::unique_ptr<Unit>> Unit::spawn() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -14,6 +15,9 @@
 namespace testd {
 
 class UnitWork;
+namespace explore {
+struct TrialResult;
+}
 
 /// What the units of one pass over a suite share.
 struct SuitePass {
@@ -34,6 +38,9 @@ class Unit {
 
   /// `lease` says what to do. Each try gives it a new id.
   Unit(SuitePass& pass, Lease lease, PlayOrder place);
+  /// Makes a trial: a lease of the explorer's, whose outcome goes to `deliver` and not into the run's
+  /// results.
+  Unit(SuitePass& pass, Lease lease, PlayOrder place, std::function<void(explore::TrialResult)> deliver);
   ~Unit();
 
   /// Begins a try.
@@ -43,6 +50,7 @@ class Unit {
   void start(const Started& started, const std::string& player);
   void finish(Finished finished, const std::string& player);
   void trace(Traced traced);
+  void note(Noted noted);
   void warn(Warned warned) const;
   /// The player died, and as far as is known it was working on this unit.
   void lose(const Death& death, const std::string& player);
@@ -69,6 +77,7 @@ class Unit {
   [[nodiscard]] UnitFinished settlement() const;
 
   [[nodiscard]] bool isFile() const { return isFile_; }
+  [[nodiscard]] bool isTrial() const { return isTrial_; }
   [[nodiscard]] bool plays() const { return lease_.kind == Lease::Kind::play; }
   [[nodiscard]] const Lease& lease() const { return lease_; }
   [[nodiscard]] const StringMap& needs() const { return lease_.needs; }
@@ -86,6 +95,7 @@ class Unit {
   SuitePass& pass_;
   Lease lease_;
   const bool isFile_;
+  const bool isTrial_ = false;
   std::unique_ptr<UnitWork> work_;
 };
 

@@ -21,6 +21,7 @@ class UnitWork {
   void start(const Started& started, const std::string& player);
   virtual void finish(Finished&& finished, const std::string& player);
   virtual void trace(Traced /*traced*/) {}
+  virtual void note(Noted /*noted*/) {}
   virtual void lose(const Death& death, const std::string& player);
   virtual bool close(const std::string& player) = 0;
 

@@ -62,6 +62,7 @@ class Agent::Worker {
     try {
       const UnitContext context{open(*work), link_, watchdog_};
       coverage_ = context.run.settings.coverage ? &context.run.coverage : nullptr;
+      notes_ = &context.run.notes;
       if (lease.kind == Lease::Kind::file || lease.kind == Lease::Kind::declare) {
         unit_ = makeFileRun(context, std::move(lease));
       } else if (lease.kind == Lease::Kind::play && frames_ == Frames::played) {
@@ -141,6 +142,8 @@ class Agent::Worker {
     unit_.reset();
     playing_ = false;
     if (coverage_ != nullptr) send(std::exchange(coverage_, nullptr)->take());
+    if (auto* notes = std::exchange(notes_, nullptr); notes != nullptr && !notes->empty())
+      link_.send({lease_, Noted{std::exchange(*notes, {})}});
     link_.send({lease_, Done{leaseClock_.ms()}});
   }
 
@@ -152,6 +155,7 @@ class Agent::Worker {
   std::unique_ptr<UnitRun> unit_;
   /// The coverage of the current lease's run, or null if that run does not measure coverage.
   Coverage* coverage_ = nullptr;
+  std::vector<Note>* notes_ = nullptr;
   LeaseId lease_ = 0;
   Stopwatch leaseClock_;
   bool playing_ = false;

@@ -28,6 +28,8 @@ struct OpenedRun {
   NameMap<Outline> outlines;
   /// A cache for Session::sourceOf: the lines of each file that it has read.
   NameMap<std::vector<std::string>> sources;
+  /// What the vocabulary has noted for `explore` during the current lease.
+  std::vector<Note> notes;
 };
 
 }  // namespace testd

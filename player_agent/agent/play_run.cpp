@@ -84,6 +84,8 @@ class PlayRun final : public UnitRun {
       session_->sandbox().stringKeys =
           lease_.secondRun ? Sandbox::KeyOrder::descending : Sandbox::KeyOrder::ascending;
     }
+    // A route must lead to the same state each time.
+    if (settings.explore) session_->sandbox().stringKeys = Sandbox::KeyOrder::ascending;
     const bool traces = failure_ || settings.checkDeterminism || settings.trace == Tracing::all;
     if (!traces && settings.trace == Tracing::off) return;
     watcher_ = std::make_unique<FrameWatcher>(lease_.file, test_->line, traces);

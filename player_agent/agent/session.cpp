@@ -67,8 +67,12 @@ std::optional<Raised> Session::runFile() {
   sandbox_.seedRandom(fileSeed_);
   declaring_ = sandbox_.sortPairs = true;
   if (run_.settings.smokeFrames > 0) return declareSmokeTest(*this);
+  if (run_.settings.explore) {
+    if (auto raised = prepareToExplore(*this)) return raised;
+  }
   const std::string* slice = redeclaration_ != nullptr ? redeclaration_->source() : nullptr;
-  if (auto problem = sandbox_.load(file_, -1, slice)) return Raised{std::move(*problem)};
+  if (auto problem = sandbox_.load(file_, -1, source.empty() ? slice : &source))
+    return Raised{std::move(*problem)};
   return sandbox_.call(0, 0);
 }
 
@@ -87,7 +91,7 @@ std::optional<Verdict> Session::declare(Redeclaration* only) {
 }
 
 void Session::prepare(const Test& test) {
-  sandbox_.seedRandom(stableHash(test.name, fileSeed_));
+  sandbox_.seedRandom(test.seed(fileSeed_));
   apply(test.options->preset, test.line);
 }
 
@@ -199,6 +203,7 @@ std::string Session::sourceOf(const std::string& file, int first, int last) cons
 
 void Session::scriptPhase(float dt) {
   ++frames_;
+  lineCounter().beginFrame();
   // The caller is the engine's own frame, which expects no exception.
   try {
     if (onScriptPhase) onScriptPhase(dt);

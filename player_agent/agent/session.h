@@ -26,7 +26,7 @@ class Session final : private StageObserver {
   /// Runs the file, and returns a verdict if it fails to load. With `only`, just that one test is declared.
   [[nodiscard]] std::optional<Verdict> declare(Redeclaration* only = nullptr);
 
-  /// Seeds math.random from the test's name, so that earlier tests do not matter, and applies its preset.
+  /// Seeds math.random, and applies the test's preset.
   void prepare(const Test& test);
   /// Seeds math.random and applies the preset for the beforeAll hooks that frameless tests share.
   void prepare(const Group& group);
@@ -45,6 +45,11 @@ class Session final : private StageObserver {
 
   /// The screen of the tests that choose none.
   StringMap screen;
+  /// See Lease::source.
+  std::string source;
+
+  void note(Note note) { run_.notes.push_back(std::move(note)); }
+  LineCounter& lineCounter() { return run_.coverage.counter(); }
 
   /// Pushes `t`.
   void pushVerbs() { verbs_.push(sandbox_.lua()); }

@@ -55,12 +55,15 @@ void checkLength(const std::string& name) {
 
 }  // namespace
 
+uint64_t Test::seed(uint64_t fileSeed) const { return options->seed.value_or(stableHash(name, fileSeed)); }
+
 TestOptions TestOptions::read(lua_State* lua, int table) {
   TestOptions options;
   options.scene = stringField(lua, table, "scene").value_or("");
   options.preset = readPreset(lua, table);
   options.frames = static_cast<uint32_t>(numberField(lua, table, "frames").value_or(options.frames));
   options.timeoutSeconds = numberField(lua, table, "timeout");
+  if (const auto seed = numberField(lua, table, "seed")) options.seed = static_cast<uint64_t>(*seed);
   options.tags = stringsIn(lua, table, "tags");
   options.priority = static_cast<int32_t>(numberField(lua, table, "priority").value_or(0));
   options.skip = stringField(lua, table, "skip");

@@ -32,6 +32,7 @@ struct TestOptions {
   /// The options given that Orkige's own player ignores.
   std::vector<std::string> beyondOrkige;
   bool declaredByIt = false;
+  std::optional<uint64_t> seed;
 
   /// Reads the table that the vocabulary has checked.
   static TestOptions read(lua_State* lua, int table);
@@ -81,6 +82,9 @@ struct Test {
   std::shared_ptr<const TestOptions> options;
   /// For a play-mode test: the number in the name of its run of each afterAll around it, innermost first.
   std::vector<uint32_t> afterAllNumbers;
+
+  /// Unless an option gives it, the seed of math.random comes from the name, so earlier tests do not matter.
+  [[nodiscard]] uint64_t seed(uint64_t fileSeed) const;
 };
 
 /// What one pass over a test file declared.

@@ -24,10 +24,17 @@ void UnitRun::openSession(std::string_view blamed) {
   session_.reset();
   session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
   session_->screen = screenOf(context_.run.settings, lease_.screen);
-  if (countsLines_) session_->sandbox().countLines(context_.run.coverage.counter());
+  session_->source = lease_.source;
+  if (!countsLines_) return;
+  LineCounter& counter = context_.run.coverage.counter();
+  counter.keepsMilestones = !lease_.source.empty();
+  counter.frameLimit = lease_.lineLimit;
+  counter.beginFrame();
+  session_->sandbox().countLines(counter);
 }
 
 std::optional<Verdict> UnitRun::declareForTest() {
+  if (!lease_.source.empty()) return declare(lease_.test);
   auto& outlines = context_.run.outlines;
   if (!outlines.contains(lease_.file)) {
     // If this pass makes an outline, the test does not run in it. Otherwise its memory use would depend on

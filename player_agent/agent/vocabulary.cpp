@@ -10,6 +10,7 @@
 #include "player_agent/lua/protected_call.h"
 #include "player_agent/lua/stack.h"
 #include "player_agent/lua/task.h"
+#include "proto/results/features.h"
 
 namespace testd {
 namespace {
@@ -145,6 +146,25 @@ int compile(lua_State* lua) {
   return 0;
 }
 
+int note(lua_State* lua) {
+  const Unmetered unmetered;
+  Note note{plainText(lua, 1)};
+  for (int index = 2; index <= lua_gettop(lua); ++index) note.values.push_back(plainText(lua, index));
+  sessionOf(lua).note(std::move(note));
+  return 0;
+}
+
+int lineFeatures(lua_State* lua) {
+  std::vector<uint64_t> features;
+  for (const auto& [path, line, count] : sessionOf(lua).lineCounter().takeMilestones()) {
+    if (isGameScript(path))
+      features.push_back(
+          featureOf(FeatureKind::line, stableHash(fmt::format("{}:{} {}", path, line, count))));
+  }
+  pushString(lua, packWords(features));
+  return 1;
+}
+
 int canWait(lua_State* lua) {
   lua_pushboolean(lua, lua_isyieldable(lua));
   return 1;
@@ -234,7 +254,7 @@ int requireModule(lua_State* lua) {
 }
 
 void pushNatives(Session& session) {
-  static constexpr std::array<luaL_Reg, 24> natives{{
+  static constexpr std::array<luaL_Reg, 26> natives{{
       {"addGroup", nativeFunction<addGroup>},
       {"addHook", nativeFunction<addHook>},
       {"addTest", nativeFunction<addTest>},
@@ -249,6 +269,8 @@ void pushNatives(Session& session) {
       {"finally", finally},
       {"frame", frame},
       {"injectKey", nativeFunction<injectKey>},
+      {"lineFeatures", nativeFunction<lineFeatures>},
+      {"note", nativeFunction<note>},
       {"requestReview", nativeFunction<requestReview>},
       {"scope", scope},
       {"skip", nativeFunction<skip>},
@@ -326,6 +348,10 @@ bool pushVocabularyFunction(Sandbox& sandbox, const char* module, const char* na
   rawField(lua, -1, name);
   lua_remove(lua, -2);
   return true;
+}
+
+std::optional<Raised> prepareToExplore(Session& session) {
+  return callModule(session.sandbox(), session.source.empty() ? "record_input" : "walk", 0, 0);
 }
 
 std::optional<Raised> declareSmokeTest(Session& session) {

@@ -18,4 +18,8 @@ class Session;
 /// Pushes a function of a vocabulary module. If the state has been stopped, pushes nothing and returns false.
 bool pushVocabularyFunction(Sandbox& sandbox, const char* module, const char* name);
 
+/// With the test file's environment on top of the stack, gives it the globals of a lease's source, or has the
+/// input of the file's own tests noted.
+std::optional<Raised> prepareToExplore(Session& session);
+
 }  // namespace testd

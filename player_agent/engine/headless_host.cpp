@@ -2,6 +2,7 @@
 
 #include "player_agent/engine/binding/api.h"
 #include "player_agent/engine/check/checker.h"
+#include "player_agent/engine/explore/scout.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/inspection/world_inspector.h"
 #include "player_agent/engine/testing/test_worlds.h"
@@ -15,13 +16,15 @@ namespace {
 
 class HeadlessStage final : public Stage {
  public:
-  /// `names` is null unless the run is a check.
-  HeadlessStage(GameData& game, const check::Names* names, Sandbox& sandbox, StageObserver& observer,
-                std::weak_ptr<World>& playing)
+  /// `names` is null unless the run is a check, and `infinities` unless it explores.
+  HeadlessStage(GameData& game, const check::Names* names, const explore::Infinities* infinities,
+                Sandbox& sandbox, StageObserver& observer, std::weak_ptr<World>& playing)
       : checker_(names != nullptr ? std::make_unique<check::Checker>(*names, observer) : nullptr),
+        scout_(infinities != nullptr ? std::make_unique<explore::Scout>(*infinities) : nullptr),
         runtime_(game, sandbox, checker_ ? *checker_ : observer),
         playing_(playing) {
     runtime_.watcher = checker_.get();
+    if (scout_) runtime_.watcher = scout_.get();
     runtime_.cachesPlacements = true;
   }
 
@@ -64,6 +67,7 @@ class HeadlessStage final : public Stage {
 
  private:
   const std::unique_ptr<check::Checker> checker_;
+  const std::unique_ptr<explore::Scout> scout_;
   Runtime runtime_;
   WorldInspector inspector_{runtime_.mainWorld()};
   std::weak_ptr<World>& playing_;
@@ -74,10 +78,13 @@ class HeadlessGame final : public Game {
   HeadlessGame(const Project& project, const RunSettings& settings, std::weak_ptr<World>& playing)
       : data_(project, settings), playing_(playing) {
     if (settings.check) names_.emplace(data_);
+    if (settings.explore) infinities_.emplace(data_.content());
   }
 
   std::unique_ptr<Stage> makeStage(Sandbox& sandbox, StageObserver& observer) override {
-    return std::make_unique<HeadlessStage>(data_, names_ ? &*names_ : nullptr, sandbox, observer, playing_);
+    return std::make_unique<HeadlessStage>(data_, names_ ? &*names_ : nullptr,
+                                           infinities_ ? &*infinities_ : nullptr, sandbox, observer,
+                                           playing_);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return data_.warnings(); }
@@ -85,6 +92,7 @@ class HeadlessGame final : public Game {
  private:
   GameData data_;
   std::optional<check::Names> names_;
+  std::optional<explore::Infinities> infinities_;
   std::weak_ptr<World>& playing_;
 };
 

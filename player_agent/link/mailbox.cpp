@@ -29,8 +29,10 @@ size_t bytesOf(const LeaseEvent& event) {
 
 Project openProject(const Work& work) {
   const std::optional<SnapshotName>& snapshot = work.run->snapshot;
-  return snapshot ? openProject(work.content, snapshot->manifest, snapshot->folder)
-                  : openProject(work.run->project);
+  Project project = snapshot ? openProject(work.content, snapshot->manifest, snapshot->folder)
+                             : openProject(work.run->project);
+  project.content = withAddedFiles(std::move(project.content), work.run->addedFiles);
+  return project;
 }
 
 std::deque<Lease>::iterator Mailbox::firstReady() {

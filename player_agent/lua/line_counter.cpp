@@ -92,6 +92,7 @@ NameMap<LineCounter::Hits>::value_type& LineCounter::entryFor(std::string_view p
 
 NameMap<LineCounter::Hits> LineCounter::take() {
   last_ = nullptr;
+  milestones_.clear();
   return std::exchange(files_, {});
 }
 

@@ -230,8 +230,10 @@ void Sandbox::onLine(lua_State* lua, lua_Debug* event) {
   // The vocabulary's bytecode is stripped, so it has no line numbers.
   if (event->currentline <= 0) return;
   lua_getinfo(lua, "S", event);
-  if (event->source[0] == '@')
-    of(lua).counter_->hit({event->source + 1, event->srclen - 1}, event->currentline);
+  if (event->source[0] != '@') return;
+  Sandbox& sandbox = of(lua);
+  sandbox.counter_->hit({event->source + 1, event->srclen - 1}, event->currentline);
+  if (sandbox.counter_->isOverLimit()) sandbox.interrupt();
 }
 
 void Sandbox::onHook(lua_State* lua, lua_Debug* event) {

@@ -200,6 +200,15 @@ std::string counted(size_t count, std::string_view noun) {
 
 // Debian's Abseil has its own string_view type, so these functions convert to and from it.
 
+std::string withoutNumbers(std::string_view text) {
+  std::string rest;
+  for (const char c : text) {
+    const bool isDigit = c >= '0' && c <= '9';
+    if (!isDigit || !rest.ends_with('#')) rest += isDigit ? '#' : c;
+  }
+  return rest;
+}
+
 std::string lowercase(std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); }
 
 std::string_view trim(std::string_view text) {

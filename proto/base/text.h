@@ -58,6 +58,9 @@ std::string shellQuote(std::string_view word);
 /// "1 test", "2 tests".
 std::string counted(size_t count, std::string_view noun);
 
+/// Replaces each number with '#', so that "Coin12" and "Coin7" are alike.
+std::string withoutNumbers(std::string_view text);
+
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -78,9 +78,17 @@ class FolderContent final : public Content {
   std::shared_ptr<const FolderTree> tree_;
 };
 
+/// Returns `base` with more files, given by path. Each hides any file of `base` at its path.
+std::shared_ptr<const Content> withAddedFiles(std::shared_ptr<const Content> base, StringMap files);
+
 /// Whether this is a .lua file outside tests/, and not a *.editor.lua.
 inline bool isGameScript(std::string_view path) {
   return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/");
+}
+
+/// Whether this file declares goals and invariants for `explore`.
+inline bool isExploreFile(std::string_view path) {
+  return path.starts_with("tests/") && path.ends_with(".explore.lua");
 }
 
 /// Whether `check` reads this file.

@@ -10,14 +10,23 @@
 namespace testd {
 
 void checkIgnoreEntry(std::string_view entry) {
-  const std::vector<std::string> rules{"action",       "asset",       "call",        "case",   "file",
-                                       "hidden-error", "key",         "layer",       "layout", "lua",
-                                       "name",         "off-screen",  "parent",      "pose",   "property",
-                                       "sprite",       "translation", "untranslated"};
+  const std::vector<std::string> rules{"action", "asset", "call", "case", "file", "hidden-error", "key",
+                                       "layer", "layout", "lua", "name", "off-screen", "parent", "pose",
+                                       "property", "sprite", "translation", "untranslated",
+                                       // These are the kinds of finding of `explore`.
+                                       "crash", "growth", "hang", "invariant", "lost-body", "not-finite",
+                                       "refused", "script-error", "warning"};
   const std::string_view rule = entry.substr(0, entry.find(':'));
   if (std::ranges::count(rules, rule) > 0) return;
   throw InputError(fmt::format("there is no rule '{}'; {}", rule,
                                didYouMean(rule, rules, "the rules are " + join(rules, ", "))));
+}
+
+Flag ignoreFlag(std::vector<std::string>& entries, std::string help) {
+  return {"--ignore", "RULE[:PATH]", std::move(help), [&entries](const std::string& entry) {
+            checkIgnoreEntry(entry);
+            entries.push_back(entry);
+          }};
 }
 
 bool isIgnored(const std::vector<std::string>& entries, std::string_view rule, std::string_view file) {

@@ -239,6 +239,9 @@ class Reader {
       value = {wholeValue<uint32_t>(name, json[0]), wholeValue<uint64_t>(name, json[1])};
     } else if constexpr (Optional<Value>) {
       if (!json.is_null()) read(name, json, value.emplace());
+    } else if constexpr (std::is_same_v<Value, float>) {
+      require(json.is_number(), "a number");
+      value = json.get<float>();
     } else if constexpr (Floats<Value>) {
       // A null item stands for a number that is not finite.
       const auto isNumber = [](const Json& item) { return item.is_number() || item.is_null(); };

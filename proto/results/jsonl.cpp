@@ -92,7 +92,8 @@ void appendDecimal(std::string& out, double value) {
 }
 
 void appendRecord(std::string& out, const Record& record) {
-  constexpr std::array kinds{"meta", "start", "test", "warning", "trace", "coverage", "summary"};
+  constexpr std::array kinds{"meta",     "start",   "test",    "warning", "trace",
+                             "coverage", "summary", "finding", "map",     "search"};
   static_assert(kinds.size() == std::variant_size_v<Record>);
   const char* kind = kinds.at(record.index());
   const auto* test = std::get_if<TestRecord>(&record);

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "proto/results/explore_records.h"
 #include "proto/results/settings.h"
 #include "proto/results/test_id.h"
 #include "proto/results/verdict.h"
@@ -103,8 +104,6 @@ struct WarningRecord {
   void describe(auto& json) { json.key("file", file).key("name", name).key("message", message); }
 };
 
-struct Trace;
-
 /// The frames of one try of a play-mode test. It follows that try's record.
 struct TraceRecord {
   std::string file;
@@ -181,6 +180,6 @@ struct SummaryRecord {
 };
 
 using Record = std::variant<MetaRecord, StartRecord, TestRecord, WarningRecord, TraceRecord, CoverageRecord,
-                            SummaryRecord>;
+                            SummaryRecord, FindingRecord, MapRecord, SearchRecord>;
 
 }  // namespace testd

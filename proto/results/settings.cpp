@@ -230,6 +230,10 @@ void checkSettings(const RunSettings& settings) {
   }
 }
 
+const char* commandNameOf(const RunSettings& settings) {
+  return settings.check ? "check" : settings.explore ? "explore" : "run";
+}
+
 std::string commandWithSettings(const std::string& program, const RunSettings& settings) {
   // The command uses env, because a shell cannot set a variable with a dot in its name.
   std::string command = settings.environment.empty() ? "" : "env ";

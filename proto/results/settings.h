@@ -50,4 +50,7 @@ void checkSettings(const RunSettings& settings);
 /// Returns a shell command that gives `program` the settings that affect verdicts or choose players.
 std::string commandWithSettings(const std::string& program, const RunSettings& settings);
 
+/// Returns the command of orkige-testd that makes a run with these settings.
+const char* commandNameOf(const RunSettings& settings);
+
 }  // namespace testd

@@ -83,6 +83,14 @@ class Packer {
       }
     } while (at < coverage.lines.size());
   }
+  void add(const Noted& noted) {
+    constexpr size_t notesPerPart = 256;
+    pb::Noted* part = nullptr;
+    for (size_t i = 0; i < noted.notes.size(); ++i) {
+      if (i % notesPerPart == 0) part = next().mutable_noted();
+      encode(noted.notes[i], *part->add_notes());
+    }
+  }
   void add(const Started& started) { encode(started, *next().mutable_started()); }
   void add(const Warned& warned) { encode(warned, *next().mutable_warned()); }
   void add(const Done& done) { encode(done, *next().mutable_done()); }
@@ -180,6 +188,7 @@ std::vector<LeaseEvent> EventDecoder::decode(const pb::FromPlayer& message) {
     if (event.has_done()) add(codec::decode(event.done()));
     if (event.has_returned()) add(codec::decode(event.returned()));
     if (event.has_refused()) add(codec::decode(event.refused()));
+    if (event.has_noted()) add(codec::decode(event.noted()));
     if (event.has_covered()) add(coverageFrom(event.covered()));
     if (event.has_output()) output_.append(event.output(), 0, limits::outputBytes - output_.size());
     if (event.has_trace()) {

@@ -25,7 +25,8 @@ struct Traced {
 
 struct LeaseEvent {
   LeaseId lease = 0;
-  std::variant<Declared, Started, Finished, Warned, Done, Returned, Refused, Traced, CoverageRecord> what;
+  std::variant<Declared, Started, Finished, Warned, Done, Returned, Refused, Traced, CoverageRecord, Noted>
+      what;
   bool operator==(const LeaseEvent&) const = default;
 };
 

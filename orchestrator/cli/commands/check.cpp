@@ -29,11 +29,8 @@ CommandSpec specFor(RunOptions& options) {
     return !isOneOf(flag.name(), {"--matrix", "--window", "--scale", "--safe-area", "--language", "--cvar",
                                   "--seed", "--timeout", "--memory-limit", "--physics", "--test"});
   });
-  settings.push_back({"--ignore", "RULE[:PATH]", "Turn a rule off, for the project or for a file or folder",
-                      [&suite](const std::string& entry) {
-                        checkIgnoreEntry(entry);
-                        suite.settings.ignore.push_back(entry);
-                      }});
+  settings.push_back(
+      ignoreFlag(suite.settings.ignore, "Turn a rule off, for the project or for a file or folder"));
   settings.push_back(flag::toggle("--strict", suite.exitPolicy.strict, "Exit 1 when there is a warning"));
 
   CommandSpec command{"check",

@@ -10,6 +10,7 @@ namespace testd {
 /// `program` is this executable's name, as the user typed it.
 CommandSpec runCommand(const std::string& program);
 CommandSpec checkCommand(const std::string& program);
+CommandSpec exploreCommand(const std::string& program);
 CommandSpec listCommand();
 CommandSpec mergeCommand();
 CommandSpec reportCommand();

@@ -43,15 +43,7 @@ Flags runFlags(RunOptions& options) {
                           "How long to wait when no player fits (default 60)")},
            Flag::Needs::cluster);
 
-  RemoteOptions& remote = options.remote;
-  Flags server = endpointFlags(remote.server);
-  server.insert(server.begin(),
-                flag::text("--server", "ADDR", remote.server.address,
-                           "Run on this server's players: unix:PATH, HOST:PORT or `default`"));
-  server.push_back(flag::seconds("--server-timeout", remote.serverTimeoutSeconds,
-                                 "How long to wait for a server that was lost (default 60)"));
-  addGroup(flags, "On a server", server, Flag::Needs::server);
-  addGroup(flags, "On a server", projectLimitFlags(remote.limits), Flag::Needs::upload);
+  addServerFlags(flags, options.remote);
   addGroup(flags, "Without tests",
            {flag::toggle("--smoke", options.smoke,
                          "Compile every script and play every scene, in place of the tests"),
@@ -105,23 +97,12 @@ void requireConsistent(const RunOptions& options, const Flags& flags, const Give
   requireEditLoopFits(options, given);
   requireEngineFlagsFit(options, given);
   const bool remote = !options.remote.server.address.empty();
-  if (given.contains("--server") && !remote)
-    throw InputError("--server is empty", "leave it out to run on this machine");
   if (given.contains("--smoke-frames") && !options.smoke) throw InputError("--smoke-frames requires --smoke");
   if (given.contains("--timings") && !given.contains("--shard")) throw InputError("--timings needs --shard");
   if (remote && given.contains("--shard"))
     throw InputError("--shard cannot be used with --server",
                      "a server spreads a run over its players by itself");
-  for (const Flag& flag : flags) {
-    if (!given.contains(flag.name())) continue;
-    if (remote && flag.needs == Flag::Needs::ownPlayers) {
-      throw InputError(flag.name() + " has no effect with --server",
-                       "a server has its own players; choose among them with --require");
-    }
-    const bool needsServer = flag.needs == Flag::Needs::server ||
-                             (flag.needs == Flag::Needs::upload && !options.launch.onCluster());
-    if (needsServer && !remote) throw InputError(flag.name() + " needs --server");
-  }
+  requireServerFlagsFit(options, flags, given);
   requireLauncherFits(options.launch, options.suite.players, flags, given);
   checkSettings(options.suite.settings);
   requireStockCanRun(options.suite.players, options.suite.settings, given);

@@ -45,10 +45,6 @@ std::string runnerOf(const RunOptions& options) {
   return server.empty() ? counted(playerCount(players), noun) : "the players of " + server;
 }
 
-ConsoleOptions consoleFor(const RunOptions& options) {
-  return {.command = commandOf(options), .runner = runnerOf(options)};
-}
-
 /// Writes the reports even though nothing runs, so that older ones are not mistaken for this run's.
 int runNothing(const RunOptions& options, const Project& project, const EarlierFailures& earlier,
                RunOutput& output) {
@@ -145,8 +141,8 @@ int runOnce(RunOptions options, const LocalRunner& runner, RerunProgress& progre
 std::string commandOf(const RunOptions& options) {
   const PlayerOptions& players = options.suite.players;
   const Endpoint& server = options.remote.server;
-  std::string command = shellQuote(options.program) + (options.suite.settings.check ? " check" : " run") +
-                        " --project " + shellQuote(options.suite.project);
+  std::string command = fmt::format("{} {} --project {}", shellQuote(options.program),
+                                    commandNameOf(options.suite.settings), shellQuote(options.suite.project));
   const auto add = [&](const char* name, const std::string& value) {
     if (!value.empty()) command.append(" ").append(name).append(" ").append(shellQuote(value));
   };
@@ -163,6 +159,10 @@ std::string commandOf(const RunOptions& options) {
   add("--server", server.address);
   add("--credentials", server.credentials);
   return command;
+}
+
+ConsoleOptions consoleFor(const RunOptions& options) {
+  return {.command = commandOf(options), .runner = runnerOf(options)};
 }
 
 int runSuite(const RunOptions& options, const LocalRunner& runner) {

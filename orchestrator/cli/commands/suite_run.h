@@ -44,6 +44,15 @@ struct RunOptions {
 /// Returns the command that starts this run, without its settings and selection.
 std::string commandOf(const RunOptions& options);
 
+/// Returns the options of this run's console that no flag decides.
+ConsoleOptions consoleFor(const RunOptions& options);
+
+/// Adds --server, and the flags that go with it.
+void addServerFlags(Flags& flags, RemoteOptions& remote);
+
+/// Throws InputError for a flag that has no effect on a server's players, or none without them.
+void requireServerFlagsFit(const RunOptions& options, const Flags& flags, const Given& given);
+
 using LocalRunner = std::function<decltype(runLocally)>;
 
 /// Executes a run, from opening the project to writing its reports, and returns the exit code. With --failed

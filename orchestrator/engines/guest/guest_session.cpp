@@ -11,9 +11,7 @@ namespace {
 
 using Phase = Judge::Phase;
 
-int64_t seedFor(std::string_view name, uint64_t fileSeed) {
-  return static_cast<int64_t>(stableHash(name, fileSeed));
-}
+int64_t asLuaInteger(uint64_t seed) { return static_cast<int64_t>(seed); }
 
 }  // namespace
 
@@ -24,7 +22,7 @@ GuestSession::GuestSession(GuestEngine& engine, const RunSettings& settings, std
 }
 
 Json GuestSession::declareCommand() const {
-  Json command{{"file", file_}, {"seed", static_cast<int64_t>(fileSeed_)}};
+  Json command{{"file", file_}, {"seed", asLuaInteger(fileSeed_)}};
   if (!screen.empty()) command["screen"] = screen;
   if (settings_.smokeFrames > 0) command["smokeFrames"] = settings_.smokeFrames;
   return command;
@@ -46,9 +44,9 @@ Json GuestSession::runCommand(TestSteps steps, const Test& test) {
     described.push_back(suite_->describe(step));
     // A play-mode test gets its seed and its preset before its scene is loaded.
     if (plays()) continue;
-    if (step.kind == TestStep::Kind::beginTest) described.back()["seed"] = seedFor(test.name, fileSeed_);
+    if (step.kind == TestStep::Kind::beginTest) described.back()["seed"] = asLuaInteger(test.seed(fileSeed_));
     if (step.kind == TestStep::Kind::enterGroup && !step.group->hooksOf(Hook::beforeAll).empty())
-      described.back()["seed"] = seedFor(step.group->prefix + "beforeAll", fileSeed_);
+      described.back()["seed"] = asLuaInteger(stableHash(step.group->prefix + "beforeAll", fileSeed_));
   }
   return {{"test", suite_->numberOf(test)}, {"steps", std::move(described)}};
 }
@@ -77,7 +75,7 @@ Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, P
   }
   std::erase_if(steps, [](const TestStep& step) { return step.kind == TestStep::Kind::endScope; });
   Json& play = command["play"] = runCommand(std::move(steps), test);
-  play["seed"] = seedFor(test.name, fileSeed_);
+  play["seed"] = asLuaInteger(test.seed(fileSeed_));
   play["trace"] = options.traces;
   play["picture"] = options.picturesFailure;
   if (settings_.checkDeterminism) play["keyOrder"] = options.isSecondRun ? "descending" : "ascending";

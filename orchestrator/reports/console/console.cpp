@@ -58,7 +58,7 @@ void Console::show(const MetaRecord& meta) {
   const Shard& shard = settings_.shard;
   out_ += fmt::format(
       "{}: {}, {}\n", options_.terminal.paint(Terminal::bold, printable(meta.project)),
-      counted(meta.files, "file"),
+      settings_.explore ? "exploring" : counted(meta.files, "file"),
       options_.runner + (shard.count > 0 ? fmt::format(", shard {}/{}", shard.index, shard.count) : ""));
 }
 
@@ -96,7 +96,7 @@ std::string Console::explain(const TestRecord& test) const {
             (options_.page.empty() ? pageCommand(options_) : "in " + printable(options_.page)) + "\n";
   }
   if (!options_.command.empty())
-    text += rerunLine(rerun_.start() + " " + rerun_.flagsFor(test), options_.terminal);
+    text += rerunLine(std::string(trim(rerun_.start() + " " + rerun_.flagsFor(test))), options_.terminal);
   return text;
 }
 
@@ -126,8 +126,8 @@ void Console::show(const TestRecord& test) {
     if (flaky_.size() < recapLength) flaky_.push_back(heading(test));
   } else if (options_.verbose) {
     out_ += heading(test) + showOutput(verdict.output, options_.terminal);
-  } else if (!options_.quiet &&
-             (!options_.terminal.live || verdict.status == Status::skip || verdict.failedAsExpected())) {
+  } else if (!options_.quiet && (!options_.terminal.live || settings_.explore ||
+                                 verdict.status == Status::skip || verdict.failedAsExpected())) {
     out_ += heading(test);
   }
   for (const std::string& warning : verdict.warnings) show(WarningRecord{test.file, test.name, warning});
@@ -144,6 +144,21 @@ void Console::show(const TraceRecord& traced) {
   // In a determinism check, the test's message already holds the note.
   if (!traced.trace->note.empty() && !settings_.checkDeterminism)
     notice(testKey(traced.file, traced.name) + ": " + traced.trace->note);
+}
+
+void Console::show(const FindingRecord& finding) {
+  // A failure's message already has its test.
+  if ((finding.isError && finding.isConfirmed) || options_.quiet) return;
+  out_ += indented(testOf(finding), "    ") + "\n";
+}
+
+void Console::show(const SearchRecord& search) {
+  if (options_.quiet) return;
+  out_ += fmt::format("explored {} and {}", counted(search.frames, "frame"), counted(search.states, "state"));
+  if (lines_.total() > 0)
+    out_ += fmt::format(", and reached {} of {}", lines_.reached(), counted(lines_.total(), "line"));
+  const bool isTimed = settings_.exploring.searchFrames == 0 && search.budget > 0;
+  out_ += isTimed ? fmt::format("; --frames {} repeats this search\n", search.budget) : "\n";
 }
 
 std::string Console::counts(const SummaryRecord& summary) const {
@@ -202,6 +217,7 @@ std::string Console::progressLine() const {
   std::string line = fmt::format("[{}{}] {}/{}", std::string(filled, '='),
                                  std::string(barWidth - filled, ' '), done_, total);
   if (failures_ > 0) line += fmt::format(", {} failed", failures_);
+  if (settings_.explore) line = printable(progress_);
   line += fmt::format("  {:.1f} s  {}", clock_.ms() / 1000, printable(liveTest_));
   // A wrapped line could not be erased. Counting bytes is safe: no character has more columns than bytes.
   return std::string(wholeCharacters(line, options_.terminal.columns - 1));

@@ -12,6 +12,7 @@
 #include "orchestrator/reports/console/source_cache.h"
 #include "orchestrator/reports/console/style.h"
 #include "orchestrator/reports/console/variant_table.h"
+#include "orchestrator/reports/line_counts.h"
 #include "orchestrator/run/reporter.h"
 #include "proto/base/stopwatch.h"
 
@@ -61,6 +62,8 @@ class Console final : public Reporter {
   /// far, and the explanation to show if no test runs.
   void expect(size_t tests) { expected_ = tests; }
   void explainEmptyRun(std::string text) { emptyBecause_ = std::move(text); }
+  /// Sets the text that a terminal shows in place of the bar of progress.
+  void setProgress(std::string text) { progress_ = std::move(text); }
   /// Adds an item to the summary's "left out" line, such as "2 earlier failures".
   void alsoLeftOut(std::string text) { leftOut_.add(std::move(text)); }
 
@@ -70,8 +73,13 @@ class Console final : public Reporter {
   void show(const TestRecord& test);
   void show(const WarningRecord& warning);
   void show(const TraceRecord& traced);
-  void show(const CoverageRecord& /*coverage*/) {}
+  void show(const CoverageRecord& coverage) {
+    if (settings_.explore) lines_.add(coverage);
+  }
   void show(const SummaryRecord& summary);
+  void show(const FindingRecord& finding);
+  void show(const MapRecord& /*map*/) {}
+  void show(const SearchRecord& search);
   [[nodiscard]] std::string heading(const TestRecord& test) const;
   [[nodiscard]] std::string explain(const TestRecord& test) const;
   [[nodiscard]] std::string progressLine() const;
@@ -95,6 +103,7 @@ class Console final : public Reporter {
   bool progressShown_ = false;
   bool ended_ = false;
   std::string liveTest_;
+  std::string progress_;
   size_t expected_ = 0;
   size_t done_ = 0;
   size_t failures_ = 0;
@@ -103,6 +112,7 @@ class Console final : public Reporter {
   std::vector<std::string> recap_;
   std::vector<std::string> flaky_;
   LeftOut leftOut_;
+  LineCounts lines_;
 };
 
 }  // namespace testd

@@ -94,6 +94,18 @@ std::string explainFailure(const TestRecord& test, SourceCache& sources, const T
   return shown + showOutput(verdict.output, terminal);
 }
 
+std::string testOf(const FindingRecord& finding) {
+  std::string text = finding.savedTo.empty() ? "its test, which --out DIR would save:"
+                                             : "its test, in " + finding.savedTo + ":";
+  // The comment at the top of a bug's test only repeats its message.
+  const size_t start = finding.isGoal() ? 0 : finding.source.find("\n\n") + 2;
+  for (const std::string_view line :
+       split(trim(std::string_view(finding.source).substr(std::min(start, finding.source.size()))), '\n')) {
+    if (!line.empty()) text.append("\n  ").append(line);
+  }
+  return text;
+}
+
 std::string rerunLine(const std::string& command, const Terminal& terminal) {
   return terminal.paint(Terminal::dim, "    rerun: ") + command + "\n";
 }

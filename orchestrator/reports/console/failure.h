@@ -25,4 +25,7 @@ std::string showOutput(std::string_view output, const Terminal& terminal);
 /// Makes user text safe to print, with `indent` before each line and a newline after the last.
 std::string indented(std::string_view text, std::string_view indent);
 
+/// Shows a finding's test under a line that says where it is.
+std::string testOf(const FindingRecord& finding);
+
 }  // namespace testd

@@ -58,6 +58,7 @@ std::string configOverrides(const StringMap& config, const RunSettings& settings
       pin(setting.flag, join(flagValues(setting, settings), ","));
     }
   }
+  if (settings.explore) return flags;
   pin("--retries", std::to_string(settings.retries));
   pin("--repeat", "1");
   return flags;
@@ -75,6 +76,7 @@ std::string narrowingFlags(const Selection& selection) {
 
 RerunCommand::RerunCommand(const std::string& program, RunSettings settings, const Content* content) {
   const StringMap config = configKeys(content);
+  explores_ = settings.explore;
   configHasEach_ = config.contains("each");
   configHasEngine_ = config.contains("engine");
   const std::string variables = takeVariablesAsFlags(config, settings.environment);
@@ -83,6 +85,8 @@ RerunCommand::RerunCommand(const std::string& program, RunSettings settings, con
 }
 
 std::string RerunCommand::flagsFor(const TestRecord& test) const {
+  // A search cannot be told to find just one thing.
+  if (explores_) return "";
   const TestId id = test.id();
   std::string flags;
   // Only --each replaces the config's `each`, which would otherwise conflict with --require.

@@ -27,6 +27,7 @@ class RerunCommand {
 
  private:
   std::string start_;
+  bool explores_ = false;
   bool configHasEach_ = false;
   bool configHasEngine_ = false;
 };

@@ -1,6 +1,7 @@
 import { block, button, choices, el, fill, section } from "./dom.js";
 import { updateLink } from "./link.js";
 import { outcomeMark } from "./list.js";
+import { mapView } from "./map.js";
 import { OUTCOMES, keyOf, outcomeOf, titleOf } from "./run.js";
 import { gallery } from "./screenshots.js";
 import { excerpt, placesIn } from "./source.js";
@@ -32,8 +33,8 @@ function failurePlaces({ message = "", stack = "" }) {
 
 /** @param {Run} run @param {Test} test */
 function rerunCommand(run, test) {
-  const flags = test.tries[0].more.rerun || `--test ${shellQuoted(keyOf(test))}`;
-  const command = block("", `${run.command} ${flags}`);
+  const flags = test.tries[0].more.rerun ?? `--test ${shellQuoted(keyOf(test))}`;
+  const command = block("", `${run.command} ${flags}`.trimEnd());
   const copy = button("", copyCommand, "Copy");
   async function copyCommand() {
     getSelection()?.selectAllChildren(command);
@@ -75,6 +76,8 @@ export function testView(run, one, frame, open) {
   tries.press(test.tries.indexOf(one));
   tries.node.classList.add("tries");
   const viewer = one.trace ? traceViewer(one, frame, (at) => updateLink({ frame: String(at) })) : null;
+  const map = !viewer && run.maps.find(({ scene }) => scene === more.scene);
+  const shown = map ? mapView(map) : viewer;
 
   const node = el(
     "article",
@@ -92,9 +95,9 @@ export function testView(run, one, frame, open) {
       more.output && section("Output", "output", block("", more.output)),
     ),
     more.screenshots && gallery(more.screenshots),
-    viewer?.node,
-    failed && more.scene && !viewer && el("p", "absent", "This try has no trace."),
+    shown?.node,
+    failed && more.scene && !shown && el("p", "absent", "This try has no trace."),
     test.file && rerunCommand(run, test),
   );
-  return { ...viewer, node };
+  return { ...shown, node };
 }

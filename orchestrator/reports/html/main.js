@@ -54,6 +54,7 @@ function start() {
     if (named) open(named.tries[Number(link.get("try")) - 1] || tellingTry(named), parseInt(link.get("frame") || ""));
     else if (link.has("view") || !first) openOverview();
     else if (!["pass", "skip", "xfail"].includes(first.outcome)) open(tellingTry(first));
+    else if (run.maps.length > 0) openOverview();
     else if (run.tests.length === 1 && (tellingTry(first).trace || tellingTry(first).more.screenshots))
       open(tellingTry(first));
     else openOverview();
@@ -78,7 +79,7 @@ function start() {
     t: () => setTheme(!root.classList.contains("dark")),
     "?": () => help.showModal(),
   };
-  const toOverview = button({ title: "Overview and timeline (O)" }, keys.o, "Timeline");
+  const toOverview = button({ title: "Overview (O)" }, keys.o, run.maps.length > 0 ? "Maps" : "Timeline");
   const theme = button({ title: "Light or dark (T)" }, keys.t);
   const top = header(run, [toOverview, theme, button({ title: "Keys (?)" }, keys["?"], "Keys")]);
   setTheme(dark.matches);

@@ -1,4 +1,5 @@
 import { block, button, el, section } from "./dom.js";
+import { exploredView } from "./map.js";
 import { titleOf } from "./run.js";
 import { duration, grouped } from "./text.js";
 import { timeline } from "./timeline.js";
@@ -38,7 +39,7 @@ function runFacts(run) {
  * @returns {View}
  */
 export function overview(run, open) {
-  const chart = timeline(run, open);
+  const chart = run.maps.length > 0 ? exploredView(run) : timeline(run, open);
   const node = el(
     "article",
     "",

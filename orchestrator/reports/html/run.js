@@ -91,5 +91,6 @@ export function readRun() {
     const test = known[file].get(name);
     if (test) (test.warnings || (test.warnings = [])).push(message);
   }
-  return { ...data, tests: failuresFirst(tests), tries };
+  const blocks = (/** @type {string} */ name) => [...document.querySelectorAll(`script.${name}`)].map(dataIn);
+  return { ...data, tests: failuresFirst(tests), tries, maps: blocks("map"), coverage: blocks("coverage") };
 }

@@ -126,6 +126,18 @@ interface Run extends RunData {
   tests: Test[];
   /** In the artifact's order. */
   tries: Try[];
+  /** Only `explore` has these two. */
+  maps: LevelMap[];
+  coverage: { file: string; lines: [line: number, hits: number][] }[];
+}
+
+/** Where a search has been in one scene. */
+interface LevelMap {
+  scene: string;
+  objects: Record<string, Pose>;
+  unreached: string[];
+  cellSize: number;
+  visits: [x: number, y: number, z: number, count: number][];
 }
 
 /** One thing through a trace: from each of `indexes` into the frames it had that state, or was gone. */

@@ -35,6 +35,7 @@ const Api& luaApi() {
       bindInput(*this);
       bindTestWorlds(*this);
       bindChecks(*this);
+      bindExploration(*this);
       bindPhysics(*this);
       bindPresentation(*this);
       bindLevels(*this);

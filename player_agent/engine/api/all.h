@@ -14,6 +14,7 @@ void bindData(Api& api);
 void bindObjects(Api& api);
 void bindScheduling(Api& api);
 void bindChecks(Api& api);
+void bindExploration(Api& api);
 void bindState(Api& api);
 /// What `save.flush` does.
 bool flushSave(World& world);

@@ -43,7 +43,7 @@ using Captioned = WidgetOf<WidgetKind::button, WidgetKind::dropDown, WidgetKind:
                            WidgetKind::slider, WidgetKind::progressBar>;
 using Entry = WidgetOf<WidgetKind::textEntry>;
 using Scrolling = WidgetOf<WidgetKind::scrollView, WidgetKind::listView>;
-using List = WidgetOf<WidgetKind::listView>;
+using ListView = WidgetOf<WidgetKind::listView>;
 using Notify = OrZero<bool>;
 
 void setItems(Call& call, Choice /*choice*/) {
@@ -231,18 +231,18 @@ void bindLists(Section& type) {
   type.method("getScroll()", [](Scrolling w) { return w->scroll(); })
       .method("setScroll(offset)", [](Scrolling w, float offset) { w->setScroll(offset); })
       .method("getMaxScroll()", [](Scrolling w) { return w->maxScroll(); })
-      .method("addItem(text)", [](List w, Text text) { return w->rows.add(text); })
-      .method("removeItem(itemId)", [](List w, Text id) { return w->rows.remove(id); })
-      .method("clear()", [](List w) { w->rows.clear(); })
-      .method("getItemCount()", [](List w) { return w->rows.count(); })
-      .method("getItemId(index)", [](List w, int index) { return w->rows.at(index).id; })
-      .method("getItemText(index)", [](List w, int index) { return w->rows.at(index).text; })
-      .method("setVirtualized(on)", [](List w, bool on) { w->rows.setVirtualized(on); })
-      .method("isVirtualized()", [](List w) { return w->rows.virtualized(); })
-      .method("getItemHeight()", [](List w) { return w->rows.itemHeight(); })
-      .method("setItemHeight(height)", [](List w, float height) { w->rows.setItemHeight(height); })
-      .method("getMaterializedCount()", [](List w) { return w->rows.countMade(); })
-      .method("getFirstMaterializedIndex()", [](List w) { return w->rows.firstMade(); });
+      .method("addItem(text)", [](ListView w, Text text) { return w->rows.add(text); })
+      .method("removeItem(itemId)", [](ListView w, Text id) { return w->rows.remove(id); })
+      .method("clear()", [](ListView w) { w->rows.clear(); })
+      .method("getItemCount()", [](ListView w) { return w->rows.count(); })
+      .method("getItemId(index)", [](ListView w, int index) { return w->rows.at(index).id; })
+      .method("getItemText(index)", [](ListView w, int index) { return w->rows.at(index).text; })
+      .method("setVirtualized(on)", [](ListView w, bool on) { w->rows.setVirtualized(on); })
+      .method("isVirtualized()", [](ListView w) { return w->rows.virtualized(); })
+      .method("getItemHeight()", [](ListView w) { return w->rows.itemHeight(); })
+      .method("setItemHeight(height)", [](ListView w, float height) { w->rows.setItemHeight(height); })
+      .method("getMaterializedCount()", [](ListView w) { return w->rows.countMade(); })
+      .method("getFirstMaterializedIndex()", [](ListView w) { return w->rows.firstMade(); });
 }
 
 }  // namespace

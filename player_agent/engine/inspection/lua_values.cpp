@@ -76,20 +76,6 @@ std::string textAt(lua_State* lua, int index) {
                                                : fmt::format("<{}>", luaL_typename(lua, index));
 }
 
-/// Formats a key as ".name" or "[1]". Returns "" for a key that is not a string, a number or a boolean.
-std::string stepAt(lua_State* lua, int index) {
-  const auto isWordy = [](char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
-  };
-  const auto name = stringAt(lua, index);
-  if (name && !name->empty() && name->size() <= longestName && std::ranges::all_of(*name, isWordy) &&
-      name->front() > '9')
-    return "." + std::string(*name);
-  return name || lua_type(lua, index) == LUA_TNUMBER || lua_isboolean(lua, index)
-             ? "[" + textAt(lua, index) + "]"
-             : "";
-}
-
 /// Walks tables depth first, sorted by the keys' text. So it stops at the same place in every process, and a
 /// table that is reached twice always gets the same name.
 class Walk {
@@ -165,6 +151,19 @@ class Walk {
 };
 
 }  // namespace
+
+std::string stepAt(lua_State* lua, int index) {
+  const auto isWordy = [](char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+  };
+  const auto name = stringAt(lua, index);
+  if (name && !name->empty() && name->size() <= longestName && std::ranges::all_of(*name, isWordy) &&
+      name->front() > '9')
+    return "." + std::string(*name);
+  return name || lua_type(lua, index) == LUA_TNUMBER || lua_isboolean(lua, index)
+             ? "[" + textAt(lua, index) + "]"
+             : "";
+}
 
 void glanceAtTable(lua_State* lua, Glance& glance) { glanceInto(lua, 0, true, glance); }
 

@@ -16,6 +16,9 @@ void glanceAtTable(lua_State* lua, Glance& glance);
 /// a depth of 16. Entries whose keys are neither strings, numbers nor booleans are only counted.
 void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values);
 
+/// Formats a key as ".name" or "[1]". Returns "" for a key that is not a string, a number or a boolean.
+std::string stepAt(lua_State* lua, int index);
+
 /// Formats `text` as a Lua string literal. A long text is truncated, and followed by a hash of all of it.
 std::string luaString(std::string_view text);
 

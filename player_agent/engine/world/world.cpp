@@ -157,6 +157,8 @@ std::vector<std::shared_ptr<Component>> World::replaceObjects(const std::string&
   hasPhysics = hasPhysics || stepsPhysics;
   for (const std::string& warning : blueprint.warnings) warn(warning);
   objects_.addScene(blueprint);
+  scenePath = scene;
+  sceneSerial = serial_;
   return objects_.announce();
 }
 

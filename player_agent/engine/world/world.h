@@ -142,6 +142,9 @@ class World final : public Exposed {
   double timeScale = 1;
   std::string gameState;
   int level = 0;
+  /// The scene that was loaded last, and the serial of the last thing that came with it.
+  std::string scenePath;
+  uint64_t sceneSerial = 0;
   /// While the world is traced, its contacts and events are added here.
   TraceFrame* journal = nullptr;
   Ref shared;

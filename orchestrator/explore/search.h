@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+
+#include "orchestrator/explore/findings.h"
+#include "orchestrator/explore/level_maps.h"
+#include "orchestrator/explore/state_archive.h"
+
+namespace testd::explore {
+
+/// What the searches of one run have in common.
+struct Shared {
+  Walker& walker;
+  Findings& findings;
+  LevelMaps& maps;
+};
+
+/// Explores a game from one scene: it returns to a state that is new or rare, and plays on at random from
+/// there.
+class Search {
+ public:
+  enum class Goal : uint8_t { none, ends, goesOn };
+
+  Search(Shared shared, Origin origin, Goal goal);
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+
+  /// Takes the input of one of the project's tests, and the options that it starts with.
+  void follow(const std::string& options, Route route);
+
+  /// Requests one more walk.
+  void walkOn();
+
+  [[nodiscard]] bool isOver() const;
+  [[nodiscard]] const Origin& origin() const { return origins_.front(); }
+  /// The frames that its walks have played, replays included.
+  [[nodiscard]] uint64_t frames() const { return frames_; }
+  /// The search with the least effort gets the next walk. One that has yet to reach its goal gets three
+  /// shares.
+  [[nodiscard]] uint64_t effort() const { return (frames_ + expectedFrames_) / (seeksGoal() ? 3 : 1); }
+  [[nodiscard]] size_t states() const { return home_.size() + away_.size(); }
+
+  /// Returns its result and its warnings, apart from those that are findings.
+  [[nodiscard]] std::vector<Record> conclude() const;
+
+ private:
+  [[nodiscard]] bool seeksGoal() const { return goal_ != Goal::none && !hasReachedGoal_; }
+  const StateArchive::State* chooseState();
+  void archive(const Walk& walk, const Walked& walked);
+  void play(Walk walk);
+  void take(const Walk& walk, const Walked& walked);
+  void waitForStrays(const Walk& walk, const Walked& walked);
+  void repeatForGrowth(const Walk& walk, const Walked& walked);
+  /// Whether to look into a suspicion once more. Those that keep coming to nothing are tried less often.
+  bool isWorthATry(const std::string& signature);
+  [[nodiscard]] std::string whyNoGoal() const;
+
+  Shared shared_;
+  /// Its own origin, and then those of tests.
+  std::deque<Origin> origins_;
+  const Goal goal_;
+  Random random_;
+  /// The states in the scene that it starts in, and those in the scenes that it comes to.
+  StateArchive home_;
+  StateArchive away_;
+  size_t walksSinceNewsAtHome_ = 0;
+  /// The walks to play before any random one.
+  std::deque<Walk> planned_;
+  std::map<std::string, size_t> suspicions_;
+  /// The signatures of the errors that its walks have met.
+  std::set<std::string> errors_;
+  /// The expressions that have raised an error in every walk. See Walked::raised.
+  std::optional<std::map<size_t, std::string>> raised_;
+  uint64_t frames_ = 0;
+  uint64_t expectedFrames_ = 0;
+  uint64_t loopFrames_ = 0;
+  size_t failuresInARow_ = 0;
+  bool hasReachedGoal_ = false;
+};
+
+}  // namespace testd::explore

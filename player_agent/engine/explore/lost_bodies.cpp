@@ -1,0 +1,119 @@
+#include "player_agent/engine/explore/lost_bodies.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+#include "player_agent/engine/components/rigid_body.h"
+#include "player_agent/engine/components/script.h"
+#include "player_agent/engine/inspection/lua_values.h"
+#include "player_agent/engine/physics/body.h"
+#include "player_agent/engine/physics/physics.h"
+#include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/world.h"
+#include "proto/base/text.h"
+
+namespace testd::engine::explore {
+namespace {
+
+/// A body is lost once it has been outside for this long, and is this far away.
+constexpr double lostSeconds = 10;
+constexpr float lostDistance = 20;
+
+Vec3 extentOf(const Body& body) {
+  const Shape& shape = body.spec().shape;
+  if (shape.form == Shape::Form::box) {
+    const glm::mat3 turn = glm::mat3_cast(body.pose().orientation);
+    return glm::mat3(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2])) * shape.halfExtents;
+  }
+  float reach = shape.radius + (shape.form == Shape::Form::capsule ? shape.halfHeight : 0);
+  for (const std::vector<Vec2>& outline : shape.outlines) {
+    for (const Vec2 point : outline) reach = std::max(reach, glm::length(point));
+  }
+  return Vec3(reach);
+}
+
+bool isFalling(World& world, const Body& body) {
+  const Vec3 gravity = world.physics().gravity;
+  const Vec3 velocity = body.linearVelocity();
+  return glm::dot(velocity, gravity) > 0.5F * glm::length(velocity) * glm::length(gravity);
+}
+
+}  // namespace
+
+bool isScripted(const GameObject& object) {
+  return object.find<Script>() != nullptr || (object.parent() != nullptr && isScripted(*object.parent()));
+}
+
+void LostBodies::measure(World& world) {
+  level_.reset();
+  world.objects().forEach([&](const GameObject& object) {
+    const auto* rigid = object.find<RigidBody>();
+    const Body* body = rigid != nullptr ? rigid->body() : nullptr;
+    if (body == nullptr || body->motion() != Motion::fixed) return;
+    const Box own{body->pose().position - extentOf(*body), body->pose().position + extentOf(*body)};
+    level_ = level_ ? Box{glm::min(level_->low, own.low), glm::max(level_->high, own.high)} : own;
+  });
+  measuredScene_ = level_ ? world.sceneSerial : 0;
+}
+
+float LostBodies::distanceTo(Vec3 position, float margin) const {
+  return level_ ? glm::distance(position, glm::clamp(position, level_->low - margin, level_->high + margin))
+                : 0;
+}
+
+Symptom LostBodies::symptomOf(World& world, const GameObject& object, const Track& track) const {
+  const Body& body = *object.find<RigidBody>()->body();
+  const Vec3 position = body.pose().position;
+  const Box level = level_.value_or(Box());
+  const Vec3 beyond = position - glm::clamp(position, level.low, level.high);
+  // Whatever leaves to the side falls too, so height comes first.
+  const int axis = beyond.y < -usualMargin            ? 1
+                   : std::abs(beyond.x) > usualMargin ? 0
+                   : std::abs(beyond.z) > usualMargin ? 2
+                                                      : 1;
+  const bool isBelow = beyond[axis] < 0;
+  const float edge =
+      isBelow ? std::ceil(level.low[axis] - usualMargin) : std::floor(level.high[axis] + usualMargin);
+  const std::string id = luaString(object.id());
+  const bool falls = isFalling(world, body);
+  const bool isNoticed = isScripted(object) && track.gameState != world.gameState;
+  return {"lost-body", withoutNumbers(object.id()),
+          fmt::format("{} {} the level, and is not back after {} seconds{}", id,
+                      falls ? "falls out of" : "drifts out of", lostSeconds,
+                      isNoticed ? ", though the game's state has changed" : ""),
+          fmt::format("t.waitUntil(function()\n"
+                      "    local object = world.get({0})\n"
+                      "    return not object or not object:isActiveInHierarchy()\n"
+                      "        or world.getTransform({0}):getWorldPosition().{1} {2} {3}\n"
+                      "end, 240, {4})",
+                      id, "xyz"[axis], isBelow ? '>' : '<', edge,
+                      luaString(object.id() + " is back in the level")),
+          falls && !isNoticed && isScripted(object)};
+}
+
+void LostBodies::look(World& world, Symptoms& symptoms) {
+  if (measuredScene_ != world.sceneSerial) {
+    tracks_.clear();
+    measure(world);
+  }
+  bool isMeasured = false;
+  world.physics().forEachDynamic([&](const Body& body) {
+    const GameObject& object = body.object();
+    const Vec3 position = body.pose().position;
+    // The game may have built more of its level.
+    if (!isInside(position) && !std::exchange(isMeasured, true)) measure(world);
+    Track& track = tracks_.try_emplace(object.serial(), Track{world.gameState}).first->second;
+    if (distanceTo(position, 0) == 0) track.gameState = world.gameState;
+    if (isInside(position)) return track.leftAt.reset();
+    if (!track.leftAt) symptoms.push_back({"strays", withoutNumbers(object.id()), "", "", false});
+    // A body that the player steers away could be steered back.
+    if (!track.leftAt || (!isFalling(world, body) && !world.devices().held().empty()))
+      track.leftAt = world.time();
+    const bool isLost =
+        world.time() - track.leftAt.value_or(0) >= lostSeconds && distanceTo(position) > lostDistance;
+    if (isLost && !std::exchange(track.isReported, true)) symptoms.push_back(symptomOf(world, object, track));
+  });
+}
+
+}  // namespace testd::engine::explore
