@@ -6,13 +6,13 @@ orkige_unit_test(rifle SOURCES worlds/rifle_test.cpp LINK testd_engine)
 target_compile_definitions(rifle_test PRIVATE RIFLE_RANGE="${PROJECT_SOURCE_DIR}/projects/rifle-range")
 
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
-foreach(name bare_step worlds)
+foreach(name bare_step returning worlds)
   add_executable(${name}_bench bench/${name}.cpp)
   target_link_libraries(${name}_bench PRIVATE testd_engine PkgConfig::BULLET)
 endforeach()
 add_executable(scheduler_bench bench/scheduler.cpp)
 target_link_libraries(scheduler_bench PRIVATE testd_schedule)
-set_target_properties(bare_step_bench scheduler_bench worlds_bench
+set_target_properties(bare_step_bench returning_bench scheduler_bench worlds_bench
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # A test builds this one outside the tree, against the installed package. It is named here for the linters.

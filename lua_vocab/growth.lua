@@ -41,11 +41,21 @@ local function growsSteadily(counts, name, least)
     return #counts >= 4
 end
 
---- Repeats `round`. Returns the first thing that grows steadily, and a sentence about it.
+--- One leaked object brings its timers and its tables with it, so the likeliest cause comes first.
+---@param census Census
+---@return string[]
+local function namesByCause(census)
+    local names = {}
+    for name in next, census do names[#names + 1] = name end
+    local function rank(name) return (name:find("^objects") and "1" or name:find("^entries") and "3" or "2") .. name end
+    table.sort(names, function(a, b) return rank(a) < rank(b) end)
+    return names
+end
+
+--- Repeats `round`, and returns the things that grow steadily.
 ---@param round fun()
 ---@param rounds integer
----@return string? name
----@return string? text
+---@return { name: string, text: string }[]
 function M.find(round, rounds)
     local counts, after, isCheckpoint = {}, {}, checkpoints(rounds)
     for done = 1, rounds do
@@ -53,17 +63,19 @@ function M.find(round, rounds)
         if isCheckpoint[done] then
             local census = sight.ask("noGrowth", "census") --[[@as Census]]
             counts[#counts + 1], after[#after + 1] = census, done
-            for _, name in ipairs(select(2, require("render").keys(census))) do
-                local isEnough = done == rounds or census[name] > (name:find("^entries") and PLENTY_OF_ENTRIES or PLENTY)
-                if isEnough and growsSteadily(counts, name, math.max(2, done / 16)) then
-                    local early = #counts - 2
-                    return name, format("the %s keep growing: %d after %d rounds, and %d after %d", name,
+            local growing, isEnough, early = {}, done == rounds, #counts - 2
+            for _, name in ipairs(namesByCause(census)) do
+                if growsSteadily(counts, name, math.max(2, done / 16)) then
+                    local text = format("the %s keep growing: %d after %d rounds, and %d after %d", name,
                         counts[early][name] or 0, after[early], census[name], done)
+                    growing[#growing + 1] = { name = name, text = text }
+                    isEnough = isEnough or census[name] > (name:find("^entries") and PLENTY_OF_ENTRIES or PLENTY)
                 end
             end
+            if isEnough then return growing end
         end
     end
-    return nil, nil
+    return {}
 end
 
 --- Calls `round` again and again, and fails if the game keeps more and more of something: objects, widgets, timers,
@@ -77,8 +89,8 @@ function M.noGrowth(round, rounds)
         report.misuse("t.noGrowth expects a whole number of at least 8 rounds, got " .. report.show(rounds))
     end
     local start = native.frame()
-    local _, text = M.find(round, math.floor(rounds))
-    if text then report.fail(text) end
+    local first = M.find(round, math.floor(rounds))[1]
+    if first then report.fail(first.text) end
     if native.frame() == start then report.misuse("t.noGrowth: no frame passed; wait or tick in each round") end
     return true
 end

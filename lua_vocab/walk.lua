@@ -139,11 +139,13 @@ local function play(walk, t)
     checkGoal()
     replay(1, (walk.loopFrom or #walk.steps + 1) - 1)
     if walk.loopFrom then
-        local name, text = require("growth").find(function()
+        local growing = require("growth").find(function()
             replay(walk.loopFrom, #walk.steps)
             wait(walk.wait)
         end, walk.rounds)
-        if name then native.note("symptom", native.frame(), 0, "growth", name, text or "", "", true) end
+        for _, each in ipairs(growing) do
+            native.note("symptom", native.frame(), 0, "growth", each.name, each.text, "", true)
+        end
         return
     end
     if not wait(walk.wait) and walk.random then

@@ -13,10 +13,12 @@ import frames
 import goals
 import growth
 import latency
+import long_search
 import memory
 import peers
 import play
 import real_engine
+import returning
 import scale
 import scheduler
 import soak
@@ -30,7 +32,7 @@ import worlds
 GROUPS = {
     "runner": [peers, scale, play, frames, growth, tenfold, memory, scheduler],
     "features": [tracing, watch, worlds, real_engine],
-    "explore": [goals, bugs],
+    "explore": [goals, bugs, returning, long_search],
     "service": [agents, warm, sync, latency, soak],
 }
 WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}

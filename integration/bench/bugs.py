@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from exploring import JUMPER, MAZES, Level, only, records_of, without_tests
+from exploring import JUMPER, MAZES, Level, only, read_report, records_of, without_tests
 from measure import PROJECTS, target, write
 
-# A search with a smaller budget is the start of one with a larger, so the first only saves time.
-BUDGETS, MOST_SECONDS, LEAST_SHARE = [200_000, 1_600_000], 30, 0.9
+# The search is given less than the limit, which leaves time to shrink and confirm what it found last.
+SEARCH_SECONDS, MOST_SECONDS, LEAST_SHARE = 20, 30, 0.9
+# A search with a smaller budget is the start of one with a larger, so trying this first only saves time.
+FEW_FRAMES = 150_000
 # The first maze is won from the menu, as a new player has to.
 LEVELS = [
     JUMPER,
@@ -41,7 +43,9 @@ def plant(project: str, edits: list[dict[str, str]], work: Path) -> Path:
             continue
         if "old" in edit and path.read_text().count(edit["old"]) != 1:
             raise SystemExit(f"{project}/{edit['file']} no longer has this exactly once:\n{edit['old']}")
-        write(folder, edit["file"], path.read_text().replace(edit["old"], edit["new"]) if "old" in edit else edit["new"])
+        write(
+            folder, edit["file"], path.read_text().replace(edit["old"], edit["new"]) if "old" in edit else edit["new"]
+        )
         if path.suffix == ".json" and path.parent.name in ["scenes", "assets"]:
             made = subprocess.check_output([sys.executable, PROJECTS / "tools/oscene.py", path], text=True)
             path.with_suffix(".oprefab" if "orkige.oprefab" in made else ".oscene").write_text(made)
@@ -59,11 +63,11 @@ def reports(build: Path, project: Path, command: str, *flags: object) -> tuple[s
     return found | missed, seconds
 
 
-def search(build: Path, project: Path, bug: dict[str, Any], usual: set[str], *flags: str) -> Found:
-    for budget in BUDGETS:
-        seen, seconds = reports(build, project, "explore", "--frames", budget, *flags)
+def search(build: Path, project: Path, bug: dict[str, Any], usual: set[str], budget: list[object]) -> Found:
+    for flags in [["--frames", FEW_FRAMES, *budget[2:]], budget]:
+        seen, seconds = reports(build, project, "explore", *flags)
         # A missed goal says nothing about any other kind of bug, nor before the whole budget is spent.
-        takes_no_win = bug["kind"] == "cannot be won" and budget == BUDGETS[-1]
+        takes_no_win = bug["kind"] == "cannot be won" and flags is budget
         if new := sorted(each for each in seen - usual if takes_no_win or not each.startswith("no win")):
             return Found(new[0], seconds)
     return Found()
@@ -71,11 +75,16 @@ def search(build: Path, project: Path, bug: dict[str, Any], usual: set[str], *fl
 
 def run(build: Path, work: Path) -> None:
     usual: dict[tuple[str, str], set[str]] = {}
-    for name in {level.project for level in LEVELS}:
+    timed: list[object] = ["--for", SEARCH_SECONDS]
+    random: dict[str, list[object]] = {}
+    for name in sorted({level.project for level in LEVELS}):
         unbroken = plant(name, [], work)
         usual[name, "check"] = reports(build, unbroken, "check")[0]
-        usual[name, "explore"] = reports(build, unbroken, "explore", "--frames", BUDGETS[-1])[0]
-        usual[name, "random"] = reports(build, unbroken, "explore", "--frames", BUDGETS[-1], "--random-play")[0]
+        usual[name, "explore"] = reports(build, unbroken, "explore", *timed)[0]
+        frames = only(read_report(work), "search")[0]["frames"]
+        print(f"  {name}: {SEARCH_SECONDS} s of search play {frames:,} frames, which is the budget of random play")
+        random[name] = ["--frames", frames, "--random-play"]
+        usual[name, "random"] = reports(build, unbroken, "explore", *random[name])[0]
     for (name, how), seen in sorted(usual.items()):
         print(f"  unbroken {name}, {how}: {', '.join(sorted(seen)) or 'nothing'}")
 
@@ -88,9 +97,11 @@ def run(build: Path, work: Path) -> None:
             project = plant(name, bug["edit"], work)
             seen, seconds = reports(build, project, "check")
             checked = Found(min(seen - usual[name, "check"], default=""), seconds)
-            explored = checked if checked.what else search(build, project, bug, usual[name, "explore"])
-            at_random = checked if checked.what else search(build, project, bug, usual[name, "random"], "--random-play")
-            totals = [total + each.counts() for total, each in zip(totals, [checked, explored, at_random])]
+            explored = checked if checked.what else search(build, project, bug, usual[name, "explore"], timed)
+            at_random = checked if checked.what else search(build, project, bug, usual[name, "random"], random[name])
+            # Random play is held to the budget of frames, and not to the time.
+            hits = [checked.counts(), explored.counts(), bool(at_random.what)]
+            totals = [total + hit for total, hit in zip(totals, hits)]
             times = "  ".join(f"{each.seconds:5.1f} s" if each.what else " missed" for each in [explored, at_random])
             print(f"  {bug['name']:32} {bug['kind']:18} {times}  {explored.what[:90]}", flush=True)
         print(

@@ -37,6 +37,11 @@ def without_tests(project: str, folder: Path) -> Path:
     return folder
 
 
+def read_report(work: Path) -> list[Record]:
+    """The artifact of the last command on a project in this folder."""
+    return [json.loads(line) for line in (work / "report.jsonl").read_text().splitlines()]
+
+
 def records_of(build: Path, command: str, project: Path, *flags: object) -> tuple[list[Record], float]:
     """The command's artifact, and the seconds that it took."""
     report = project.parent / "report.jsonl"
@@ -46,7 +51,7 @@ def records_of(build: Path, command: str, project: Path, *flags: object) -> tupl
     seconds = time.perf_counter() - start
     if done.returncode not in [0, 1]:
         raise SystemExit(f"{command} exited with {done.returncode}:\n{done.stderr[-2000:]}")
-    return [json.loads(line) for line in report.read_text().splitlines()], seconds
+    return read_report(project.parent), seconds
 
 
 def only(records: list[Record], kind: str) -> list[Record]:

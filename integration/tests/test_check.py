@@ -79,6 +79,11 @@ ERRORS = {
 WARNINGS = {
     "a language's gap": ({"loc/fr.xlf": xliff('source-language="en" target-language="fr"')}, "[untranslated]"),
     "an object": (never_called('world.get("Hreo")'), '"Hero"? [name]'),
+    "a property that its script no longer has": (
+        {SCRIPT: 'properties = { speed = { type = "number" } }', SCENE: scene(thing("A", {"game": {"pace": 2}}))},
+        "declares no property 'pace', so this value is ignored; it declares speed [property]",
+    ),
+    "a call that the headless engine refuses": (at_start('http.get("http://localhost/")'), "[call]"),
     "a hidden nil": (at_start("pcall(function() return self.no.such end)"), "[hidden-error]"),
 }
 

@@ -7,6 +7,7 @@
 ---@field save? table<string, number|boolean|string> Save data, in place before any `init`.
 ---@field cvars? table<string, number|boolean|string> Cvars, in place before any `init`.
 ---@field level? integer The current level's index, from 0.
+---@field seed? integer The seed of math.random, whatever the name of the test and `--seed` are.
 ---@field window? string The window's size in pixels, as "390x844".
 ---@field scale? number The screen's content scale.
 ---@field safeArea? string|table<string, integer> Its insets in pixels, as `{ top = 47, bottom = 34 }`.
@@ -41,6 +42,17 @@ function it(name, options, body) end
 ---@param body fun()
 ---@overload fun(name: string, body: fun())
 function describe(name, options, body) end
+
+---@class orkige.Exploration: orkige.Options
+---@field scene string Where the search starts.
+---@field goal? fun(): any The search looks for a state in which this is truthy.
+---@field always? fun(): any An invariant, which must hold in every frame.
+---@field state? fun(): any Its value tells states apart.
+
+--- In a tests/**/*.explore.lua file, declares a search for `orkige-testd explore`.
+---@param name string
+---@param fields orkige.Exploration
+function explore(name, fields) end
 
 --- Runs before the first test under it, and again for each play-mode test.
 ---@param hook fun(t: orkige.Verbs)
@@ -299,6 +311,17 @@ function t.noOverlap(...) end
 --- Fails if a widget's text is cut, or its font lacks a character.
 ---@param ... string The ids of widgets. By default, all text and controls.
 function t.textFits(...) end
+
+--- Calls `round` again and again, and fails if the game keeps more and more of something.
+---@param round fun()
+---@param rounds? integer By default 128.
+function t.noGrowth(round, rounds) end
+
+--- The table that an .explore.lua file gives to `explore` under this name.
+---@param file string
+---@param name string
+---@return orkige.Exploration
+function t.exploration(file, name) end
 
 --- Quits the game and starts it again at the test's scene. Only what was flushed to disk survives.
 function t.restart() end

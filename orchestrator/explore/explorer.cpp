@@ -12,6 +12,8 @@ namespace testd::explore {
 namespace {
 
 constexpr size_t mostRecordings = 200;
+/// A test that hangs is for `run` to report, and is not waited for.
+constexpr uint64_t linesOfATestsFrame = 1'000'000;
 constexpr double noticeEverySeconds = 0.2;
 
 /// How many leases may be under way. More would suit more players, but a walk cannot build on those that are
@@ -76,7 +78,8 @@ bool Explorer::searches(const std::string& scene) const {
 }
 
 void Explorer::addSearch(Origin origin, Search::Goal goal) {
-  searches_.push_back(std::make_unique<Search>(Shared{walker_, findings_, maps_}, std::move(origin), goal));
+  searches_.push_back(
+      std::make_unique<Search>(Shared{walker_, findings_, maps_, exits_}, std::move(origin), goal));
 }
 
 void Explorer::takeSurvey(const TrialResult& result) {
@@ -115,7 +118,7 @@ void Explorer::recordTestsOf(const std::string& file) {
                   .file = file,
                   .test = test.name,
                   .namesDigest = namesDigest(result.tests)};
-      lease.lineLimit = Walker::endlessLines;
+      lease.lineLimit = linesOfATestsFrame;
       trials_.request(std::move(lease),
                       [this](TrialResult recording) { takeRecording(std::move(recording)); });
     }
@@ -158,10 +161,7 @@ void Explorer::advance() {
 
 SearchRecord Explorer::totals() const {
   SearchRecord all{.budget = budget_};
-  for (const auto& search : searches_) {
-    all.frames += search->frames();
-    all.states += search->states();
-  }
+  for (const auto& search : searches_) search->addTo(all);
   return all;
 }
 

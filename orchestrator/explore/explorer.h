@@ -48,6 +48,7 @@ class Explorer {
   Walker walker_{trials_, settings_};
   Findings findings_{walker_};
   LevelMaps maps_;
+  NameMap<NameMap<Route>> exits_;
   std::vector<std::unique_ptr<Search>> searches_;
   std::vector<std::string> sceneFiles_;
   size_t recordings_ = 0;

@@ -64,14 +64,18 @@ bool update(Case& found, const Route& played, const Walked& walked) {
 }  // namespace
 
 void Findings::take(const Walk& walk, const Walked& walked) {
+  // A loop shows nothing else that can be told as a route.
+  const Symptom* leak = walk.route.loopFrom ? newLeakIn(walked) : nullptr;
   for (const Symptom& symptom : walked.symptoms) {
-    const bool isGoal = symptom.kind == "goal";
-    // A loop shows nothing else that can be told as a route.
-    if (symptom.kind == "strays" || (walk.route.loopFrom && symptom.kind != "growth")) continue;
+    if (symptom.kind == "strays" || (walk.route.loopFrom && &symptom != leak)) continue;
     if (isIgnored(walker_.settings().ignore, symptom.kind, walk.origin->scene)) continue;
-    if (!isGoal && !known_.insert(symptom.signature()).second) continue;
+    if (symptom.kind != "goal" && !known_.insert(symptom.signature()).second) continue;
     if (symptom.kind == "warning" && ++warnings_ > mostWarnings) continue;
-    Case found{.origin = walk.origin, .symptom = symptom, .rounds = walk.rounds};
+    Case found{.origin = walk.origin,
+               .symptom = symptom,
+               .rounds = walk.rounds,
+               .lineLimit = walk.lineLimit,
+               .isUntimed = symptom.kind == "hang"};
     update(found, walk.route, walked);
     if (symptom.kind == "growth") {
       verifyGrowth(std::move(found));
@@ -79,6 +83,12 @@ void Findings::take(const Walk& walk, const Walked& walked) {
       verify(std::move(found));
     }
   }
+}
+
+const Symptom* Findings::newLeakIn(const Walked& walked) const {
+  const auto isKnown = [&](const Symptom& each) { return each.kind == "growth" && knows(each.signature()); };
+  const auto first = std::ranges::find(walked.symptoms, "growth", &Symptom::kind);
+  return first != walked.symptoms.end() && std::ranges::none_of(walked.symptoms, isKnown) ? &*first : nullptr;
 }
 
 void Findings::replay(const Case& found, Route route, std::function<void(const Walked&)> then, bool closer) {
@@ -94,22 +104,24 @@ void Findings::replay(const Case& found, Route route, std::function<void(const W
                 .watch = watch,
                 .rounds = found.rounds,
                 .seeksGoal = kind == "goal",
-                .lineLimit = closer && kind == "hang" && !found.isEndless ? Walker::endlessLines : 0},
+                .lineLimit = found.isUntimed  ? 0
+                             : kind == "hang" ? found.lineLimit
+                                              : walker_.lineLimit},
                std::move(then));
 }
 
 void Findings::verify(Case found) {
   const auto then = [this, found](const Walked& walked) mutable {
     if (update(found, Route(found.route), walked)) {
-      found.isEndless = true;
+      found.isUntimed = false;
       cutDetours(found, walked);
     } else if (found.symptom.kind == "hang") {
       // The frame was just heavy.
-      walker_.lineLimit = Walker::endlessLines;
+      walker_.lineLimit = std::max(walker_.lineLimit, 8 * found.lineLimit);
       known_.erase(found.symptom.signature());
     } else if (found.symptom.isError && std::ranges::any_of(walked.symptoms, &Symptom::isError)) {
       // The closer look has found what led to it, such as a value that was not finite.
-      take({found.origin, found.route}, walked);
+      take({.origin = found.origin, .route = found.route, .lineLimit = walker_.lineLimit}, walked);
     } else {
       write(found);
     }
@@ -118,14 +130,14 @@ void Findings::verify(Case found) {
 }
 
 Attempt Findings::attemptFor(const Case& found, bool mayFail) {
-  return [this, found, mayFail](const Route& route, const auto& then) {
+  return remembering([this, found, mayFail](const Route& route, const auto& then) {
     replay(found, route, [=](const Walked& walked) {
       const Symptom* symptom = walked.find(found.symptom.signature());
       const bool isSame = symptom != nullptr && (symptom->isError || !found.symptom.isError) &&
                           (mayFail || !walked.hasFailed);
       then(isSame ? std::optional(symptom->at ? routeOf(*symptom, route, walked) : route) : std::nullopt);
     });
-  };
+  });
 }
 
 void Findings::cutDetours(const Case& found, const Walked& walked) {
@@ -150,7 +162,12 @@ void Findings::verifyGrowth(Case found) {
   Case longer = found;
   longer.rounds = roundsToProve(found.route);
   replay(longer, found.route, [this, found, longer, signature](const Walked& walked) mutable {
-    if (!update(longer, found.route, walked)) return void(known_.erase(signature));
+    known_.erase(signature);
+    const Symptom* leak = newLeakIn(walked);
+    if (leak == nullptr) return;
+    known_.insert(leak->signature());
+    found.symptom = longer.symptom = *leak;
+    update(longer, found.route, walked);
     shrink(found.route, attemptFor(found, true), [this, longer](const Route& shortest) {
       Case shorter = longer;
       shorter.rounds = roundsToProve(shortest);

@@ -22,9 +22,10 @@ class Findings {
   std::vector<FindingRecord> takeRecords() { return std::exchange(records_, {}); }
 
  private:
-  /// Plays a route for a case. A `closer` look sees the state of every frame, and waits longer for a heavy
-  /// one.
+  /// Plays a route for a case. A `closer` look sees the state of every frame.
   void replay(const Case& found, Route route, std::function<void(const Walked&)> then, bool closer = false);
+  /// Things that grow together are one leak. Returns the first of them, unless any is known.
+  [[nodiscard]] const Symptom* newLeakIn(const Walked& walked) const;
   void verify(Case found);
   void verifyGrowth(Case found);
   [[nodiscard]] Attempt attemptFor(const Case& found, bool mayFail);

@@ -1,6 +1,7 @@
 #include "orchestrator/explore/route_edits.h"
 
 #include <algorithm>
+#include <map>
 
 #include "proto/base/one_of.h"
 
@@ -53,6 +54,32 @@ void rewind(Route& route, uint32_t frames) {
     route.steps.pop_back();
   }
   route.wait -= std::min(frames, route.wait);
+}
+
+std::vector<Input> lettingGo(const Route& route, size_t first) {
+  std::map<std::string, Input> held;
+  for (size_t i = first; i < route.steps.size(); ++i) {
+    const Input& input = *route.steps[i].input;
+    const auto& [verb, arguments] = input;
+    const size_t comma = arguments.rfind(", ");
+    const bool isAtRest =
+        (verb == "tilt" && arguments == "0") || (verb == "axis" && arguments.ends_with(", 0"));
+    if (isAtRest || verb == "release" || verb.ends_with("Up")) {
+      held.erase(input.control());
+    } else if (verb == "press" || verb == "padDown") {
+      held[input.control()] = {verb == "press" ? "release" : "padUp", arguments};
+    } else if (verb == "axis" || verb == "tilt") {
+      held[input.control()] = {verb, verb == "axis" ? arguments.substr(0, comma) + ", 0" : "0"};
+    } else if (verb == "fingerDown" || verb == "mouseDown") {
+      // The finger or the button comes after the place, if it is named.
+      const bool isNamed = comma != std::string::npos && !arguments.ends_with('}');
+      held[input.control()] = {input.control() + "Up", isNamed ? arguments.substr(comma + 2) : ""};
+    }
+  }
+  std::vector<Input> inputs;
+  inputs.reserve(held.size());
+  for (auto& [control, input] : held) inputs.push_back(std::move(input));
+  return inputs;
 }
 
 Route withoutSpan(const Route& route, const Moment& from, const Moment& to) {

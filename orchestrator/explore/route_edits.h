@@ -11,6 +11,9 @@ enum class Time : uint8_t { kept, cut };
 /// Takes about so many frames off the end.
 void rewind(Route& route, uint32_t frames);
 
+/// Returns the inputs that let go of all that the steps from `first` on leave held.
+std::vector<Input> lettingGo(const Route& route, size_t first = 0);
+
 /// Cuts out what lies between two moments. The controls that changed in between are set as they were at the
 /// second.
 Route withoutSpan(const Route& route, const Moment& from, const Moment& to);

@@ -42,6 +42,13 @@ bool Search::isOver() const {
   return (goal_ == Goal::ends && hasReachedGoal_) || failuresInARow_ >= mostFailuresInARow;
 }
 
+void Search::addTo(SearchRecord& totals) const {
+  totals.frames += frames_;
+  totals.replayed += replayedFrames_;
+  totals.walks += walks_;
+  totals.states += home_.size() + away_.size();
+}
+
 void Search::walkOn() {
   if (!planned_.empty()) {
     play(std::move(planned_.front()));
@@ -57,6 +64,7 @@ void Search::walkOn() {
             .style = static_cast<uint32_t>(1 + random_.below(seeds)),
             .census = random_.oneIn(4)};
   if (hasArchive) walk.random = static_cast<uint32_t>(60 + random_.below(size_t{60} << random_.below(4)));
+  if (hasArchive && random_.oneIn(12) && playThroughAScene(walk)) return play(std::move(walk));
   if (const auto* state = hasArchive && !random_.oneIn(32) ? chooseState() : nullptr) {
     walk.origin = state->path->origin;
     walk.route = routeTo(state->path->steps, state->at);
@@ -77,19 +85,56 @@ const StateArchive::State* Search::chooseState() {
   return (leaves ? away_ : home_).choose(random_);
 }
 
+void Search::letGo(Route& route, size_t first) const {
+  for (Input& input : lettingGo(route, first))
+    route.steps.push_back({std::exchange(route.wait, 0), shared_.walker.input(std::move(input))});
+}
+
+bool Search::playThroughAScene(Walk& walk) {
+  if (entries_.empty()) return false;
+  auto& [scene, entries] =
+      *std::next(entries_.begin(), static_cast<ptrdiff_t>(random_.below(entries_.size())));
+  const NameMap<Route>& exits = shared_.exits[scene];
+  const StateArchive::State* entry = exits.empty() ? nullptr : entries.choose(random_);
+  if (entry == nullptr) return false;
+  const Route& exit = std::next(exits.begin(), static_cast<ptrdiff_t>(random_.below(exits.size())))->second;
+  walk.origin = entry->path->origin;
+  Route& route = walk.route = routeTo(entry->path->steps, entry->at);
+  letGo(route, 0);
+  const size_t joint = route.steps.size();
+  const uint32_t pause =
+      std::exchange(route.wait, exit.wait) + static_cast<uint32_t>(random_.below(watchPeriod));
+  route.steps.insert(route.steps.end(), exit.steps.begin(), exit.steps.end());
+  route.waitAt(joint) += pause;
+  return true;
+}
+
 void Search::archive(const Walk& walk, const Walked& walked) {
   const size_t known = home_.size();
   const auto path =
       std::make_shared<const StateArchive::Path>(StateArchive::Path{walk.origin, walked.steps, walk.style});
+  const Walked::State* before = nullptr;
   for (const Walked::State& state : walked.states) {
-    StateArchive& states = walked.scenes[state.scene].path == origin().scene ? home_ : away_;
+    const std::string& scene = walked.scenes[state.scene].path;
+    StateArchive& states = scene == origin().scene ? home_ : away_;
     for (const uint64_t feature : state.features) states.add(feature, {path, state.at}, random_);
+    // The first look after a replay may find another scene too, which it has been in for long.
+    const bool hasJustCome = before != nullptr && before->scene != state.scene &&
+                             state.at.frame - before->at.frame <= 4 * watchPeriod;
+    before = &state;
+    if (!hasJustCome) continue;
+    for (const uint64_t feature : state.features) entries_[scene].add(feature, {path, state.at}, random_);
+    if (scene == origin().scene || walk.origin != &origin()) continue;
+    const Route route = routeTo(walked.steps, state.at);
+    Route& exit = shared_.exits[origin().scene].try_emplace(scene, route).first->second;
+    if (route.waitedFrames() < exit.waitedFrames()) exit = route;
   }
   walksSinceNewsAtHome_ = home_.size() > known ? 0 : walksSinceNewsAtHome_ + 1;
 }
 
 void Search::play(Walk walk) {
   walk.seeksGoal = seeksGoal() && !walk.route.loopFrom;
+  walk.lineLimit = shared_.walker.lineLimit;
   const uint64_t expected = framesOfAStart + walk.route.waitedFrames() + walk.random;
   expectedFrames_ += expected;
   Walk copy = walk;
@@ -102,6 +147,9 @@ void Search::play(Walk walk) {
 void Search::take(const Walk& walk, const Walked& walked) {
   const uint64_t frames = std::max<uint64_t>(walked.end.frame, framesOfAStart);
   frames_ += frames;
+  replayedFrames_ += walk.random > 0 ? std::min(walk.route.waitedFrames(), frames) : 0;
+  ++walks_;
+  hasGivenInput_ = hasGivenInput_ || !walked.steps.empty();
   if (isOver()) return;
   for (const Symptom& symptom : walked.symptoms) {
     if (symptom.isError) errors_.insert(symptom.signature());
@@ -149,16 +197,8 @@ void Search::repeatForGrowth(const Walk& walk, const Walked& walked) {
   const size_t first = random_.oneIn(3) ? 0 : walk.route.steps.size();
   route.loopFrom = first;
   route.wait = std::max(route.wait, 1U);
-  std::set<std::string> held;
-  for (size_t i = first; i < route.steps.size(); ++i) {
-    const Input& input = *route.steps[i].input;
-    if (input.verb == "press") held.insert(input.arguments);
-    if (input.verb == "release") held.erase(input.arguments);
-  }
   // Each round has to press its keys anew.
-  for (const std::string& key : held) {
-    route.steps.push_back({std::exchange(route.wait, 0), shared_.walker.input({"release", key})});
-  }
+  letGo(route, first);
   route.wait = std::max(route.wait, 1U);
   planned_.push_back({.origin = walk.origin, .route = std::move(route), .rounds = screeningRounds});
 }
@@ -189,7 +229,8 @@ std::vector<Record> Search::conclude() const {
     result.verdict.message = whyNoGoal();
     records.emplace_back(result);
   } else if (goal_ == Goal::none && frames_ > 0 && std::ranges::none_of(errors_, isABug)) {
-    if (origin().file.empty()) result.name = "shows no bug";
+    if (origin().file.empty())
+      result.name = hasGivenInput_ ? "shows no bug" : "shows no bug, but reads no input";
     records.emplace_back(result);
   }
   for (const auto& [number, message] : raised_.value_or(std::map<size_t, std::string>())) {

@@ -13,6 +13,8 @@ struct Shared {
   Walker& walker;
   Findings& findings;
   LevelMaps& maps;
+  /// The quickest route from the start of each scene into each other scene.
+  NameMap<NameMap<Route>>& exits;
 };
 
 /// Explores a game from one scene: it returns to a state that is new or rare, and plays on at random from
@@ -33,12 +35,11 @@ class Search {
 
   [[nodiscard]] bool isOver() const;
   [[nodiscard]] const Origin& origin() const { return origins_.front(); }
-  /// The frames that its walks have played, replays included.
-  [[nodiscard]] uint64_t frames() const { return frames_; }
+  /// Adds what it has done so far.
+  void addTo(SearchRecord& totals) const;
   /// The search with the least effort gets the next walk. One that has yet to reach its goal gets three
   /// shares.
   [[nodiscard]] uint64_t effort() const { return (frames_ + expectedFrames_) / (seeksGoal() ? 3 : 1); }
-  [[nodiscard]] size_t states() const { return home_.size() + away_.size(); }
 
   /// Returns its result and its warnings, apart from those that are findings.
   [[nodiscard]] std::vector<Record> conclude() const;
@@ -46,6 +47,9 @@ class Search {
  private:
   [[nodiscard]] bool seeksGoal() const { return goal_ != Goal::none && !hasReachedGoal_; }
   const StateArchive::State* chooseState();
+  /// Gives the walk a route that comes into a scene, and goes on as the search of that scene once left it.
+  bool playThroughAScene(Walk& walk);
+  void letGo(Route& route, size_t first) const;
   void archive(const Walk& walk, const Walked& walked);
   void play(Walk walk);
   void take(const Walk& walk, const Walked& walked);
@@ -64,6 +68,8 @@ class Search {
   StateArchive home_;
   StateArchive away_;
   size_t walksSinceNewsAtHome_ = 0;
+  /// For each scene, the states in which a walk had just come into it.
+  NameMap<StateArchive> entries_;
   /// The walks to play before any random one.
   std::deque<Walk> planned_;
   std::map<std::string, size_t> suspicions_;
@@ -72,10 +78,13 @@ class Search {
   /// The expressions that have raised an error in every walk. See Walked::raised.
   std::optional<std::map<size_t, std::string>> raised_;
   uint64_t frames_ = 0;
+  uint64_t replayedFrames_ = 0;
+  uint64_t walks_ = 0;
   uint64_t expectedFrames_ = 0;
   uint64_t loopFrames_ = 0;
   size_t failuresInARow_ = 0;
   bool hasReachedGoal_ = false;
+  bool hasGivenInput_ = false;
 };
 
 }  // namespace testd::explore

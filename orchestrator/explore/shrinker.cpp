@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "orchestrator/explore/route_edits.h"
 #include "proto/base/text.h"
@@ -37,10 +37,9 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
     while (batch.empty()) {
       if (passes_.empty() && !beginRound()) return done_(std::move(best_));
       // Each pass has at most two edits for each step, and two for the last wait.
-      for (; next_ < 2 * (best_.steps.size() + 1) && batch.size() < batchSize; ++next_) {
+      for (; next_ < 2 * (best_.steps.size() + 1) && batch.size() < batchSize_; ++next_) {
         auto edited = passes_.front()(best_, next_ / 2, next_ % 2 == 0 ? Time::cut : Time::kept);
-        if (!edited || std::ranges::count(batch, *edited) > 0 || failed_.contains(digestOf(*edited)))
-          continue;
+        if (!edited || std::ranges::count(batch, *edited) > 0) continue;
         batch.push_back(std::move(*edited));
         numbers.push_back(next_);
       }
@@ -48,10 +47,8 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
       passes_.pop_front();
       next_ = 0;
     }
-    attemptAll(attempt_, batch, [self = shared_from_this(), batch, numbers](Results results) {
-      for (size_t i = 0; i < batch.size(); ++i) {
-        if (!results[i]) self->failed_.insert(digestOf(batch[i]));
-      }
+    batchSize_ = std::min(batchSize_ + 2, largestBatch);
+    attemptAll(attempt_, std::move(batch), [self = shared_from_this(), numbers](Results results) {
       self->takeFirstBetter(results, numbers);
       self->resume();
     });
@@ -59,7 +56,8 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
 
  private:
   using Pass = std::function<std::optional<Route>(const Route& route, size_t index, Time time)>;
-  static constexpr size_t batchSize = 4;
+  static constexpr size_t smallestBatch = 2;
+  static constexpr size_t largestBatch = 8;
 
   void takeFirstBetter(Results& results, const std::vector<size_t>& numbers) {
     const auto sizeOf = [](const Route& route) {
@@ -71,6 +69,7 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
       best_ = std::move(*result);
       next_ = numbers[i] - numbers[i] % 2;
       hasChanged_ = true;
+      batchSize_ = smallestBatch;
       return;
     }
   }
@@ -102,8 +101,8 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
   const std::function<void(Route)> done_;
   int roundsWithWaits_;
   std::deque<Pass> passes_;
-  /// Digests of the routes that did not work.
-  std::unordered_set<uint64_t> failed_;
+  /// A success makes the rest of its batch useless, so batches are small while edits succeed.
+  size_t batchSize_ = smallestBatch;
   /// The number of the current pass's next edit.
   size_t next_ = 0;
   bool hasChanged_ = true;
@@ -189,14 +188,26 @@ void centreSteps(const Route& route, const Attempt& attempt, int sweeps,
 }  // namespace
 
 void attemptAll(const Attempt& attempt, std::vector<Route> routes, const std::function<void(Results)>& then) {
-  const auto results = std::make_shared<Results>();
+  const auto results = std::make_shared<Results>(routes.size());
+  const auto awaited = std::make_shared<size_t>(routes.size());
   if (routes.empty()) then({});
-  for (Route& route : routes) {
-    attempt(std::move(route), [results, then, count = routes.size()](std::optional<Route> result) {
-      results->push_back(std::move(result));
-      if (results->size() == count) then(std::move(*results));
+  for (size_t i = 0; i < routes.size(); ++i) {
+    attempt(std::move(routes[i]), [results, awaited, then, i](std::optional<Route> result) {
+      (*results)[i] = std::move(result);
+      if (--*awaited == 0) then(std::move(*results));
     });
   }
+}
+
+Attempt remembering(Attempt attempt) {
+  const auto known = std::make_shared<std::unordered_map<uint64_t, std::optional<Route>>>();
+  return [known, attempt = std::move(attempt)](Route route, const auto& then) {
+    const uint64_t digest = digestOf(route);
+    if (known->contains(digest)) return then(known->at(digest));
+    attempt(std::move(route), [known, digest, then](std::optional<Route> result) {
+      then((*known)[digest] = std::move(result));
+    });
+  };
 }
 
 void shrink(Route route, Attempt attempt, std::function<void(Route)> done) {
@@ -204,7 +215,7 @@ void shrink(Route route, Attempt attempt, std::function<void(Route)> done) {
 }
 
 void shrinkWithLeeway(Route route, Attempt attempt, std::function<void(Route, Leeway)> done) {
-  constexpr int sweeps = 3;
+  constexpr int sweeps = 2;
   Attempt copy = attempt;
   shrink(std::move(route), std::move(copy),
          [attempt = std::move(attempt), done = std::move(done)](const Route& shortest) {

@@ -7,8 +7,11 @@
 namespace testd::explore {
 
 /// Plays a route, and later calls `then`: with nothing unless it still shows what is wanted, and otherwise
-/// with the route as far as it was needed. Calls are answered in the order in which they were made.
+/// with the route as far as it was needed.
 using Attempt = std::function<void(Route route, std::function<void(std::optional<Route>)> then)>;
+
+/// Returns an attempt that plays no route twice.
+Attempt remembering(Attempt attempt);
 
 /// Plays all of `routes` at once, and calls `then` with their results.
 void attemptAll(const Attempt& attempt, std::vector<Route> routes,

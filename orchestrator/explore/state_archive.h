@@ -46,6 +46,7 @@ class StateArchive {
   std::array<std::vector<Entry>, featureKinds> entries_;
   /// The index of each feature among those of its kind.
   std::unordered_map<uint64_t, size_t> places_;
+  std::unordered_map<uint16_t, size_t> familySizes_;
 };
 
 }  // namespace testd::explore

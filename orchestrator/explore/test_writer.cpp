@@ -10,7 +10,6 @@ namespace testd::explore {
 namespace {
 
 constexpr uint32_t usualBudget = 600;
-constexpr int hangSeconds = 3;
 constexpr std::string_view indent = "    ";
 
 /// The words for each kind of finding, with {} for its subject: the name of its result, and that of its test.
@@ -96,7 +95,7 @@ std::string goalOf(const Case& found, const RunSettings& settings) {
 
 /// Returns the body, and the most frames that it plays.
 std::pair<std::string, uint64_t> bodyOf(const Case& found, const RunSettings& settings) {
-  const auto& [origin, route, symptom, frames, rounds, hasGoalRaised, isEndless, remark] = found;
+  const auto& [origin, route, symptom, frames, rounds, hasGoalRaised, lineLimit, isUntimed, remark] = found;
   Body body;
   if (symptom.kind == "invariant" || (symptom.kind == "goal" && !origin->file.empty()))
     body.add(fmt::format("local exploration = t.exploration({}, {})", luaQuoted(origin->file),

@@ -14,8 +14,10 @@ struct Case {
   /// How often a route with a loop repeats it.
   uint32_t rounds = 0;
   bool hasGoalRaised = false;
-  /// A hang has been shown to be more than a heavy frame.
-  bool isEndless = false;
+  /// The limit under which it was seen. A hang has yet to be told from a heavy frame while `isUntimed` is
+  /// set.
+  uint64_t lineLimit = 0;
+  bool isUntimed = false;
   /// A sentence for the test's comment.
   std::string remark;
 };

@@ -80,8 +80,9 @@ std::string Walker::optionsOf(const Origin& origin) const {
 
 std::string Walker::sourceOf(const Walk& walk) const {
   const Origin& origin = *walk.origin;
-  std::string source = fmt::format("test('walk', {{{}, frames = 1000000}}, function(t) walk(t, {{steps = {{",
-                                   optionsOf(origin));
+  std::string source =
+      fmt::format("test('walk', {{{}, frames = 1000000, timeout = {}}}, function(t) walk(t, {{steps = {{",
+                  optionsOf(origin), walk.lineLimit == 0 ? hangSeconds : settings_.timeoutSeconds);
   for (const auto& [wait, input] : walk.route.steps)
     source += fmt::format(R"({{{},"{}",{}}},)", wait, input->verb, input->arguments);
   source += fmt::format("}}, wait = {}, mapped = {{", walk.route.wait);
@@ -104,7 +105,7 @@ std::string Walker::sourceOf(const Walk& walk) const {
 
 void Walker::play(Walk walk, std::function<void(const Walked&)> then) {
   Lease lease{.kind = Lease::Kind::play, .file = walkFile, .test = "walk", .source = sourceOf(walk)};
-  lease.lineLimit = std::max(walk.lineLimit, lineLimit);
+  lease.lineLimit = walk.lineLimit;
   trials_.request(std::move(lease), [this, walk = std::move(walk), then = std::move(then)](
                                         TrialResult result) { then(read(walk, std::move(result))); });
 }

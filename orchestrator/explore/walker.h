@@ -10,6 +10,9 @@ namespace testd::explore {
 /// The file that the source of a lease stands for.
 inline constexpr const char* walkFile = "tests/(explore).lua";
 
+/// A frame that takes this long is a hang.
+inline constexpr int hangSeconds = 2;
+
 /// One play of a game in a fresh Lua state. See Walk in lua_vocab/walk.lua.
 struct Walk {
   const Origin* origin = nullptr;
@@ -21,7 +24,7 @@ struct Walk {
   bool census = false;
   uint32_t rounds = 0;
   bool seeksGoal = false;
-  /// Zero: the walker's usual limit applies.
+  /// A frame that runs more lines of Lua is stopped. With zero, it is stopped only after `hangSeconds`.
   uint64_t lineLimit = 0;
 };
 
@@ -75,10 +78,6 @@ struct Walked {
 /// Has players play walks, and reads what they noted.
 class Walker {
  public:
-  /// A frame that runs more lines than the first limit may be a hang, and is one if it passes the second too.
-  static constexpr uint64_t suspectLines = 1'000'000;
-  static constexpr uint64_t endlessLines = 50'000'000;
-
   /// Both arguments must outlive the walker.
   Walker(Trials& trials, const RunSettings& settings) : trials_(trials), settings_(settings) {}
 
@@ -93,7 +92,9 @@ class Walker {
   [[nodiscard]] std::string optionsOf(const Origin& origin) const;
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
 
-  uint64_t lineLimit = suspectLines;
+  /// A frame with more lines may be a hang. Counting lines is quick and repeatable, which timing them is not.
+  /// The limit rises when such a frame turns out to end.
+  uint64_t lineLimit = 20'000;
   /// The scenes whose objects walks need not send.
   std::set<std::string> mapped;
 

@@ -63,12 +63,21 @@ struct MapRecord {
 /// The totals of a search.
 struct SearchRecord {
   uint64_t frames = 0;
+  /// Those of the frames that only returned to a state.
+  uint64_t replayed = 0;
+  uint64_t walks = 0;
   uint64_t states = 0;
   /// With this value of --frames, and the same seed, a search does exactly the same.
   uint64_t budget = 0;
   bool operator==(const SearchRecord&) const = default;
 
-  void describe(auto& json) { json.key("frames", frames).key("states", states).key("budget", budget); }
+  void describe(auto& json) {
+    json.key("frames", frames)
+        .key("replayed", replayed)
+        .key("walks", walks)
+        .key("states", states)
+        .key("budget", budget);
+  }
 };
 
 }  // namespace testd

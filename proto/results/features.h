@@ -14,10 +14,12 @@ namespace testd {
 enum class FeatureKind : uint8_t { region, place, value, combination, line };
 inline constexpr size_t featureKinds = 5;
 
-inline uint64_t featureOf(FeatureKind kind, uint64_t hash) {
-  return hash / 8 * featureKinds + static_cast<uint64_t>(kind);
+/// The features of one variable are a family. The lowest byte has the kind, and the next two the family.
+inline uint64_t featureOf(FeatureKind kind, uint64_t hash, uint16_t family = 0) {
+  return (hash ^ hash >> 24U) << 24U | uint64_t{family} << 8U | static_cast<uint64_t>(kind);
 }
-inline size_t kindIndexOf(uint64_t feature) { return feature % featureKinds; }
+inline size_t kindIndexOf(uint64_t feature) { return (feature & 0xFFU) % featureKinds; }
+inline uint16_t familyOf(uint64_t feature) { return static_cast<uint16_t>(feature >> 8U); }
 
 /// Words travel in a note as eight bytes each, the lowest first.
 inline std::string packWords(const std::vector<uint64_t>& words) {

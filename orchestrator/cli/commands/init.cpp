@@ -114,7 +114,9 @@ int init(const std::string& project) {
   for (const StarterFile& file : files) requireWayInside(root, file.path);
   for (const StarterFile& file : files) print(provide(root, file) + "\n");
   print(fmt::format(
-      "next:  orkige-testd run{0} --watch\nalso:  orkige-testd check{0}, which finds bugs with no test\n",
+      "next:  orkige-testd run{0} --watch\nalso:  orkige-testd check{0}, which finds missing files and names "
+      "with no test\n"
+      "       orkige-testd explore{0}, which plays the game to find its bugs, and writes a test for each\n",
       project == "." ? "" : " " + printable(shellQuote(project))));
   return exitPassed;
 }

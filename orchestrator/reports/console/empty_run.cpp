@@ -67,8 +67,9 @@ std::string EmptyRunExplainer::hint(const Selection& selection) const {
 
 std::string EmptyRunExplainer::explain(const Selection& selection, const std::string& project) const {
   const std::string smoke =
-      "  hint: with no tests yet, `orkige-testd check` finds what the game refers to and does not have, and "
-      "`orkige-testd run --smoke` plays every scene\n";
+      "  hint: with no tests yet, `orkige-testd check` finds what the game refers to and does not have, "
+      "`orkige-testd explore` plays it to find bugs and writes their tests, and `orkige-testd run --smoke` "
+      "plays every scene\n";
   if (smoke_ && files_.empty()) {
     return fmt::format(
         "error: nothing to smoke-test: {} has no .lua script and no .oscene outside tests/\n"

@@ -95,7 +95,7 @@ function linesNeverRun({ coverage }) {
     "Lines that never ran",
     "unreached",
     el("p", "", `${grouped(missed)} of ${counted(all.length, "line")} never ran.`),
-    ...shown.map((place) => excerpt(place, 1)),
+    ...shown.map((place) => el("div", "", el("p", "caption", `${place.path}:${place.line}`), excerpt(place, 1))),
   );
 }
 

@@ -44,6 +44,14 @@ std::multimap<std::string_view, NamedArgument> listNamedArguments() {
   return byCallee;
 }
 
+/// The last token is the end.
+std::vector<LuaToken> tokensOf(std::string_view source) {
+  std::vector<LuaToken> tokens;
+  for (LuaLexer lexer(source); tokens.empty() || tokens.back().kind != LuaToken::Kind::end;)
+    tokens.push_back(lexer.next());
+  return tokens;
+}
+
 /// Returns the name of what is called by the argument list that starts at `tokens[at]`.
 std::string calleeBefore(const std::vector<LuaToken>& tokens, size_t at) {
   const auto back = [&](size_t count) { return count <= at ? tokens[at - count] : LuaToken(); };
@@ -63,10 +71,25 @@ std::vector<NamedArgument> namedArgumentsOf(std::string_view callee) {
   return found;
 }
 
+std::optional<std::vector<std::string>> propertiesDeclaredIn(std::string_view source) {
+  const std::vector<LuaToken> tokens = tokensOf(source);
+  const auto isTheTable = [](const LuaToken& token) { return token.text == "properties"; };
+  const auto uses = std::ranges::count_if(tokens, isTheTable);
+  auto token = std::ranges::find_if(tokens, isTheTable);
+  if (uses > 1 || (uses == 1 && (tokens.end() - token < 3 || !token[1].is("=") || !token[2].is("{"))))
+    return std::nullopt;
+  std::vector<std::string> names;
+  for (int depth = 0; token != tokens.end() && token->kind != LuaToken::Kind::end; ++token) {
+    depth += token->is("{") ? 1 : token->is("}") ? -1 : 0;
+    if (depth == 0 && token->is("}")) break;
+    if (depth == 1 && token->is("[")) return std::nullopt;
+    if (depth == 1 && token[1].is("=")) names.emplace_back(token->text);
+  }
+  return names;
+}
+
 std::vector<Literal> literalsOf(std::string_view source) {
-  std::vector<LuaToken> tokens;
-  for (LuaLexer lexer(source); tokens.empty() || tokens.back().kind != LuaToken::Kind::end;)
-    tokens.push_back(lexer.next());
+  const std::vector<LuaToken> tokens = tokensOf(source);
   const auto isWhole = [&](size_t at) {
     return at + 1 < tokens.size() && tokens[at].kind == LuaToken::Kind::string &&
            (tokens[at + 1].is(",") || tokens[at + 1].is(")"));

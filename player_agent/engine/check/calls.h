@@ -48,4 +48,7 @@ struct Literal {
 /// Returns the string literals of Lua source that have no escapes.
 std::vector<Literal> literalsOf(std::string_view source);
 
+/// Returns the names in a script's `properties` table, or nothing if its source does not show all of them.
+std::optional<std::vector<std::string>> propertiesDeclaredIn(std::string_view source);
+
 }  // namespace testd::engine::check

@@ -149,6 +149,12 @@ void Checker::raised(const Binding& binding, std::string_view message) {
   wasRefused_ = binding.fidelity == Fidelity::refused;
 }
 
+void Checker::scriptError(const Raised& error, std::string_view context) {
+  // A call that only the headless engine refuses is no fault of the game's.
+  if (wasRefused_ && error.message.ends_with(lastRaised_)) return warn(error.message);
+  agent_.scriptError(error, context);
+}
+
 void Checker::noteCaught(std::string_view message) {
   const bool isEngines = !lastRaised_.empty() && message.ends_with(lastRaised_);
   const bool isLuas = message.find(": attempt to ") != std::string_view::npos;

@@ -30,9 +30,7 @@ class Checker final : public StageObserver, public CallWatcher {
   void called(lua_State* lua, const Binding& binding) override;
   void raised(const Binding& binding, std::string_view message) override;
   void warn(std::string message) override { warnings_.push_back(std::move(message)); }
-  void scriptError(const Raised& error, std::string_view context) override {
-    agent_.scriptError(error, context);
-  }
+  void scriptError(const Raised& error, std::string_view context) override;
   void scriptPhase(float dt) override { agent_.scriptPhase(dt); }
   void quit() override { agent_.quit(); }
   void handMoved(bool ticked) override { agent_.handMoved(ticked); }

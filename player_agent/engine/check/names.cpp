@@ -17,7 +17,6 @@
 #include "proto/base/limits.h"
 #include "proto/base/text.h"
 #include "proto/project/lua_lexer.h"
-#include "proto/results/check_rules.h"
 
 namespace testd::engine::check {
 namespace {

@@ -7,6 +7,7 @@
 #include "player_agent/engine/formats/scene_file.h"
 #include "player_agent/engine/game/blueprint.h"
 #include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/search.h"
 #include "proto/base/limits.h"
 #include "proto/base/text.h"
 
@@ -55,6 +56,8 @@ class ObjectCheck {
       const PropertySpec* spec = type->property(property.name);
       if (spec != nullptr) {
         add(component.line, property.text, problemOf(*spec, property));
+      } else if (type == &scriptType()) {
+        add(component.line, property.name, undeclared(component, property.name));
       } else if (auto problem = names_.resolve(Named::property, component.type, property.name)) {
         // Orkige skips a property that it does not know, and it knows some that no script can reach.
         problem->isError = false;
@@ -62,6 +65,25 @@ class ObjectCheck {
           add(component.line, property.name, problem);
       }
     }
+  }
+
+  /// Orkige ignores a value that the script has no property for, as after a rename.
+  std::optional<Problem> undeclared(const ComponentRecord& component, const std::string& name) {
+    std::string script = game_.scriptOfKind(component.type);
+    const PropertyRecord* given = findBy(component.properties, &PropertyRecord::name, "script");
+    if (given != nullptr && !given->text.empty()) script = game_.assetReference(given->text, given->assetId);
+    const auto [entry, isNew] = declared_.try_emplace(script);
+    if (const FileRead read = isNew ? game_.content().read(script, limits::scriptBytes) : FileRead();
+        isNew && read)
+      entry->second = propertiesDeclaredIn(read.bytes);
+    const auto& known = entry->second;
+    if (!known || std::ranges::count(*known, name) > 0) return std::nullopt;
+    return Problem{
+        "property",
+        fmt::format("{} declares no property '{}', so this value is ignored; {}", script, name,
+                    didYouMean(name, *known,
+                               known->empty() ? "it declares none" : "it declares " + join(*known, ", "))),
+        false};
   }
 
   std::optional<Problem> problemOf(const PropertySpec& spec, const PropertyRecord& property) {
@@ -82,6 +104,8 @@ class ObjectCheck {
   GameData& game_;
   const std::string path_;
   const std::string source_;
+  /// The properties of each script, if they are known.
+  NameMap<std::optional<std::vector<std::string>>> declared_;
   Findings found_;
 };
 

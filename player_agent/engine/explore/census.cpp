@@ -143,12 +143,8 @@ void countEntries(World& world, NameMap<size_t>& counts) {
 
 NameMap<size_t> censusOf(World& world) {
   NameMap<size_t> counts;
-  world.objects().forEach([&](const GameObject& object) {
-    const GameObject* root = &object;
-    while (root->parent() != nullptr && root->prefab.empty()) root = root->parent();
-    ++counts[root->prefab.empty() ? "objects named " + withoutNumbers(object.id())
-                                  : "objects of " + root->prefab];
-  });
+  world.objects().forEach(
+      [&](const GameObject& object) { ++counts["objects named " + withoutNumbers(object.id())]; });
   const auto countJobs = [&](auto& jobs, const char* noun) {
     jobs.forEachAfter(0, [&](const Job& job) {
       ++counts[noun + (job.origin().empty() ? "" : " made at " + job.origin())];

@@ -45,15 +45,19 @@ bool isScripted(const GameObject& object) {
   return object.find<Script>() != nullptr || (object.parent() != nullptr && isScripted(*object.parent()));
 }
 
+void LostBodies::include(std::optional<Box>& box, const Box& more) {
+  box = box ? Box{glm::min(box->low, more.low), glm::max(box->high, more.high)} : more;
+}
+
 void LostBodies::measure(World& world) {
   level_.reset();
   world.objects().forEach([&](const GameObject& object) {
     const auto* rigid = object.find<RigidBody>();
     const Body* body = rigid != nullptr ? rigid->body() : nullptr;
     if (body == nullptr || body->motion() != Motion::fixed) return;
-    const Box own{body->pose().position - extentOf(*body), body->pose().position + extentOf(*body)};
-    level_ = level_ ? Box{glm::min(level_->low, own.low), glm::max(level_->high, own.high)} : own;
+    include(level_, {body->pose().position - extentOf(*body), body->pose().position + extentOf(*body)});
   });
+  if (level_ && starts_) include(level_, *starts_);
   measuredScene_ = level_ ? world.sceneSerial : 0;
 }
 
@@ -95,6 +99,13 @@ Symptom LostBodies::symptomOf(World& world, const GameObject& object, const Trac
 void LostBodies::look(World& world, Symptoms& symptoms) {
   if (measuredScene_ != world.sceneSerial) {
     tracks_.clear();
+    starts_.reset();
+    // After a replay the bodies may be anywhere, so only a look at the first scene's start tells where they
+    // began.
+    if (world.frame() == 1)
+      world.physics().forEachDynamic([&](const Body& body) {
+        include(starts_, {body.pose().position, body.pose().position});
+      });
     measure(world);
   }
   bool isMeasured = false;

@@ -37,6 +37,7 @@ class LostBodies {
     bool isReported = false;
   };
 
+  static void include(std::optional<Box>& box, const Box& more);
   void measure(World& world);
   [[nodiscard]] float distanceTo(Vec3 position, float margin = usualMargin) const;
   [[nodiscard]] Symptom symptomOf(World& world, const GameObject& object, const Track& track) const;
@@ -44,6 +45,8 @@ class LostBodies {
   static constexpr float usualMargin = 10;
 
   std::optional<Box> level_;
+  /// Where the dynamic bodies began, which is part of the level too.
+  std::optional<Box> starts_;
   uint64_t measuredScene_ = 0;
   /// By the serial of the object.
   std::map<uint64_t, Track> tracks_;

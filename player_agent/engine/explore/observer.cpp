@@ -71,7 +71,7 @@ class Observer::Look {
     });
     // When a gate has opened or a key has been taken, every place is worth another visit.
     const uint64_t context = quickHash(state, phase_ + remaining);
-    if (std::exchange(observer_.context_, context) != context) add(FeatureKind::value, context);
+    if (std::exchange(observer_.context_, context) != context) add(FeatureKind::region, context);
 
     world_.objects().forEach([&](const GameObject& object) {
       if (!object.activeInHierarchy()) return;
@@ -127,9 +127,12 @@ class Observer::Look {
     const uint64_t cell = cellOf(position).packed();
     if (mover.firstCell == 0) mover.firstCell = cell;
     mover.hasMoved = mover.hasMoved || cell != mover.firstCell;
-    if (!mover.hasMoved || !observer_.lostBodies_.isInside(position)) return;
+    if (!mover.hasMoved) return;
     const auto* rigid = object.find<RigidBody>();
     const Body* body = rigid != nullptr ? rigid->body() : nullptr;
+    // A fall would give new places without end.
+    if (body != nullptr && body->motion() == Motion::dynamic && !observer_.lostBodies_.isInside(position))
+      return;
     const Vec3 heading = body != nullptr ? glm::clamp(body->linearVelocity() / 2.0F, -1.0F, 1.0F) : Vec3(0);
     // What is only pushed about matters less, so it has larger cells.
     const uint64_t place =
@@ -182,7 +185,9 @@ class Observer::Look {
     Variable& variable = entry->second;
     const bool hasChanged =
         std::exchange(variable.last, range) != range || (isNew && !observer_.isFirstLook_);
-    if (hasChanged) add(FeatureKind::value, quickHashOf(range, path + phase_));
+    if (hasChanged)
+      seen_.features.push_back(featureOf(FeatureKind::value, quickHashOf(range, path + phase_),
+                                         static_cast<uint16_t>(quickHashOf(path, phase_) >> 48U)));
     if (isNew && !observer_.isFirstLook_) variable.first = 0;
     if (isDiscrete && range != variable.first) changed_.push_back(quickHashOf(range, path));
   }

@@ -5,7 +5,9 @@
 #include "player_agent/engine/gui/controls.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/world/input.h"
+#include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd::engine::gui {
 namespace {
@@ -55,7 +57,7 @@ std::optional<std::string> Pointer::click(Widget& widget, std::optional<int> ind
   if (!why && index) why = whyNotAnItem(widget, *index);
   if (why) return why;
   checkRoom(queue_.size(), "clicks");
-  queue_.push_back({share(widget), index, fraction});
+  queue_.push_back({share(widget), index, fraction, currentLine(manager_.world().runtime().lua()).prefix()});
   return std::nullopt;
 }
 
@@ -64,7 +66,7 @@ void Pointer::land() {
     Widget& widget = *each.widget;
     if (const auto why = obstacle(widget)) {
       manager_.world().warn(
-          fmt::format("the click on '{}' was lost: by the next frame, {}", widget.id, *why));
+          fmt::format("{}the click on '{}' was lost: by the next frame, {}", each.where, widget.id, *why));
     } else if (each.index) {
       manager_.focus.reset();
       widget.selectItem(*each.index, true);

@@ -39,6 +39,8 @@ class Pointer {
     std::shared_ptr<Widget> widget;
     std::optional<int> index;
     Vec2 fraction;
+    /// The "file:line: " of the test that clicked.
+    std::string where;
   };
 
   Manager& manager_;

@@ -54,6 +54,7 @@ local adapter = {
         itemsOf = handles.itemsOf, schedule = gui.schedule, scheduledFrames = function() return 0 end,
         padButtonFor = input.padButtonFor, viewOf = gui.viewOf, viewsIn = gui.viewsIn, window = gui.window,
         cutTexts = function() Session.current:unsupported("this engine does not tell whether a text is cut") end,
+        census = function() Session.current:unsupported("this engine does not tell what it holds") end,
         canType = function() Session.current:unsupported("this engine takes no typed text from outside") end,
     },
 
