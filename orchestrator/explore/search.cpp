@@ -35,6 +35,7 @@ void Search::follow(const std::string& options, Route route) {
                     ? origins_.begin()
                     : std::ranges::find(origins_, options, &Origin::options);
   if (origin == origins_.end()) origin = origins_.insert(origins_.end(), {origins_.front().scene, options});
+  testEnds_.emplace_back(&*origin, route);
   planned_.push_back({.origin = &*origin, .route = std::move(route), .watch = watchPeriod});
 }
 
@@ -65,7 +66,10 @@ void Search::walkOn() {
             .census = random_.oneIn(4)};
   if (hasArchive) walk.random = static_cast<uint32_t>(60 + random_.below(size_t{60} << random_.below(4)));
   if (hasArchive && random_.oneIn(12) && playThroughAScene(walk)) return play(std::move(walk));
-  if (const auto* state = hasArchive && !random_.oneIn(32) ? chooseState() : nullptr) {
+  if (!testEnds_.empty() && random_.oneIn(12)) {
+    std::tie(walk.origin, walk.route) = testEnds_[random_.below(testEnds_.size())];
+    walk.watch = 0;
+  } else if (const auto* state = hasArchive && !random_.oneIn(32) ? chooseState() : nullptr) {
     walk.origin = state->path->origin;
     walk.route = routeTo(state->path->steps, state->at);
     // It may be too late to do better there, as in a jump that falls short.

@@ -70,6 +70,8 @@ class Search {
   size_t walksSinceNewsAtHome_ = 0;
   /// For each scene, the states in which a walk had just come into it.
   NameMap<StateArchive> entries_;
+  /// Where the input of each test leads. Its author thought that worth reaching, however the search rates it.
+  std::vector<std::pair<const Origin*, Route>> testEnds_;
   /// The walks to play before any random one.
   std::deque<Walk> planned_;
   std::map<std::string, size_t> suspicions_;

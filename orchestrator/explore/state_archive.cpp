@@ -10,7 +10,7 @@ constexpr uint64_t visitsOfAChoice = 2;
 /// A state that is this deep counts its visits twice, since returning to it costs more.
 constexpr uint64_t deepFrames = 1200;
 /// A variable with very many values, such as a text that is typed, must not crowd out the others.
-constexpr size_t largestFamily = 64;
+constexpr std::array<size_t, featureKinds> largestFamilies{0, 0, 64, 256, 0};
 /// No deeper state is kept: five minutes of play.
 constexpr uint32_t deepestFrame = 18'000;
 
@@ -25,8 +25,8 @@ void StateArchive::add(uint64_t feature, const State& state, Random& random) {
     return;
   }
   if (state.at.frame > deepestFrame) return;
-  const bool isValue = kindIndexOf(feature) == static_cast<size_t>(FeatureKind::value);
-  if (isValue && ++familySizes_[familyOf(feature)] > largestFamily) return;
+  const size_t largest = largestFamilies.at(kindIndexOf(feature));
+  if (largest != 0 && ++familySizes_[familyOf(feature)] > largest) return;
   size_t place = entries.size();
   if (place < capacity) {
     entries.emplace_back();

@@ -100,7 +100,11 @@ class Observer::Look {
     const GameObject* object = nullptr;
   };
 
-  void add(FeatureKind kind, uint64_t hash) { seen_.features.push_back(featureOf(kind, hash)); }
+  /// `path` is that of the variable that the feature is about, if there is one.
+  void add(FeatureKind kind, uint64_t hash, uint64_t path = 0) {
+    seen_.features.push_back(featureOf(
+        kind, hash, static_cast<uint16_t>(quickHashOf(path, phase_ + static_cast<uint64_t>(kind)) >> 48U)));
+  }
 
   Mover& moverOf(const GameObject& object) {
     const auto [entry, isNew] = observer_.movers_.try_emplace(object.serial());
@@ -185,11 +189,9 @@ class Observer::Look {
     Variable& variable = entry->second;
     const bool hasChanged =
         std::exchange(variable.last, range) != range || (isNew && !observer_.isFirstLook_);
-    if (hasChanged)
-      seen_.features.push_back(featureOf(FeatureKind::value, quickHashOf(range, path + phase_),
-                                         static_cast<uint16_t>(quickHashOf(path, phase_) >> 48U)));
+    if (hasChanged) add(FeatureKind::value, quickHashOf(range, path + phase_), path);
     if (isNew && !observer_.isFirstLook_) variable.first = 0;
-    if (isDiscrete && range != variable.first) changed_.push_back(quickHashOf(range, path));
+    if (isDiscrete && range != variable.first) changed_.emplace_back(path, quickHashOf(range, path));
   }
 
   void readNumber(uint64_t path, double number) {
@@ -299,21 +301,21 @@ class Observer::Look {
   /// Adds each changed value together with where the main objects are, and all of the changed values
   /// together.
   void combine() {
-    const auto addOnce = [&](uint64_t hash) {
-      if (observer_.combinations_.insert(hash).second) add(FeatureKind::combination, hash);
+    const auto addOnce = [&](uint64_t hash, uint64_t path) {
+      if (observer_.combinations_.insert(hash).second) add(FeatureKind::combination, hash, path);
     };
     std::ranges::sort(regions_);
     std::ranges::sort(changed_);
     regions_.resize(std::min(regions_.size(), combinedMovers));
     changed_.resize(std::min(changed_.size(), combinedValues));
     uint64_t values = phase_;
-    for (const uint64_t value : changed_) {
+    for (const auto& [path, value] : changed_) {
       values = quickHashOf(value, values);
-      for (const auto& [serial, region] : regions_) addOnce(quickHashOf(value, region + phase_));
+      for (const auto& [serial, region] : regions_) addOnce(quickHashOf(value, region + phase_), path);
     }
-    addOnce(values);
+    addOnce(values, 0);
     if (regions_.size() > 1)
-      addOnce(quickHashOf(regions_[0].second, regions_[1].second + observer_.context_));
+      addOnce(quickHashOf(regions_[0].second, regions_[1].second + observer_.context_), observer_.context_);
   }
 
   Observer& observer_;
@@ -326,8 +328,8 @@ class Observer::Look {
   /// The stack indices of the keys that lead from the root to the value that is being read.
   std::vector<int> keys_;
   Symptoms notFinite_;
-  /// The discrete values that differ from those of the first look.
-  std::vector<uint64_t> changed_;
+  /// The path and a hash of each discrete value that differs from that of the first look.
+  std::vector<std::pair<uint64_t, uint64_t>> changed_;
   /// The serial of each main object that has moved, and a hash of its region.
   std::vector<std::pair<uint64_t, uint64_t>> regions_;
 };
