@@ -59,7 +59,8 @@ function M.declaredIn(file)
         end
         list[#list + 1] = declared(name, fields)
     end))
-    native.finally(function() _G.script.require(file) end, function() rawset(_G, "explore", before) end)
+    local script = rawget(_G, "script")
+    native.finally(function() script.require(file) end, function() rawset(_G, "explore", before) end)
     files[file] = list
     return list
 end

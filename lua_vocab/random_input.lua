@@ -100,7 +100,8 @@ function CHANGES.widgets(act)
         return act("drag", { floor(x --[[@as number]]), floor(y --[[@as number]]) }, somewhere())
     end
     act("click", view.id)
-    if helpers.canType() then act("type", oneOf(TEXTS)) end
+    if helpers.canType() and random() < 0.8 then act("type", oneOf(TEXTS)) end
+    if helpers.canType() and random() < 0.5 then act("tap", "RETURN") end
 end
 
 ---@param control Control

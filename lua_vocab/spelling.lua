@@ -1,6 +1,8 @@
 -- Spells input and options as the Lua source that the explorer puts into the tests that it writes.
 local render = require("render")
 
+local SET_UP = { "scene", "level", "save", "cvars", "simulate", "window", "scale", "safeArea", "language" }
+
 local M = {}
 
 --- Returns a call's arguments, without the parentheses.
@@ -22,7 +24,7 @@ end
 ---@return string
 function M.setUp(options)
     local parts, screen = {}, options.screen or {}
-    for _, key in ipairs({ "scene", "level", "save", "cvars", "simulate", "window", "scale", "safeArea", "language" }) do
+    for _, key in ipairs(SET_UP) do
         local value = options[key] or key == "scale" and tonumber(screen[key]) or screen[key]
         if value then parts[#parts + 1] = key .. " = " .. render.value(value) end
     end

@@ -2,13 +2,14 @@
 --
 --   exploration  file, name, scene, options, hasGoal   an `explore` of one of the project's files
 --   start        scene, options                        a scene to start in
---   replayed     frame, count                          so many of the given steps have begun
+--   replayed     frame, wait, number                   one of the given steps, after waiting so many frames
 --   step         frame, wait, verb, arguments          a new input, given after waiting so many frames
 --   state        frame, wait, features, cells          the state after the last step and a wait
 --   scene        path, objects                         the scene of the next states, with a trace of it if it is new
 --   symptom      frame, wait, kind, subject, message, check, isError
 --   goal         frame, wait, hasRaised                the goal is reached
 --   raised       number, message                       the goal (0), or an expression of the state, raised each time
+--   broken                                             the walk fails because of its invariant
 --   grown        name                                  the game holds more of this than before the random input
 local native = require("native")
 local spelling = require("spelling")
@@ -32,6 +33,7 @@ local helpers = native.helpers
 ---@field exploration [string, string]? a file and a name
 ---@field goal (fun(): any)|true|nil true stands for the exploration's
 ---@field states (fun(): any)[]
+---@field ignored table<string, boolean> kinds of symptom
 ---@field mapped table<string, true> the scenes whose objects the explorer has
 
 --- Something wrong, or suspect, that the engine has seen.
@@ -39,14 +41,16 @@ local helpers = native.helpers
 ---@field kind string
 ---@field subject string
 ---@field message string
----@field check string a statement of a test that fails because of it
+---@field check string Lua for a test: statements that fail because of it, or for a lost body a condition to wait for
 ---@field isError boolean
 
 --- A look at the state takes about as long as a frame, for each so many objects and values.
 local COST_OF_A_FRAME, USUAL_PERIOD = 100, 4
 
 --- The control that each verb holds or lets go.
-local HOLDS = { press = "key", padDown = "pad", fingerDown = "touch", mouseDown = "mouse", axis = "axis", tilt = "tilt" }
+local HOLDS = {
+    press = "key", padDown = "pad", fingerDown = "touch", mouseDown = "mouse", axis = "axis", tilt = "tilt",
+}
 local LETS_GO = { release = "key", padUp = "pad", fingerUp = "touch", mouseUp = "mouse" }
 
 ---@param held table<string, boolean>
@@ -87,9 +91,11 @@ local function play(walk, t)
         if path ~= scene then native.note("scene", path, not walk.mapped[path] and helpers.describeScene() or "") end
         native.note("state", native.frame(), waited, features .. native.lineFeatures(), cells)
         for _, each in ipairs(symptoms or {} --[=[@as Symptom[]]=]) do
-            native.note("symptom", native.frame(), waited, each.kind, each.subject, each.message, each.check,
-                each.isError)
-            isOver = isOver or each.isError
+            if not walk.ignored[each.kind] then
+                native.note("symptom", native.frame(), waited, each.kind, each.subject, each.message, each.check,
+                    each.isError)
+                isOver = isOver or each.isError
+            end
         end
         scene, nextLook = path, native.frame() + (period or 0) + (period == 1 and 0 or cost / COST_OF_A_FRAME)
     end
@@ -130,7 +136,7 @@ local function play(walk, t)
         for index = first, last do
             local step = walk.steps[index]
             if wait(step[1]) then return end
-            if not walk.rounds then native.note("replayed", native.frame(), index) end
+            native.note("replayed", native.frame(), waited, index)
             perform(unpack(step, 2))
         end
     end
@@ -151,20 +157,30 @@ local function play(walk, t)
     if not wait(walk.wait) and walk.random then
         if not period then native.lineFeatures() end
         period = USUAL_PERIOD
-        local before = walk.census and helpers.census()
+        local before = walk.census and helpers.census() or {}
         ---@type Player
         local player = { wait = wait, held = held, act = function(verb, ...)
             native.note("step", native.frame(), waited, verb, spelling.arguments(...))
             perform(verb, ...)
         end }
         require("random_input")(player, walk.random, walk.seed, walk.style)
-        for name, count in next, before and helpers.census() or {} do
+        for name, count in next, walk.census and helpers.census() or {} do
             if count > (before[name] or 0) then native.note("grown", name) end
         end
     end
     for index, fn in ipairs({ goal or false, unpack(walk.states) }) do
         if raised[fn] then native.note("raised", index - 1, raised[fn] --[[@as string]]) end
     end
+end
+
+--- Takes the results of a protected call of an invariant, and passes them on.
+---@param returned boolean
+---@param ... any
+---@return any ...
+local function checkInvariant(returned, ...)
+    if not returned or select("#", ...) > 0 and not ... then native.note("broken") end
+    if not returned then error((...), 0) end
+    return ...
 end
 
 ---@param environment table
@@ -179,9 +195,9 @@ return function(environment)
             local list = require("explorations").declaredIn(file)
             if #list == 0 then error(file .. ": it declares nothing; call explore(name, { scene = ... }) in it", 0) end
             for _, each in ipairs(list) do
-                local options = each.options
-                options.level = options.level or require("levels")(environment, each.fields.scene)
-                native.note("exploration", file, each.name, options.scene, spelling.setUp(options), each.fields.goal ~= nil)
+                local options, scene = each.options, each.fields.scene
+                options.level = options.level or require("levels")(environment, scene)
+                native.note("exploration", file, each.name, scene, spelling.setUp(options), each.fields.goal ~= nil)
             end
         end
         if #scenes == 0 then
@@ -190,7 +206,8 @@ return function(environment)
             for index = 0, withLevels and levels:count() - 1 or -1 do scenes[#scenes + 1] = levels:levelScene(index) end
         end
         for _, scene in ipairs(scenes) do
-            native.note("start", scene, spelling.setUp({ scene = scene, level = require("levels")(environment, scene) }))
+            local options = { scene = scene, level = require("levels")(environment, scene) }
+            native.note("start", scene, spelling.setUp(options))
         end
     end
 
@@ -199,7 +216,7 @@ return function(environment)
     function environment.walk(t, walk)
         local fields = walk.exploration and require("explorations").exploration(unpack(walk.exploration))
         if fields and walk.goal then walk.goal = fields.goal end
-        if fields and fields.always then t.always(fields.always) end
+        if fields and fields.always then t.always(function() return checkInvariant(pcall(fields.always)) end) end
         walk.states[#walk.states + 1] = fields and fields.state
         play(walk, t)
     end

@@ -14,7 +14,7 @@ def run(build: Path, work: Path) -> None:
         [search] = only(records, "search")
         replayed = search["replayed"] / search["walks"]
         fresh = round(search["frames"] / search["walks"] - replayed)
-        words = [build / "tests/returning_bench", project, level.scene, str(fresh)]
+        words = [str(build / "tests/returning_bench"), str(project), level.scene, str(fresh)]
         here, forked = map(float, subprocess.check_output(words, text=True).split())
         fork = (forked - here) / (here / fresh)
         print(

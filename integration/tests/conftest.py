@@ -26,6 +26,12 @@ def desk(tmp_path, monkeypatch):
         running.process.wait()
 
 
+@pytest.fixture
+def jolt(desk):
+    if desk.suite('test("a", print)').records[0]["physics"] != "jolt":
+        pytest.skip("this build or this processor has no Jolt")
+
+
 @pytest.fixture(params=MODES)
 def mode(request):
     return request.param

@@ -84,6 +84,13 @@ WARNINGS = {
         "declares no property 'pace', so this value is ignored; it declares speed [property]",
     ),
     "a call that the headless engine refuses": (at_start('http.get("http://localhost/")'), "[call]"),
+    "a scene that needs an earlier one": (
+        {
+            "scripts/late.component.lua": "function init() return shared.run.lives end",
+            SCENE: scene(thing("A", {"late": {}})),
+        },
+        "may need what an earlier one puts in `shared` [call]",
+    ),
     "a hidden nil": (at_start("pcall(function() return self.no.such end)"), "[hidden-error]"),
 }
 
@@ -125,6 +132,7 @@ def test_the_examples_have_no_finding(desk, game):
 def test_what_only_looks_wrong_is_no_finding(desk):
     source = """local deck = {}
 function deck:value(card) return card end
+function deck.shuffle(seed, music) music.play("a", "loud") end
 function init()
   -- world.loadScene("scenes/old.oscene")
   deck:value("ace")

@@ -89,7 +89,7 @@ def test_each_result_matches_the_one_that_orkiges_player_recorded(desk, name, co
         assert record["message"] in message
 
 
-def test_only_the_listed_probes_differ_from_orkige(desk, either):
+def test_only_the_listed_probes_differ_from_orkige(desk, either, jolt):
     lines = (CONFORMANCE / "probes-that-differ.txt").read_text().splitlines()
     listed = {line for line in lines if not line.startswith("#")}
     run = desk.run(CONFORMANCE / "probes", mode=either)
@@ -99,7 +99,7 @@ def test_only_the_listed_probes_differ_from_orkige(desk, either):
     assert not listed - set(differing), "these probes now agree, so remove them from probes-that-differ.txt"
 
 
-def test_each_recorded_sequence_returns_what_it_did_in_orkige():
+def test_each_recorded_sequence_returns_what_it_did_in_orkige(jolt):
     sequences = runner.read(CONFORMANCE / "sequences/recorded.txt")
     results = runner.run(sequences, BUILD, ["--trace", "off"])
     assert len(results) == len(sequences) > 10

@@ -210,6 +210,9 @@ def explore_file(source):
 MISTAKES = {
     "a goal that is no expression": (["--goal", "shared.x = 1"], {}, "--goal 'shared.x = 1' is not a Lua expression"),
     "a state that is no expression": (["--state", "x +"], {}, "--state 'x +' is not a Lua expression"),
+    "a goal that is a function": (["--goal", "function() return 1 end"], {}, "an expression, and not a function"),
+    "a goal that never returns": (["--goal", "(function() while true do end end)()"], {}, "never returns"),
+    "a scene that is not there": ([], explore_file('explore("a", { scene = "gone.oscene" })'), "cannot start"),
     "an empty goal": (["--goal", ""], {}, "it is empty"),
     "a misspelt scene": (["--scene", "scenes/mian.oscene"], {}, 'did you mean "scenes/main.oscene"'),
     "two budgets": (["--for", "1"], {}, "--for cannot be used with --frames"),
@@ -232,9 +235,34 @@ def test_a_mistake_exits_2_and_says_what_it_is(desk, mistake):
 def test_a_game_that_fails_at_once_ends_the_search(desk):
     run = explore(desk, corridor(desk, "error('at once')"), "--for", 600, frames=None)
     assert run.code == 1 and len(run.tests) == 1, run.text
-    goal = explore_file('explore("a", { scene = "scenes/gone.oscene" })')
-    run = explore(desk, corridor(desk, files=goal))
-    assert run.code == 1 and "scenes/gone.oscene' could not be loaded" in run.text
+    run = explore(desk, corridor(desk, "error('at once')"), "--ignore", "script-error")
+    assert run.code == 1 and "could not get past this" in run["can be played"]["message"], run.text
+
+
+def test_a_goal_is_not_dropped_or_met_in_silence(desk):
+    never = 'explore("a", { scene = "./scenes/main.oscene", goal = function() return false end })'
+    project = corridor(desk, files={**explore_file(never), "b.explore.lua": never})
+    run = explore(desk, project, "--scene", "scenes/main.oscene", frames=500)
+    assert run.statuses == {"a": "fail"} and run.warnings[0].startswith("b.explore.lua is not read"), run.text
+    assert explore(desk, corridor(desk), "--goal", "shared.x").warnings == [
+        "The goal is true before the game is played."
+    ]
+    replayed = desk.command(TESTD, "replay", run.report, "--project", project)
+    assert replayed.code == 2 and "cannot be replayed" in replayed.err
+
+
+def test_it_types_and_submits_text(desk):
+    form = """function init(self)
+      self.factory = GuiFactory()
+      self.gui = GuiManager(self.factory, "gui_default", "General")
+      self.factory:loadLayout("form.oui")
+    end
+    function update(self)
+      local entry = self.gui:findTextEntry("age")
+      shared.sent = shared.sent or entry:wasSubmitted() and entry:getText() ~= ""
+    end"""
+    files = {"scripts/form.component.lua": form, "assets/form.oui": "[TextEntry age]\nposition = 10 10\nsize = 200 40"}
+    explore(desk, desk.project(files, [thing("Form", {"form": {}})]), "--goal", "shared.sent").assert_passed(1)
 
 
 def test_only_the_scenes_that_are_named_are_started(desk):

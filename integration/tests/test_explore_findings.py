@@ -10,9 +10,10 @@ end"""
 #: Line 2 of the hero's script with a bug and without it, the kind of finding, and a part of its message.
 BUGS = {
     "a nil": (f"if {FIRE} then self.gun:fire() end", "", "script-error", f"{SCRIPT}:2: attempt to index a nil"),
+    "a message that varies": (f"if {FIRE} then error(tostring({{}})) end", "", "script-error", f"{SCRIPT}:2: table"),
     "a loop": (f"while {FIRE} do world.findByTag('enemy') end", "", "hang", f"{SCRIPT}:2: "),
-    "a shared value": (f"shared.aim = {FIRE} and 0 / 0 or 1", "shared.aim = 1", "not-finite", "shared.aim is nan"),
-    "a field": (f"self.aim = {{ x = {FIRE} and 0 / 0 or 1 }}", "self.aim = { x = 1 }", "not-finite", "self.aim.x in "),
+    "a shared value": (f"shared.aim = {FIRE} and 0 / 0 or 1", "shared.aim = 'none'", "not-finite", "shared.aim is nan"),
+    "a field": (f"self.aim = {{ x = {FIRE} and 0 / 0 or 1 }}", "", "not-finite", "self.aim.x in "),
     "a scale": (
         f"if {FIRE} then self.transform:setScale(Vector3(1, 1 / 0, 1)) end",
         "",
@@ -89,6 +90,31 @@ def test_things_that_grow_together_are_one_leak(desk):
     assert list(run.statuses) == ["the objects named A# grow without bound"], run.text
 
 
+def test_an_error_that_only_much_repetition_reaches(desk):
+    fills = 'self.n = (self.n or 0) + 1 self[self.n] = true assert(self.n < 5000, "full")'
+    run = explore(desk, corridor(desk, fills), frames=3000)
+    assert run.code == 1 and f"script error at {SCRIPT}:2" in run.statuses, run.text
+
+
+def test_an_error_in_shutdown_needs_no_input(desk):
+    project = desk.project({SCRIPT: "function shutdown() error('late') end"}, [thing("Hero", {"hero": {}})])
+    [finding] = explore(desk, project).of("finding")
+    assert finding["confirmed"] and body_of(finding) == ["t.waitFrames(3)"]
+
+
+def test_a_fall_that_the_game_has_noticed_is_only_a_warning(desk):
+    project = ledge(desk, "-5 then shared.isDead = true elseif false")
+    run = explore(desk, project)
+    assert run.code == 0 and ["the game may have noticed" in each for each in run.warnings] == [True], run.text
+
+
+def test_an_invariant_that_raises_in_a_helper(desk):
+    invariant = 'explore("near", { scene = "scenes/main.oscene", always = script.require("tests/near.lua") })'
+    files = {"tests/a.explore.lua": invariant, "tests/near.lua": "return function() assert(shared.x < 9) end"}
+    run = explore(desk, corridor(desk, files=files))
+    assert [(each["kind"], each["confirmed"]) for each in run.of("finding")] == [("invariant", True)], run.text
+
+
 def test_a_broken_invariant(desk):
     invariant = 'explore("near", { scene = "scenes/main.oscene", always = function() return shared.x < %d end })'
     project = corridor(desk, files={"tests/a.explore.lua": invariant % 100})
@@ -152,6 +178,8 @@ def test_a_kind_of_finding_can_be_turned_off(desk):
     project = corridor(desk, BUGS["a shared value"][0], files={"orkige-test.toml": 'ignore = ["not-finite"]'})
     run = explore(desk, project)
     assert (run.code, run.of("finding")) == (0, []), run.text
+    run = explore(desk, corridor(desk, "shared.aim = 0 / 0 assert(x < 9)"), "--ignore", "not-finite")
+    assert [each["kind"] for each in run.of("finding")] == ["script-error"], run.text
 
 
 def test_no_growth_in_a_test_of_ones_own(desk):

@@ -150,7 +150,8 @@ def test_the_definitions_have_exactly_the_globals(desk, definitions):
         rawget rawlen rawset select setmetatable string table tonumber tostring type warn xpcall"""
     defined = set(re.findall(r"^function (\w+)\(", definitions, re.MULTILINE))
     defined |= set(re.findall(r"^(\w+) = ", definitions, re.MULTILINE))
-    assert defined == keys_of(desk, "_G", "_ENV") - set(standard.split())
+    # Only an .explore.lua file has `explore`.
+    assert defined - {"explore"} == keys_of(desk, "_G", "_ENV") - set(standard.split())
 
 
 USES = """describe("d", { tags = { "x" } }, function()

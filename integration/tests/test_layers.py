@@ -30,6 +30,7 @@ def check(root):
         ("proto/wire/messages.h", '"orkige/test/v1/agent.pb.h"', "only the transport"),
         ("orchestrator/players/a.cpp", "<lua.hpp>", "includes Lua"),
         ("orchestrator/players/a.cpp", "<btBulletDynamicsCommon.h>", "includes Bullet"),
+        ("player_agent/engine/a.cpp", "<Jolt/Jolt.h>", "includes Jolt"),
     ],
 )
 def test_a_violation_is_named_with_its_line(tmp_path, file, header, words):

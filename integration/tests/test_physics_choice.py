@@ -10,12 +10,6 @@ FALL = playing('play("falls", function(t) t.wait(1) t.lt(world.getTransform("Bal
 BALL = [body("Ball", [0, 5, 0], bodyType=2)]
 
 
-@pytest.fixture
-def jolt(desk):
-    if desk.suite(FALL, objects=BALL).records[0]["physics"] != "jolt":
-        pytest.skip("this build or this processor has no Jolt")
-
-
 def test_a_run_records_its_physics(desk, jolt):
     for physics in ["jolt", "bullet"]:
         run = desk.suite(FALL, "--physics", physics, objects=BALL)

@@ -7,6 +7,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/project/lua_lexer.h"
 
 namespace testd::explore {
 namespace {
@@ -56,6 +57,10 @@ Explorer::Explorer(const RunSettings& settings, const std::vector<std::string>& 
 }
 
 void Explorer::checkExpression(const std::string& flag, const std::string& expression) {
+  if (LuaLexer(expression).next().is("function") && !refusal_)
+    refusal_ =
+        InputError(flag + " takes an expression, and not a function", "give only what the function returns")
+            .what();
   trials_.request(
       declaring("local _ = function() return (" + expression + "\n) end"),
       [=, this](const TrialResult& result) {
@@ -88,11 +93,12 @@ void Explorer::takeSurvey(const TrialResult& result) {
   if (refusal_) return;
   for (const auto& [kind, values] : result.notes) {
     if (kind == "exploration" && values.size() == 5 &&
-        (wanted.scenes.empty() || std::ranges::count(wanted.scenes, values[2]) > 0))
-      addSearch({values[2], values[3], values[0], values[1]},
+        (wanted.scenes.empty() || std::ranges::count(wanted.scenes, normalPath(values[2])) > 0))
+      addSearch({normalPath(values[2]), values[3], values[0], values[1]},
                 values[4] == "true" ? Search::Goal::goesOn : Search::Goal::none);
-    if (kind == "start" && values.size() == 2 && !searches(values[0]))
-      addSearch({values[0], values[1]}, wanted.goal.empty() ? Search::Goal::none : Search::Goal::ends);
+    if (kind == "start" && values.size() == 2 && !searches(normalPath(values[0])))
+      addSearch({normalPath(values[0]), values[1]},
+                wanted.goal.empty() ? Search::Goal::none : Search::Goal::ends);
   }
   if (!searches_.empty()) return;
   if (sceneFiles_.empty() || (!wanted.goal.empty() && sceneFiles_.size() > 1)) {
@@ -111,7 +117,8 @@ void Explorer::recordTestsOf(const std::string& file) {
     for (const Declaration& test : result.tests) {
       const bool mayAddScene =
           wanted.scenes.empty() && wanted.goal.empty() && !test.scene.starts_with("tests/");
-      if (!test.plays() || test.skipped || !test.needs.empty() || !(mayAddScene || searches(test.scene)))
+      if (!test.plays() || test.skipped || !test.needs.empty() ||
+          !(mayAddScene || searches(normalPath(test.scene))))
         continue;
       if (++recordings_ > mostRecordings) return;
       Lease lease{.kind = Lease::Kind::play,
@@ -130,7 +137,7 @@ void Explorer::takeRecording(TrialResult result) {
   if (result.verdict.status != Status::pass || result.verdict.xfail || start == result.notes.end() ||
       start->values.size() != 2)
     return;
-  const Origin origin{start->values[0], start->values[1]};
+  const Origin origin{normalPath(start->values[0]), start->values[1]};
   const Walked walked = walker_.read({&origin}, std::move(result));
   if (!searches(origin.scene)) addSearch(origin, Search::Goal::none);
   for (const auto& search : searches_) {
@@ -145,6 +152,7 @@ void Explorer::deliver(Trials::Id id, TrialResult result) {
 }
 
 void Explorer::advance() {
+  if (!refusal_) refusal_ = findings_.mistake();
   if (refusal_ || (phase_ == Phase::surveying && trials_.pending() > 0)) return;
   phase_ = Phase::searching;
   const bool isSpent = budget_ > 0 && totals().frames >= budget_;

@@ -7,6 +7,7 @@
 
 #include "orchestrator/explore/route_edits.h"
 #include "proto/base/text.h"
+#include "proto/project/content.h"
 #include "proto/results/check_rules.h"
 
 namespace testd::explore {
@@ -25,7 +26,7 @@ uint32_t roundsToProve(const Route& route) {
 
 /// Returns the part of a route that led to a symptom.
 Route routeOf(const Symptom& symptom, const Route& played, const Walked& walked) {
-  if (played.loopFrom) return played;
+  if (symptom.kind == "growth") return played;
   return routeTo(walked.steps, symptom.at.value_or(walked.end));
 }
 
@@ -50,6 +51,19 @@ std::vector<Route> withoutDetours(const Route& route, const Walked& walked) {
   return routes;
 }
 
+/// Returns a message if a symptom is the fault of how the search was asked for, and not of the game.
+std::optional<std::string> mistakeOf(const Case& found) {
+  const Symptom& symptom = found.symptom;
+  const Origin& origin = *found.origin;
+  if (symptom.kind == "hang" && symptom.subject == walkFile)
+    return "an expression of --goal or --state never returns";
+  if (symptom.kind == "hang" && isExploreFile(symptom.subject)) return symptom.message + " in this function";
+  if (symptom.kind == "script-error" && symptom.subject == origin.scene && !origin.file.empty())
+    return fmt::format("{}: explore({}) cannot start: {}", origin.file, luaQuoted(origin.name),
+                       symptom.message);
+  return std::nullopt;
+}
+
 /// Updates a case with what a walk showed, and returns whether that was its symptom.
 bool update(Case& found, const Route& played, const Walked& walked) {
   const Symptom* symptom = walked.find(found.symptom.signature());
@@ -64,10 +78,9 @@ bool update(Case& found, const Route& played, const Walked& walked) {
 }  // namespace
 
 void Findings::take(const Walk& walk, const Walked& walked) {
-  // A loop shows nothing else that can be told as a route.
-  const Symptom* leak = walk.route.loopFrom ? newLeakIn(walked) : nullptr;
+  const Symptom* leak = walk.rounds > 0 ? newLeakIn(walked) : nullptr;
   for (const Symptom& symptom : walked.symptoms) {
-    if (symptom.kind == "strays" || (walk.route.loopFrom && &symptom != leak)) continue;
+    if (symptom.kind == "strays" || (symptom.kind == "growth" && &symptom != leak)) continue;
     if (isIgnored(walker_.settings().ignore, symptom.kind, walk.origin->scene)) continue;
     if (symptom.kind != "goal" && !known_.insert(symptom.signature()).second) continue;
     if (symptom.kind == "warning" && ++warnings_ > mostWarnings) continue;
@@ -75,7 +88,8 @@ void Findings::take(const Walk& walk, const Walked& walked) {
                .symptom = symptom,
                .rounds = walk.rounds,
                .lineLimit = walk.lineLimit,
-               .isUntimed = symptom.kind == "hang"};
+               .isUntimed = symptom.kind == "hang",
+               .soughtGoal = walk.seeksGoal};
     update(found, walk.route, walked);
     if (symptom.kind == "growth") {
       verifyGrowth(std::move(found));
@@ -83,6 +97,10 @@ void Findings::take(const Walk& walk, const Walked& walked) {
       verify(std::move(found));
     }
   }
+}
+
+void Findings::takeErrors(const Case& found, const Walked& walked) {
+  take({.origin = found.origin, .lineLimit = walker_.lineLimit}, walked);
 }
 
 const Symptom* Findings::newLeakIn(const Walked& walked) const {
@@ -103,7 +121,7 @@ void Findings::replay(const Case& found, Route route, std::function<void(const W
                 .route = std::move(route),
                 .watch = watch,
                 .rounds = found.rounds,
-                .seeksGoal = kind == "goal",
+                .seeksGoal = kind == "goal" || (found.isUntimed && found.soughtGoal),
                 .lineLimit = found.isUntimed  ? 0
                              : kind == "hang" ? found.lineLimit
                                               : walker_.lineLimit},
@@ -114,6 +132,7 @@ void Findings::verify(Case found) {
   const auto then = [this, found](const Walked& walked) mutable {
     if (update(found, Route(found.route), walked)) {
       found.isUntimed = false;
+      if (auto mistake = mistakeOf(found)) return void(mistake_ = std::move(mistake));
       cutDetours(found, walked);
     } else if (found.symptom.kind == "hang") {
       // The frame was just heavy.
@@ -121,7 +140,7 @@ void Findings::verify(Case found) {
       known_.erase(found.symptom.signature());
     } else if (found.symptom.isError && std::ranges::any_of(walked.symptoms, &Symptom::isError)) {
       // The closer look has found what led to it, such as a value that was not finite.
-      take({.origin = found.origin, .route = found.route, .lineLimit = walker_.lineLimit}, walked);
+      takeErrors(found, walked);
     } else {
       write(found);
     }
@@ -162,6 +181,7 @@ void Findings::verifyGrowth(Case found) {
   Case longer = found;
   longer.rounds = roundsToProve(found.route);
   replay(longer, found.route, [this, found, longer, signature](const Walked& walked) mutable {
+    takeErrors(found, walked);
     known_.erase(signature);
     const Symptom* leak = newLeakIn(walked);
     if (leak == nullptr) return;
@@ -193,7 +213,7 @@ void Findings::shrinkCase(const Case& found, const Attempt& attempt) {
     finish(
         shortest,
         shortest.steps.empty()
-            ? "The goal needs no input."
+            ? (shortest.wait == 0 ? goalHoldsAtOnce : "The goal needs no input.")
             : fmt::format("With one input a frame or two early or late, it still passes in {} of {} cases.",
                           leeway.survived, leeway.tried));
   });
@@ -201,6 +221,7 @@ void Findings::shrinkCase(const Case& found, const Attempt& attempt) {
 
 void Findings::write(const Case& found) {
   count_ += found.symptom.kind != "goal" ? 1 : 0;
+  if (found.symptom.isError) scenesWithErrors_.insert(found.origin->scene);
   records_.push_back(findingOf(found, walker_));
 }
 

@@ -17,6 +17,11 @@ class Findings {
 
   /// Whether this is a bug that has been found, or is being looked into.
   [[nodiscard]] bool knows(const std::string& signature) const { return known_.contains(signature); }
+  [[nodiscard]] bool hasErrorFrom(const std::string& scene) const {
+    return scenesWithErrors_.contains(scene);
+  }
+  /// This is set once a symptom has turned out to be a mistake in a flag or in an *.explore.lua file.
+  [[nodiscard]] const std::optional<std::string>& mistake() const { return mistake_; }
   /// The number of bugs, without goals.
   [[nodiscard]] size_t count() const { return count_; }
   std::vector<FindingRecord> takeRecords() { return std::exchange(records_, {}); }
@@ -24,6 +29,8 @@ class Findings {
  private:
   /// Plays a route for a case. A `closer` look sees the state of every frame.
   void replay(const Case& found, Route route, std::function<void(const Walked&)> then, bool closer = false);
+  /// Takes what else a replay of a case ran into.
+  void takeErrors(const Case& found, const Walked& walked);
   /// Things that grow together are one leak. Returns the first of them, unless any is known.
   [[nodiscard]] const Symptom* newLeakIn(const Walked& walked) const;
   void verify(Case found);
@@ -37,6 +44,8 @@ class Findings {
   std::set<std::string> known_;
   /// How often each thing has turned out to stop growing.
   std::map<std::string, size_t> bounded_;
+  std::set<std::string> scenesWithErrors_;
+  std::optional<std::string> mistake_;
   size_t warnings_ = 0;
   size_t count_ = 0;
   std::vector<FindingRecord> records_;

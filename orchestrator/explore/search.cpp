@@ -165,7 +165,12 @@ void Search::take(const Walk& walk, const Walked& walked) {
     loopFrames_ += frames;
     return;
   }
-  failuresInARow_ = walked.hasFailed ? failuresInARow_ + 1 : 0;
+  const auto last = std::ranges::find_if(
+      walked.symptoms, [](const Symptom& each) { return each.isError || each.kind == "refused"; });
+  const bool wasStopped = last != walked.symptoms.end() && walk.lineLimit == shared_.walker.lineLimit;
+  failuresInARow_ = wasStopped ? failuresInARow_ + 1 : 0;
+  if (wasStopped) lastObstacle_ = last->message;
+  hasPlayed_ = hasPlayed_ || last == walked.symptoms.end();
   if (!walked.hasFailed && !raised_) raised_ = walked.raised;
   if (!walked.hasFailed && raised_)
     std::erase_if(*raised_, [&](const auto& each) { return !walked.raised.contains(each.first); });
@@ -211,7 +216,7 @@ std::string Search::whyNoGoal() const {
   constexpr size_t mostNamed = 12;
   std::string text = fmt::format("the goal was not reached in {} frames", frames_);
   if (raised_ && raised_->contains(0)) return text + "\nit raised an error each time: " + raised_->at(0);
-  if (failuresInARow_ >= mostFailuresInARow) text += "\nthe game fails whatever is pressed";
+  if (failuresInARow_ >= mostFailuresInARow) text += "\nit could not get past this: " + lastObstacle_;
   std::vector<std::string> unreached = shared_.maps.unreachedIn(origin().scene);
   const size_t more = unreached.size() - std::min(unreached.size(), mostNamed);
   unreached.resize(unreached.size() - more);
@@ -232,9 +237,14 @@ std::vector<Record> Search::conclude() const {
     result.verdict.status = Status::fail;
     result.verdict.message = whyNoGoal();
     records.emplace_back(result);
-  } else if (goal_ == Goal::none && frames_ > 0 && std::ranges::none_of(errors_, isABug)) {
+  } else if (goal_ == Goal::none && frames_ > 0 && std::ranges::none_of(errors_, isABug) &&
+             !shared_.findings.hasErrorFrom(origin().scene)) {
     if (origin().file.empty())
       result.name = hasGivenInput_ ? "shows no bug" : "shows no bug, but reads no input";
+    if (!hasPlayed_) {
+      if (origin().file.empty()) result.name = "can be played";
+      result.verdict = Verdict::error(Cause::script, "the search could not get past this: " + lastObstacle_);
+    }
     records.emplace_back(result);
   }
   for (const auto& [number, message] : raised_.value_or(std::map<size_t, std::string>())) {

@@ -87,6 +87,9 @@ class Search {
   size_t failuresInARow_ = 0;
   bool hasReachedGoal_ = false;
   bool hasGivenInput_ = false;
+  /// Whether any walk has gone on to its end, and what stopped the last one that did not.
+  bool hasPlayed_ = false;
+  std::string lastObstacle_;
 };
 
 }  // namespace testd::explore

@@ -35,11 +35,12 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
     std::vector<Route> batch;
     std::vector<size_t> numbers;
     while (batch.empty()) {
-      if (passes_.empty() && !beginRound()) return done_(std::move(best_));
+      if (framesLeft_ == 0 || (passes_.empty() && !beginRound())) return done_(std::move(best_));
       // Each pass has at most two edits for each step, and two for the last wait.
       for (; next_ < 2 * (best_.steps.size() + 1) && batch.size() < batchSize_; ++next_) {
         auto edited = passes_.front()(best_, next_ / 2, next_ % 2 == 0 ? Time::cut : Time::kept);
         if (!edited || std::ranges::count(batch, *edited) > 0) continue;
+        framesLeft_ -= std::min(framesLeft_, edited->waitedFrames());
         batch.push_back(std::move(*edited));
         numbers.push_back(next_);
       }
@@ -105,6 +106,8 @@ class Shrinker : public std::enable_shared_from_this<Shrinker> {
   size_t batchSize_ = smallestBatch;
   /// The number of the current pass's next edit.
   size_t next_ = 0;
+  /// A route that needs thousands of steps would otherwise take hours.
+  uint64_t framesLeft_ = 3'000'000;
   bool hasChanged_ = true;
 };
 

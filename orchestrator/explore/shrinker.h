@@ -17,7 +17,8 @@ Attempt remembering(Attempt attempt);
 void attemptAll(const Attempt& attempt, std::vector<Route> routes,
                 const std::function<void(std::vector<std::optional<Route>>)>& then);
 
-/// Makes a route shorter until none of its steps can be dropped, and then calls `done`.
+/// Makes a route shorter until none of its steps can be dropped or its budget is spent, and then calls
+/// `done`.
 void shrink(Route route, Attempt attempt, std::function<void(Route)> done);
 
 /// Of the routes in which one step is a frame or two early or late, how many still work.

@@ -10,6 +10,7 @@ namespace testd::explore {
 namespace {
 
 constexpr uint32_t usualBudget = 600;
+constexpr uint32_t budgetMargin = 10;
 constexpr std::string_view indent = "    ";
 
 /// The words for each kind of finding, with {} for its subject: the name of its result, and that of its test.
@@ -95,7 +96,10 @@ std::string goalOf(const Case& found, const RunSettings& settings) {
 
 /// Returns the body, and the most frames that it plays.
 std::pair<std::string, uint64_t> bodyOf(const Case& found, const RunSettings& settings) {
-  const auto& [origin, route, symptom, frames, rounds, hasGoalRaised, lineLimit, isUntimed, remark] = found;
+  const Origin* origin = found.origin;
+  const Route& route = found.route;
+  const Symptom& symptom = found.symptom;
+  const uint32_t frames = found.frames;
   Body body;
   if (symptom.kind == "invariant" || (symptom.kind == "goal" && !origin->file.empty()))
     body.add(fmt::format("local exploration = t.exploration({}, {})", luaQuoted(origin->file),
@@ -107,19 +111,25 @@ std::pair<std::string, uint64_t> bodyOf(const Case& found, const RunSettings& se
     constexpr uint64_t framesOfAStep = 16;
     const uint64_t round =
         route.waitedFrames(*route.loopFrom) + framesOfAStep * (route.steps.size() - *route.loopFrom);
-    body.addLoop(route, *route.loopFrom, rounds);
-    return {body.text(), frames + rounds * round};
+    body.addLoop(route, *route.loopFrom, found.rounds);
+    return {body.text(), frames + found.rounds * round};
   }
   if (symptom.kind == "goal") {
     body.addAsItIs(fmt::format("t.waitUntil({}, {})", goalOf(found, settings), route.wait + spareFrames));
     return {body.text(), frames};
   }
   if (symptom.kind == "lost-body") {
-    constexpr uint32_t framesOfItsCheck = 240;
+    // The body gets less time to come back than in the search, if that keeps the test within the usual
+    // budget.
+    constexpr uint32_t leastPatience = 300;
     const uint32_t outside = std::min(route.wait, lostBodyFrames - 2);
+    const uint32_t before = frames - std::min(frames, outside);
+    const bool fits = before + leastPatience + budgetMargin <= usualBudget;
+    const uint32_t patience = fits ? usualBudget - budgetMargin - before : lostBodyFrames;
     body.wait(route.wait - outside);
-    body.add(symptom.check);
-    return {body.text(), frames - outside + framesOfItsCheck};
+    body.add(fmt::format("t.waitUntil({}, {}, {})", symptom.check, patience,
+                         luaQuoted(symptom.subject + " is back in the level")));
+    return {body.text(), before + patience};
   }
   // A value may be wrong for just one frame. An error needs the rest of its frame.
   body.wait(route.wait + (symptom.check.empty() ? 2 : 0));
@@ -134,8 +144,9 @@ std::string expectedOf(const Symptom& symptom) {
   if (symptom.kind == "hang" || symptom.kind == "crash" || symptom.kind == "goal") return "";
   if (symptom.kind == "invariant" && symptom.message.starts_with("t.always"))
     return "t.always stopped holding";
-  constexpr size_t longest = 200;
-  return std::string(wholeCharacters(validUtf8(symptom.message), longest));
+  // The rest of a message may differ between processes, as an address does.
+  const std::string place = placeIn(symptom.message);
+  return place.empty() ? "" : validUtf8(place) + ": ";
 }
 
 std::string commentOf(const Case& found, const RunSettings& settings) {
@@ -184,8 +195,7 @@ FindingRecord findingOf(const Case& found, const Walker& walker) {
   const auto [body, frames] = bodyOf(found, walker.settings());
   std::string options = walker.optionsOf(origin);
   // Orkige's own player ends a test at the usual budget, so a larger one is asked for only if it is needed.
-  constexpr uint32_t margin = 10;
-  if (frames + margin > usualBudget)
+  if (frames + budgetMargin > usualBudget)
     options += fmt::format(", frames = {}", (frames + 2 * uint64_t{spareFrames}) / 100 * 100 + 100);
   if (symptom.kind == "hang") options += fmt::format(", timeout = {}", hangSeconds);
   finding.path = "tests/" + slug + ".test.lua";

@@ -18,6 +18,8 @@ struct Case {
   /// set.
   uint64_t lineLimit = 0;
   bool isUntimed = false;
+  /// The walk asked for its goal, which may be what hangs.
+  bool soughtGoal = false;
   /// A sentence for the test's comment.
   std::string remark;
 };

@@ -6,18 +6,11 @@
 
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/results/check_rules.h"
 #include "proto/results/features.h"
 
 namespace testd::explore {
 namespace {
-
-/// Returns the "file:line" that a message starts with, or "".
-std::string placeIn(std::string_view message) {
-  const size_t end = message.find(": ");
-  const size_t colon = message.substr(0, end).rfind(':');
-  if (end == std::string_view::npos || colon == std::string_view::npos) return "";
-  return parseInteger(message.substr(colon + 1, end - colon - 1)) ? std::string(message.substr(0, end)) : "";
-}
 
 std::string fileIn(const std::string& place) { return place.substr(0, place.rfind(':')); }
 
@@ -36,7 +29,7 @@ std::string hungScript(const Verdict& verdict) {
 
 /// Returns nothing for a walk that passed, or whose own input was at fault, as a click on a widget that is
 /// gone.
-std::optional<Symptom> symptomOf(const Verdict& verdict, const Origin& origin) {
+std::optional<Symptom> symptomOf(const Verdict& verdict, const Origin& origin, bool isBroken) {
   if (!verdict.isFailure()) return std::nullopt;
   const std::string message = verdict.message.substr(0, verdict.message.find('\n'));
   const std::string place = placeIn(message);
@@ -46,12 +39,13 @@ std::optional<Symptom> symptomOf(const Verdict& verdict, const Origin& origin) {
   if (verdict.needsFreshState() || verdict.cause == Cause::incomplete)
     return Symptom{"crash", origin.scene, message};
   if (verdict.cause == Cause::load) return Symptom{"script-error", origin.scene, withoutPlace(message)};
-  if (message.find("t.always stopped holding") != std::string::npos || isExploreFile(fileIn(place)))
+  if (isBroken)
     return Symptom{"invariant", testKey(origin.file, origin.name), isOurs ? withoutPlace(message) : message};
   if (isOurs) return std::nullopt;
   if (message.find("is not available in the headless player") != std::string::npos)
     return Symptom{.kind = "refused", .subject = place, .message = message, .isError = false};
-  return Symptom{"script-error", place.empty() ? withoutNumbers(message) : place, message};
+  return Symptom{"script-error",
+                 place.empty() ? withoutNumbers(message.substr(0, message.find("0x"))) : place, message};
 }
 
 /// A note's values, which come from a player and so may be missing or wrong.
@@ -67,6 +61,13 @@ struct Values {
 };
 
 }  // namespace
+
+std::string placeIn(std::string_view message) {
+  const size_t end = message.find(": ");
+  const size_t colon = message.substr(0, end).rfind(':');
+  if (end == std::string_view::npos || colon == std::string_view::npos) return "";
+  return parseInteger(message.substr(colon + 1, end - colon - 1)) ? std::string(message.substr(0, end)) : "";
+}
 
 const Symptom* Walked::find(const std::string& signature) const {
   const auto found = std::ranges::find(symptoms, signature, &Symptom::signature);
@@ -87,6 +88,9 @@ std::string Walker::sourceOf(const Walk& walk) const {
     source += fmt::format(R"({{{},"{}",{}}},)", wait, input->verb, input->arguments);
   source += fmt::format("}}, wait = {}, mapped = {{", walk.route.wait);
   for (const std::string& scene : mapped) source += fmt::format("[{}] = true,", luaQuoted(scene));
+  source += "}, ignored = {";
+  for (const char* kind : {"not-finite", "lost-body"})
+    source += fmt::format("['{}'] = {},", kind, isIgnored(settings_.ignore, kind, origin.scene));
   source += "}, states = {";
   for (const std::string& state : settings_.exploring.states) source += luaFunction(state) + ",";
   source += "}";
@@ -121,9 +125,10 @@ Walked Walker::read(const Walk& walk, TrialResult result) {
     if (note.kind == "state" && !walked.scenes.empty()) {
       walked.states.push_back(
           {moment(), unpackWords(values.take(2)), unpackWords(values.take(3)), walked.scenes.size() - 1});
-    } else if (note.kind == "replayed" && walked.steps.size() < given.size()) {
+    } else if (note.kind == "replayed" && !given.empty()) {
       lastStepFrame = values.number(0);
-      walked.steps.push_back(given[walked.steps.size()]);
+      walked.steps.push_back(
+          {values.number(1), given[std::clamp<size_t>(values.number(2), 1, given.size()) - 1].input});
     } else if (note.kind == "step") {
       lastStepFrame = values.number(0);
       walked.steps.push_back({values.number(1), input({values.take(2), values.take(3)})});
@@ -147,7 +152,8 @@ Walked Walker::read(const Walk& walk, TrialResult result) {
   walked.end = {walked.steps.size(), verdict.frames - std::min(verdict.frames, lastStepFrame),
                 verdict.frames};
   walked.hasFailed = verdict.isFailure();
-  if (auto symptom = symptomOf(verdict, *walk.origin)) {
+  if (auto symptom =
+          symptomOf(verdict, *walk.origin, std::ranges::count(result.notes, "broken", &Note::kind) > 0)) {
     symptom->at = walked.end;
     walked.symptoms.push_back(std::move(*symptom));
   }
@@ -159,9 +165,10 @@ Walked Walker::read(const Walk& walk, TrialResult result) {
                                .message = warning,
                                .isError = false});
   }
-  // Its moments count the steps of every round, so they say nothing about the route.
-  if (walk.route.loopFrom) {
-    for (Symptom& symptom : walked.symptoms) symptom.at.reset();
+  for (Symptom& symptom : walked.symptoms) {
+    // Scripts shut down whenever a walk ends.
+    if (symptom.kind == "growth" || symptom.message.find("(in shutdown of ") != std::string::npos)
+      symptom.at.reset();
   }
   return walked;
 }

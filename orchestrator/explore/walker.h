@@ -28,6 +28,9 @@ struct Walk {
   uint64_t lineLimit = 0;
 };
 
+/// Returns the "file:line" that a message starts with, or "".
+std::string placeIn(std::string_view message);
+
 /// Something that a walk ran into.
 struct Symptom {
   /// One of the kinds of finding in docs/explore.md, "goal", or "strays" for a body that may be lost.
@@ -35,10 +38,10 @@ struct Symptom {
   /// With the kind, this tells one bug from another. It is a line, an object or a value.
   std::string subject;
   std::string message;
-  /// A statement that fails because of it, if the test needs one.
+  /// Lua for its test, if that needs any. See Symptom in lua_vocab/walk.lua.
   std::string check;
   bool isError = true;
-  /// It is not known when a warning or a leak came about.
+  /// It is not known when a warning, a leak or an error in a `shutdown` came about.
   std::optional<Moment> at;
 
   [[nodiscard]] std::string signature() const { return kind + ' ' + subject; }
@@ -59,7 +62,7 @@ struct Walked {
     std::string objects;
   };
 
-  /// The steps that were played: those of the route, and then the random ones.
+  /// The steps that were played: those of the route, with each round of a loop, and then the random ones.
   std::vector<Step> steps;
   Moment end;
   std::vector<State> states;

@@ -120,6 +120,10 @@ Discovery discoverStarts(const Content& content) {
   Discovery found{discoverTests(content).files};
   for (const std::string& path : content.list("").files) {
     if (isExploreFile(path) || (path.ends_with(".oscene") && !isInTests(path))) found.files.push_back(path);
+    if (!isExploreFile(path) && lowercase(path).ends_with(".explore.lua"))
+      found.notes.emplace_back(WarningRecord{path, "",
+                                             path + " is not read: such a file belongs under tests/, with a "
+                                                    "name that ends in \".explore.lua\", in lower case"});
   }
   return found;
 }

@@ -33,7 +33,9 @@ Plan::Plan(Job job)
       events_(std::move(job.earlier)),
       queue_(open_.settings.physics) {
   if (open_.settings.explore) {
-    passes_.emplace_back(SuitePass{{.needs = open_.settings.needs}, open_.settings, events_});
+    StringMap needs = open_.settings.needs;
+    needs["engine"] = "headless";
+    passes_.emplace_back(SuitePass{{.needs = std::move(needs)}, open_.settings, events_});
     explorer_ = std::make_unique<explore::Explorer>(open_.settings, job.files);
     surveyScripts();
     serveExplorer();

@@ -57,7 +57,7 @@ void HostedRun::openLog(uint64_t bytes) {
   auto artifact = std::make_unique<Artifact>(folder_.artifact(), bytes);
   artifact_ = artifact.get();
   log_.emplace(std::move(artifact), static_cast<Reporter&>(*this), submission_.exitPolicy);
-  log_->addReporter(*history_);
+  if (!submission_.settings.explore) log_->addReporter(*history_);
 }
 
 void HostedRun::resume() {

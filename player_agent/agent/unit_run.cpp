@@ -25,7 +25,8 @@ void UnitRun::openSession(std::string_view blamed) {
   session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
   session_->screen = screenOf(context_.run.settings, lease_.screen);
   session_->source = lease_.source;
-  if (!countsLines_) return;
+  // Without a limit, a walk is timed, which counting would slow down.
+  if (!countsLines_ || (!lease_.source.empty() && lease_.lineLimit == 0)) return;
   LineCounter& counter = context_.run.coverage.counter();
   counter.keepsMilestones = !lease_.source.empty();
   counter.frameLimit = lease_.lineLimit;

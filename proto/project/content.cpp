@@ -21,6 +21,10 @@ using Outcome = FileRead::Outcome;
 
 }  // namespace
 
+std::string normalPath(std::string_view path) {
+  return std::filesystem::path(withForwardSlashes(path)).lexically_normal();
+}
+
 std::string withForwardSlashes(std::string_view path) {
   std::string text(path);
   std::replace(text.begin(), text.end(), '\\', '/');

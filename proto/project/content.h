@@ -60,6 +60,9 @@ bool isProjectRelative(std::string_view path);
 
 std::string withForwardSlashes(std::string_view path);
 
+/// Returns the usual spelling of a project's path: "scenes/a.oscene" for ".\\scenes\\a.oscene".
+std::string normalPath(std::string_view path);
+
 /// Reads a text file outside any project, such as a config file. See Content::readText.
 FileRead readFile(const std::filesystem::path& path, size_t limit);
 

@@ -9,6 +9,9 @@
 /// The records that only `explore` writes.
 namespace testd {
 
+/// The message of a goal that says nothing about the game.
+inline constexpr const char* goalHoldsAtOnce = "The goal is true before the game is played.";
+
 /// A bug, or a goal that was reached, and the test that shows it.
 struct FindingRecord {
   /// These two name the result or the warning that reports it.

@@ -27,8 +27,8 @@ bool findsJolt() {
   // Loading takes 4 ms, so only a program that is not in its usual place has to try.
   std::error_code ignored;
   const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-  return exists(folder / "../lib/orkige-testd/liborkige_jolt.so", ignored) ||
-         dlopen("liborkige_jolt.so", RTLD_LAZY) != nullptr;
+  return exists(folder / "../lib/orkige-testd" / joltModule, ignored) ||
+         dlopen(joltModule, RTLD_LAZY) != nullptr;
 }
 
 }  // namespace

@@ -76,7 +76,8 @@ std::vector<Record> Confirmation::confirm(FindingRecord finding) {
     records.emplace_back(WarningRecord{finding.file, finding.name, std::move(message)});
   };
   const std::string doubt =
-      fmt::format("in a new process its test {}; `run --check-determinism` may show why", outcome.summary());
+      "in a new process its test " + outcome.summary() +
+      (outcome.test.verdict.cause == Cause::script ? "" : "; `run --check-determinism` may show why");
 
   TestRecord& test = outcome.test;
   test.file = finding.file;
@@ -87,6 +88,7 @@ std::vector<Record> Confirmation::confirm(FindingRecord finding) {
     verdict.message = "the search reached the goal, but " + doubt;
   } else if (finding.isGoal()) {
     verdict.output = testOf(finding) + "\n" + verdict.output;
+    if (finding.message == goalHoldsAtOnce) verdict.warnings.push_back(finding.message);
   } else if (finding.isError && finding.isConfirmed) {
     // These messages are about a line of the test, which says less than what the search saw.
     if (verdict.message.starts_with(finding.path) && finding.kind != "hang")

@@ -55,7 +55,8 @@ class SearchLog final : public Reporter {
   void add(const FindingRecord& finding) {
     // A server that was restarted searches again.
     if (!names_.insert(testKey(finding.file, finding.name)).second) return;
-    findings.push_back(finding);
+    // A server must not choose where a file is put.
+    findings.emplace_back(finding).path = "tests/" + fs::path(finding.path).filename().string();
     if (!finding.isGoal()) console_.notice("found: " + finding.name);
   }
 
@@ -67,7 +68,7 @@ class SearchLog final : public Reporter {
 void resolveScenes(const Project& project, std::vector<std::string>& scenes) {
   for (std::string& scene : scenes) {
     std::error_code problem;
-    const std::string inProject = fs::path(withForwardSlashes(scene)).lexically_normal();
+    const std::string inProject = normalPath(scene);
     const std::string fromHere = fs::relative(scene, project.folder(), problem);
     const std::string& path = project.content->exists(inProject) ? inProject : fromHere;
     if (!path.ends_with(".oscene") || !project.content->exists(path)) {

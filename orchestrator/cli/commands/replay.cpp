@@ -157,7 +157,12 @@ int replay(ReplayOptions options, const Given& given) {
     throw InputError("--report names the recording", "give the replay a file of its own");
   CiReports reports(options.reports, options.project, {options.artifact, options.report});
   Recording recording(options.selection);
-  readArtifact(options.artifact, [&](const Record& record) { recording.record(record); });
+  readArtifact(options.artifact, [&](const Record& record) {
+    if (const auto* meta = std::get_if<MetaRecord>(&record); meta != nullptr && meta->settings.explore)
+      throw InputError(options.artifact + " is from `explore`, and cannot be replayed",
+                       "run the tests that `explore --out DIR` writes");
+    recording.record(record);
+  });
   RunSettings settings = settingsFor(recording, options);
   requireEachNamed(recording, options);
   chooseRecordedEngine(recording, options, given);

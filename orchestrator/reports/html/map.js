@@ -54,7 +54,7 @@ function drawMap(canvas, map) {
     else pen.fill();
   }
   pen.globalAlpha = 1;
-  for (const { id, outline } of bodies.filter(({ id }) => unreached.has(id)).slice(0, MOST_NAMES)) {
+  for (const { id, outline } of bodies.filter((body) => unreached.has(body.id)).slice(0, MOST_NAMES)) {
     const own = boundsOf(outline);
     const [x, y] = pixel([own.left, own.top]);
     write(surface, id, [x, y - 8], "fail", 140);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "player_agent/engine/formats/words.h"
 #include "player_agent/lua/memory_meter.h"
@@ -50,6 +51,22 @@ std::vector<LuaToken> tokensOf(std::string_view source) {
   for (LuaLexer lexer(source); tokens.empty() || tokens.back().kind != LuaToken::Kind::end;)
     tokens.push_back(lexer.next());
   return tokens;
+}
+
+/// Returns the names of the source's parameters and local variables, which may hide the engine's tables.
+std::set<std::string_view> localNamesIn(const std::vector<LuaToken>& tokens) {
+  std::set<std::string_view> names;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const bool isFunction = tokens[at].is("function");
+    if (!isFunction && !tokens[at].is("local") && !tokens[at].is("for")) continue;
+    size_t before = at;
+    while (isFunction && before + 1 < tokens.size() && !tokens[before].is("(")) ++before;
+    for (; before + 2 < tokens.size() && tokens[before + 1].kind == LuaToken::Kind::word; before += 2) {
+      names.insert(tokens[before + 1].text);
+      if (!tokens[before + 2].is(",")) break;
+    }
+  }
+  return names;
 }
 
 /// Returns the name of what is called by the argument list that starts at `tokens[at]`.
@@ -109,6 +126,11 @@ std::vector<Literal> literalsOf(std::string_view source) {
     if (at == 0 || !isWhole(at) || !(tokens[at - 1].is("(") || tokens[at - 1].is(","))) continue;
     std::tie(literal.callee, literal.index) = open.back();
     if (tokens[at + 1].is(",") && isWhole(at + 2)) literal.next = tokens[at + 2].text;
+  }
+  const std::set<std::string_view> hidden = localNamesIn(tokens);
+  for (Literal& literal : literals) {
+    if (hidden.contains(std::string_view(literal.callee).substr(0, literal.callee.find('.'))))
+      literal.callee.clear();
   }
   return literals;
 }

@@ -14,6 +14,7 @@
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/lua/stack.h"
 #include "proto/base/limits.h"
+#include "proto/base/text.h"
 #include "proto/results/check_rules.h"
 
 namespace testd::engine::check {
@@ -149,9 +150,24 @@ void Checker::raised(const Binding& binding, std::string_view message) {
   wasRefused_ = binding.fidelity == Fidelity::refused;
 }
 
+bool Checker::needsAnEarlierScene(const std::string& message) const {
+  const Finding at = Finding::from("", {"call", message});
+  if (scene_ == normalPath(names_.game.manifest().mainScene) ||
+      message.find("nil value") == std::string::npos)
+    return false;
+  const std::string source = names_.game.content().read(at.file, limits::scriptBytes).bytes;
+  const std::vector<std::string_view> lines = split(source, '\n');
+  const auto index = static_cast<size_t>(at.line - 1);
+  return index < lines.size() && lines[index].find("shared") != std::string_view::npos;
+}
+
 void Checker::scriptError(const Raised& error, std::string_view context) {
   // A call that only the headless engine refuses is no fault of the game's.
   if (wasRefused_ && error.message.ends_with(lastRaised_)) return warn(error.message);
+  if (isIgnored(names_.game.settings().ignore, "script-error", scene_)) return;
+  if (needsAnEarlierScene(error.message))
+    return warn(error.message +
+                "; this scene was started alone, and may need what an earlier one puts in `shared`");
   agent_.scriptError(error, context);
 }
 

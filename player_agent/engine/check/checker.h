@@ -39,6 +39,8 @@ class Checker final : public StageObserver, public CallWatcher {
   /// Builds the layout in a world of its own, with this atlas unless it names one.
   Findings checkLayout(Runtime& runtime, const std::string& path, const std::string& atlas,
                        const StringMap& screen);
+  /// Whether an error looks like that of a scene which expects another to have filled in `shared`.
+  [[nodiscard]] bool needsAnEarlierScene(const std::string& message) const;
   /// Drops repeats and the rules that are turned off, and sorts the rest.
   [[nodiscard]] Findings tidy(Findings found) const;
 

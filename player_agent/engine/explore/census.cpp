@@ -145,6 +145,9 @@ NameMap<size_t> censusOf(World& world) {
   NameMap<size_t> counts;
   world.objects().forEach(
       [&](const GameObject& object) { ++counts["objects named " + withoutNumbers(object.id())]; });
+  // These are for ids and keys that are not just numbered. They sort after the others.
+  counts["objects of all kinds"] = world.objects().size();
+  counts["saved values of all kinds"] = world.saved.size();
   const auto countJobs = [&](auto& jobs, const char* noun) {
     jobs.forEachAfter(0, [&](const Job& job) {
       ++counts[noun + (job.origin().empty() ? "" : " made at " + job.origin())];

@@ -36,11 +36,33 @@ Assignment assignmentIn(std::string_view line) {
 
 }  // namespace
 
+bool hasWord(std::string_view text, std::string_view word) {
+  const auto isLetter = [&](size_t at) {
+    return at < text.size() && std::isalpha(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if (!isLetter(at - 1) && !isLetter(at + word.size())) return true;
+  }
+  return false;
+}
+
+void Infinities::readText(std::string_view text) {
+  for (const char* word : {"nan", "inf"}) {
+    if (hasWord(text, word)) written_.insert(word);
+  }
+}
+
 Infinities::Infinities(const Content& content) {
   std::vector<Assignment> assignments;
   for (const std::string& path : content.list("").files) {
+    if (path.ends_with(".oui") || path.ends_with(".xlf"))
+      readText(content.read(path, limits::scriptBytes).bytes);
     if (!isGameScript(path)) continue;
     const std::string source = content.read(path, limits::scriptBytes).bytes;
+    LuaLexer lexer(source);
+    for (LuaToken token = lexer.next(); token.kind != LuaToken::Kind::end; token = lexer.next()) {
+      if (token.kind == LuaToken::Kind::string) readText(token.text);
+    }
     if (source.find("huge") == std::string::npos) continue;
     for (const std::string_view line : split(source, '\n')) assignments.push_back(assignmentIn(line));
   }

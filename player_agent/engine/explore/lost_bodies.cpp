@@ -66,7 +66,7 @@ float LostBodies::distanceTo(Vec3 position, float margin) const {
                 : 0;
 }
 
-Symptom LostBodies::symptomOf(World& world, const GameObject& object, const Track& track) const {
+Symptom LostBodies::symptomOf(World& world, const GameObject& object, bool isNoticed) const {
   const Body& body = *object.find<RigidBody>()->body();
   const Vec3 position = body.pose().position;
   const Box level = level_.value_or(Box());
@@ -81,22 +81,21 @@ Symptom LostBodies::symptomOf(World& world, const GameObject& object, const Trac
       isBelow ? std::ceil(level.low[axis] - usualMargin) : std::floor(level.high[axis] + usualMargin);
   const std::string id = luaString(object.id());
   const bool falls = isFalling(world, body);
-  const bool isNoticed = isScripted(object) && track.gameState != world.gameState;
+
   return {"lost-body", withoutNumbers(object.id()),
           fmt::format("{} {} the level, and is not back after {} seconds{}", id,
                       falls ? "falls out of" : "drifts out of", lostSeconds,
-                      isNoticed ? ", though the game's state has changed" : ""),
-          fmt::format("t.waitUntil(function()\n"
+                      isNoticed && isScripted(object) ? ", though the game may have noticed" : ""),
+          fmt::format("function()\n"
                       "    local object = world.get({0})\n"
                       "    return not object or not object:isActiveInHierarchy()\n"
                       "        or world.getTransform({0}):getWorldPosition().{1} {2} {3}\n"
-                      "end, 240, {4})",
-                      id, "xyz"[axis], isBelow ? '>' : '<', edge,
-                      luaString(object.id() + " is back in the level")),
+                      "end",
+                      id, "xyz"[axis], isBelow ? '>' : '<', edge),
           falls && !isNoticed && isScripted(object)};
 }
 
-void LostBodies::look(World& world, Symptoms& symptoms) {
+void LostBodies::look(World& world, uint64_t state, Symptoms& symptoms) {
   if (measuredScene_ != world.sceneSerial) {
     tracks_.clear();
     starts_.reset();
@@ -114,8 +113,8 @@ void LostBodies::look(World& world, Symptoms& symptoms) {
     const Vec3 position = body.pose().position;
     // The game may have built more of its level.
     if (!isInside(position) && !std::exchange(isMeasured, true)) measure(world);
-    Track& track = tracks_.try_emplace(object.serial(), Track{world.gameState}).first->second;
-    if (distanceTo(position, 0) == 0) track.gameState = world.gameState;
+    Track& track = tracks_.try_emplace(object.serial(), Track{state}).first->second;
+    if (distanceTo(position, 0) == 0) track.state = state;
     if (isInside(position)) return track.leftAt.reset();
     if (!track.leftAt) symptoms.push_back({"strays", withoutNumbers(object.id()), "", "", false});
     // A body that the player steers away could be steered back.
@@ -123,7 +122,8 @@ void LostBodies::look(World& world, Symptoms& symptoms) {
       track.leftAt = world.time();
     const bool isLost =
         world.time() - track.leftAt.value_or(0) >= lostSeconds && distanceTo(position) > lostDistance;
-    if (isLost && !std::exchange(track.isReported, true)) symptoms.push_back(symptomOf(world, object, track));
+    if (isLost && !std::exchange(track.isReported, true))
+      symptoms.push_back(symptomOf(world, object, track.state != state));
   });
 }
 

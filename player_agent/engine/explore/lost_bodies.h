@@ -21,7 +21,8 @@ bool isScripted(const GameObject& object);
 class LostBodies {
  public:
   /// Adds a symptom "strays" when a body is first outside, and "lost-body" when it has stayed there.
-  void look(World& world, Symptoms& symptoms);
+  /// `state` is a hash of the game's state and its flags. If that changes, the game has noticed the fall.
+  void look(World& world, uint64_t state, Symptoms& symptoms);
 
   [[nodiscard]] bool isInside(Vec3 position) const { return distanceTo(position) == 0; }
 
@@ -32,7 +33,7 @@ class LostBodies {
   };
   struct Track {
     /// The game's state when the body was last among the static ones.
-    std::string gameState;
+    uint64_t state = 0;
     std::optional<double> leftAt;
     bool isReported = false;
   };
@@ -40,7 +41,7 @@ class LostBodies {
   static void include(std::optional<Box>& box, const Box& more);
   void measure(World& world);
   [[nodiscard]] float distanceTo(Vec3 position, float margin = usualMargin) const;
-  [[nodiscard]] Symptom symptomOf(World& world, const GameObject& object, const Track& track) const;
+  [[nodiscard]] Symptom symptomOf(World& world, const GameObject& object, bool isNoticed) const;
 
   static constexpr float usualMargin = 10;
 

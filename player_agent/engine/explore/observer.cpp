@@ -45,16 +45,6 @@ uint64_t rangeOf(double number) {
   return quickHashOf(std::max(std::ilogb(number), -2), number < 0 ? 1 : 2);
 }
 
-bool hasWord(std::string_view text, std::string_view word) {
-  const auto isLetter = [&](size_t at) {
-    return at < text.size() && std::isalpha(static_cast<unsigned char>(text[at])) != 0;
-  };
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (!isLetter(at - 1) && !isLetter(at + word.size())) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 /// One call of `observe`.
@@ -64,7 +54,7 @@ class Observer::Look {
 
   Observation take(std::string_view state) {
     phase_ = quickHash(world_.scenePath, quickHash(world_.gameState, static_cast<uint64_t>(world_.level)));
-    observer_.lostBodies_.look(world_, seen_.symptoms);
+    observer_.lostBodies_.look(world_, observer_.flags_, seen_.symptoms);
     size_t remaining = 0;
     world_.objects().forEach([&](const GameObject& object) {
       remaining += object.serial() <= world_.sceneSerial && object.activeInHierarchy() ? 1 : 0;
@@ -168,7 +158,10 @@ class Observer::Look {
   void notFinite(const std::string& subject, const std::string& expression, double value, bool isError) {
     notFinite_.push_back(
         {"not-finite", subject, fmt::format("{} is {}", subject, std::isnan(value) ? "nan" : "infinite"),
-         fmt::format("t.lt(math.abs({} or 0), math.huge, {})", expression, luaString(subject + " is finite")),
+         // Once the bug is mended, the value may be gone or be something else.
+         fmt::format("local _, value = pcall(function() return {} end)\n"
+                     "t.truthy(type(value) ~= \"number\" or math.abs(value) < math.huge, {})",
+                     expression, luaString(subject + " is finite")),
          isError});
   }
 
@@ -288,12 +281,13 @@ class Observer::Look {
       const std::string& text = widget->shownText();
       readText(path + 1, text);
       for (const char* word : {"nan", "inf"}) {
-        if (!hasWord(text, word)) continue;
+        if (!hasWord(text, word) || observer_.infinities_.writes(word)) continue;
         const std::string subject = "the text of " + withoutNumbers(id);
-        notFinite_.push_back({"not-finite", subject, fmt::format("{} is {}", subject, luaString(text)),
-                              fmt::format("t.falsy(t.text({}):find(\"%f[%a]{}%f[%A]\"), {})", luaString(id),
-                                          word, luaString(subject + " is finite")),
-                              word[0] == 'n'});
+        notFinite_.push_back(
+            {"not-finite", subject, fmt::format("{} is {}", subject, luaString(text)),
+             fmt::format("t.falsy(t.visible({0}) and t.text({0}):find(\"%f[%a]{1}%f[%A]\"), {2})",
+                         luaString(id), word, luaString(subject + " is finite")),
+             word[0] == 'n'});
       }
     }
   }
@@ -314,6 +308,7 @@ class Observer::Look {
       for (const auto& [serial, region] : regions_) addOnce(quickHashOf(value, region + phase_), path);
     }
     addOnce(values, 0);
+    observer_.flags_ = values;
     if (regions_.size() > 1)
       addOnce(quickHashOf(regions_[0].second, regions_[1].second + observer_.context_), observer_.context_);
   }

@@ -57,6 +57,8 @@ class Observer {
   std::unordered_set<uint64_t> combinations_;
   std::unordered_set<std::string> reported_;
   uint64_t context_ = 0;
+  /// A hash of the discrete values at the last look.
+  uint64_t flags_ = 0;
   bool isFirstLook_ = true;
 };
 

@@ -18,7 +18,7 @@ struct Loaded {
 Loaded load() {
   const Unmetered unmetered;
   if (const char* obstacle = joltObstacle()) return {nullptr, obstacle};
-  void* const library = dlopen("liborkige_jolt.so", RTLD_LAZY);
+  void* const library = dlopen(joltModule, RTLD_LAZY);
   const auto* module = static_cast<JoltModule*>(library != nullptr ? dlsym(library, "orkigeJolt") : nullptr);
   if (module == nullptr) return {nullptr, dlerror()};
   // Jolt is not exception-safe, so its allocations never throw at the memory limit.

@@ -157,7 +157,7 @@ std::vector<std::shared_ptr<Component>> World::replaceObjects(const std::string&
   hasPhysics = hasPhysics || stepsPhysics;
   for (const std::string& warning : blueprint.warnings) warn(warning);
   objects_.addScene(blueprint);
-  scenePath = scene;
+  scenePath = normalPath(scene);
   sceneSerial = serial_;
   return objects_.announce();
 }
