@@ -104,7 +104,9 @@ void Findings::takeErrors(const Case& found, const Walked& walked) {
 }
 
 const Symptom* Findings::newLeakIn(const Walked& walked) const {
-  const auto isKnown = [&](const Symptom& each) { return each.kind == "growth" && knows(each.signature()); };
+  const auto isKnown = [&](const Symptom& each) {
+    return each.kind == "growth" && (knows(each.signature()) || leaking_.contains(each.subject));
+  };
   const auto first = std::ranges::find(walked.symptoms, "growth", &Symptom::kind);
   return first != walked.symptoms.end() && std::ranges::none_of(walked.symptoms, isKnown) ? &*first : nullptr;
 }
@@ -186,6 +188,7 @@ void Findings::verifyGrowth(Case found) {
     const Symptom* leak = newLeakIn(walked);
     if (leak == nullptr) return;
     known_.insert(leak->signature());
+    for (const Symptom& each : walked.symptoms) leaking_.insert(each.subject);
     found.symptom = longer.symptom = *leak;
     update(longer, found.route, walked);
     shrink(found.route, attemptFor(found, true), [this, longer](const Route& shortest) {

@@ -44,6 +44,8 @@ class Findings {
   std::set<std::string> known_;
   /// How often each thing has turned out to stop growing.
   std::map<std::string, size_t> bounded_;
+  /// All that grows along with the leaks that have been proved.
+  std::set<std::string> leaking_;
   std::set<std::string> scenesWithErrors_;
   std::optional<std::string> mistake_;
   size_t warnings_ = 0;
