@@ -10,13 +10,15 @@ SEARCH_FRAMES = 500_000
 def run(build: Path, work: Path) -> None:
     for level in [JUMPER, MAZES[1]]:
         project = without_tests(level.project, work / level.project)
-        records, _ = records_of(build, "explore", project, "--scene", level.scene, "--frames", SEARCH_FRAMES)
+        flags = ["--scene", level.scene, "--frames", SEARCH_FRAMES, "-j1", "--ignore", "lost-body"]
+        records, seconds = records_of(build, "explore", project, *flags)
         [search] = only(records, "search")
         replayed = search["replayed"] / search["walks"]
         fresh = round(search["frames"] / search["walks"] - replayed)
         words = [str(build / "tests/returning_bench"), str(project), level.scene, str(fresh)]
         here, forked = map(float, subprocess.check_output(words, text=True).split())
-        fork = (forked - here) / (here / fresh)
+        # A frame of the search costs more than one of the idle level that is forked.
+        fork = (forked - here) / (seconds * 1e6 / search["frames"])
         print(
             f"  {level.project:11} a walk replays {replayed:.0f} frames and plays {fresh} new ones; a fork costs "
             f"{forked - here:.0f} us, or {fork:.0f} frames; it would make a walk "

@@ -265,6 +265,12 @@ def test_it_types_and_submits_text(desk):
     explore(desk, desk.project(files, [thing("Form", {"form": {}})]), "--goal", "shared.sent").assert_passed(1)
 
 
+def test_a_scene_that_the_budget_does_not_reach_gets_a_warning(desk):
+    scenes = {f"scenes/s{i}.oscene": scene(thing("Nobody")) for i in range(10)}
+    run = explore(desk, corridor(desk, files=scenes), *(f"--scene={name}" for name in scenes), frames=1)
+    assert len(run.tests) + len(run.warnings) == 10 and "the budget ran out first" in run.warnings[0], run.text
+
+
 def test_only_the_scenes_that_are_named_are_started(desk):
     project = corridor(desk, files={"scenes/other.oscene": scene(thing("Nobody"))})
     assert [each["file"] for each in explore(desk, project, frames=500).tests] == ["scenes/main.oscene"]

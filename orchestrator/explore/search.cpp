@@ -237,7 +237,9 @@ std::vector<Record> Search::conclude() const {
     result.verdict.status = Status::fail;
     result.verdict.message = whyNoGoal();
     records.emplace_back(result);
-  } else if (goal_ == Goal::none && frames_ > 0 && std::ranges::none_of(errors_, isABug) &&
+  } else if (walks_ == 0) {
+    records.emplace_back(WarningRecord{file, "", origin().scene + " was not played: the budget ran out first"});
+  } else if (goal_ == Goal::none && std::ranges::none_of(errors_, isABug) &&
              !shared_.findings.hasErrorFrom(origin().scene)) {
     if (origin().file.empty())
       result.name = hasGivenInput_ ? "shows no bug" : "shows no bug, but reads no input";
