@@ -26,6 +26,14 @@ end
 
 files["integration/stand_in"] = { std = "lua54+engine" }
 files["player_agent/guests/orkige"] = { std = "lua54+engine" }
+files["player_agent/guests/love"] = { std = "luajit+love" }
+
+-- LÖVE games keep their state in globals, which their tests read.
+for _, folder in ipairs({ "projects/orchard", "integration/love", "lua_vocab/starter/love" }) do
+    local rules = { std = "luajit+love+tests", ignore = { "111", "112", "113", "131" } }
+    files[folder], files[folder .. "/**/tests/**/*.lua"] = rules, rules
+end
+files["projects/orchard/spec"] = { std = "luajit+love+busted" }
 
 -- Odd on purpose: these pin how stray globals and nil values behave.
 files["integration/conformance"] = { ignore = { "111", "113", "221", "143", "212" } }

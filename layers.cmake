@@ -39,7 +39,9 @@ set(layers
   "player_agent/guests:"
   "orchestrator/engines/guest:     orchestrator/engines player_agent/agent"
   "orchestrator/engines/orkige:    orchestrator/engines/guest player_agent/engine"
-  "player_agent/player:            orchestrator/cli orchestrator/engines/orkige player_agent/player/standalone"
+  "orchestrator/engines/love:      orchestrator/engines/guest"
+  "player_agent/player:            orchestrator/cli orchestrator/engines/love orchestrator/engines/orkige
+                                   player_agent/player/standalone"
   "projects:"
   "deploy:"
   "integration:                    orchestrator player_agent/player")

@@ -40,7 +40,7 @@ end
 ---@return boolean
 function M.isTestCode(file)
     if find(file, "%.component%.lua$") then return false end
-    return find(file, "^tests/") ~= nil or find(file, "%.test%.lua$") ~= nil
+    return (find(file, "^tests/") or find(file, "%.test%.lua$") or find(file, "^spec/.*_spec%.lua$")) ~= nil
 end
 
 --- An error that Lua raised by itself, as opposed to one that the code raised on purpose.
@@ -61,13 +61,15 @@ function M.fault(message)
     if not file then return nil end
     local text = match(message, "^[^\n]*", at + 2)
     local holder, name = match(text, "%((%l+) '([%w_]+)'%)")
+    -- LuaJIT words it the other way round: "attempt to call field 'x' (a nil value)".
+    if not holder then holder, name = match(text, " (%l+) '([%w_]+)' %(a %l+ value%)") end
     return {
         text = text,
         where = file .. ":" .. line .. ": ",
         inTest = M.isTestCode(file),
         holder = holder,
         name = name,
-        isNil = find(text, " a nil value", 1, true) ~= nil,
+        isNil = find(text, "[ (]a nil value") ~= nil,
     }
 end
 

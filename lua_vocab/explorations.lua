@@ -6,7 +6,7 @@ local format = string.format
 
 --- What `explore` is given. Its other fields are the options of a test that set the game up.
 ---@class Exploration: Options
----@field scene string
+---@field scene string? this, or `play`, is needed
 ---@field goal (fun(): any)? the search looks for a state in which this is truthy
 ---@field always (fun(): any)? an invariant, as for t.always
 ---@field state (fun(): any)? its value tells states apart
@@ -17,7 +17,8 @@ local format = string.format
 ---@field options CheckedOptions
 
 local FUNCTIONS = { goal = true, always = true, state = true }
-local KEYS = "scene, goal, always, state, level, save, cvars, simulate, window, scale, safeArea, language"
+local KEYS = "scene, play, goal, always, state, level, save, cvars, simulate, window, scale, safeArea, language, "
+    .. "gamepad, allow"
 
 ---@type table<string, Declared[]>
 local files = {}
@@ -41,9 +42,9 @@ local function declared(name, fields)
             own[key] = fields[key]
         end
     end
-    if (fields.scene or "") == "" then report.misuse(format("explore(%q) needs a scene", name)) end
     local options = require("options")(nil, own) --[[@as CheckedOptions]]
     if options.problem then error(options.problem, 0) end
+    if (options.scene or "") == "" then report.misuse(format("explore(%q) needs a scene, or play = true", name)) end
     return { name = name, fields = fields, options = options }
 end
 
@@ -59,8 +60,8 @@ function M.declaredIn(file)
         end
         list[#list + 1] = declared(name, fields)
     end))
-    local script = rawget(_G, "script")
-    native.finally(function() script.require(file) end, function() rawset(_G, "explore", before) end)
+    local run = native.helpers.runFile or rawget(_G, "script").require
+    native.finally(function() run(file) end, function() rawset(_G, "explore", before) end)
     files[file] = list
     return list
 end

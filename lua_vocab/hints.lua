@@ -143,6 +143,11 @@ function M.forError(message)
     if fault.holder ~= "global" then return nil end
     if name == "assert" and find(fault.text, "index a function") then return GLOBALS.assert end
     if not fault.isNil then return nil end
+    local nearest = M.nearest(name, globals, fault.inTest and require("declarations") or {})
+    local ofEngine = native.helpers.hintForGlobal and native.helpers.hintForGlobal(name)
+    if ofEngine and (name == "utf8" or not (nearest or GLOBALS[name] or rawget(native.allVerbs(), name))) then
+        return ofEngine
+    end
     if not fault.inTest then
         local known = GLOBALS[name]
         if known and (known == USE_REQUIRE or find(known, "^the sandbox") or name == "unpack") then return known end
@@ -151,7 +156,6 @@ function M.forError(message)
     elseif rawget(native.allVerbs(), name) then
         return "did you mean t." .. name .. "?"
     end
-    local nearest = M.nearest(name, globals, fault.inTest and require("declarations") or {})
     return nearest and "did you mean " .. nearest .. "?"
 end
 

@@ -5,7 +5,9 @@ local report = require("report")
 ---@type table<string, function>
 local M = {}
 
-for _, name in ipairs({ "click", "text", "axis", "tilt", "privateWorld", "sharedWorld", "restart", "simulate" }) do
+for _, name in ipairs({
+    "click", "text", "axis", "tilt", "privateWorld", "sharedWorld", "restart", "simulate", "watch", "upvalue",
+}) do
     M[name] = native.hostVerbs[name] or function() report.misuse("this player's engine has no t." .. name) end
 end
 
@@ -18,11 +20,19 @@ for _, name in ipairs({ "axis", "tilt" }) do
     end
 end
 
---- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing.
+--- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing. An engine that
+--- draws only when it is asked to takes a frame for it.
 ---@param name string
-function M.screenshot(name)
+---@param options PictureOptions?
+function M.screenshot(name, options)
     if type(name) ~= "string" or name == "" then report.misuse("t.screenshot expects a name for the picture") end
+    local compares = options ~= nil and require("snapshots").checkOptions(name, options)
+    if native.helpers.drawNextFrame and native.frame() > 0 then
+        native.helpers.drawNextFrame()
+        native.waitFrames(1)
+    end
     if native.hostVerbs.screenshot then native.hostVerbs.screenshot(name) end
+    if compares then require("snapshots").comparePicture(name, options --[[@as PictureOptions]]) end
 end
 
 local requestRestart = M.restart

@@ -14,7 +14,7 @@ local LATE_VERBS = {
     noGrowth = "growth", exploration = "explorations",
     spy = "doubles", stub = "doubles",
     click = "host", axis = "host", tilt = "host", screenshot = "host", text = "host", privateWorld = "host",
-    sharedWorld = "host", restart = "host", simulate = "host",
+    sharedWorld = "host", restart = "host", simulate = "host", watch = "host", upvalue = "host",
     visible = "layout", rect = "layout", onScreen = "layout", noOverlap = "layout", textFits = "layout",
     touch = "gestures", drag = "gestures", pinch = "gestures", type = "gestures",
     fingerDown = "gestures", fingerMove = "gestures", fingerUp = "gestures",
@@ -31,7 +31,8 @@ local WRAPPED = { click = true, axis = true, tilt = true, screenshot = true, res
 ---@param holder string
 ---@param name string
 local function watch(holder, name)
-    local functions = rawget(_G, holder)
+    -- A LÖVE game may have a `timer` or a `tween` of its own.
+    local functions = not rawget(_G, "love") and rawget(_G, holder)
     local original = type(functions) == "table" and rawget(functions, name)
     if not original then return end
     functions[name] = native.verb(function(...)
@@ -47,15 +48,15 @@ end
 return function(environment)
     for name, declare in next, require("declarations") do
         local kind = (name == "test" or name == "it") and 0 or name == "describe" and 1 or 2
-        environment[name] = native.declarer(declare, kind)
+        rawset(environment, name, native.declarer(declare, kind))
     end
-    environment.wait, environment.waitFrames, environment.waitUntil = native.wait, native.waitFrames, native.waitUntil
-    environment.assert = native.verb(function(...)
+    for _, name in next, { "wait", "waitFrames", "waitUntil" } do rawset(environment, name, native[name]) end
+    rawset(environment, "assert", native.verb(function(...)
         if ... then return ... end
         local _, message = ...
         if select("#", ...) < 2 then message = "assertion failed!" end
         require("blame").raiseCheck(message)
-    end)
+    end))
     watch("script", "async")
     watch("timer", "after")
     watch("timer", "every")

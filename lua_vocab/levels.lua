@@ -12,7 +12,7 @@ end
 ---@return integer?
 return function(environment, scene)
     -- An engine that embeds the agent may have no levels.
-    if not environment.LevelManager then return nil end
+    if not rawget(_G, "LevelManager") then return nil end
     local levels = environment.LevelManager.getSingleton()
     for index = 0, levels:count() - 1 do
         if plainPath(levels:levelScene(index)) == plainPath(scene) then return index end

@@ -76,6 +76,21 @@ function native.note(kind, ...) end
 ---@return string
 function native.lineFeatures() end
 
+--- Returns the content of a file under tests/snapshots/, or nil if there is none.
+---@param path string
+---@return string?
+function native.readSnapshot(path) end
+
+--- Under --update-snapshots, has the file written and returns true.
+---@param path string
+---@param content string
+---@return boolean?
+function native.storeSnapshot(path, content) end
+
+--- Returns the window that the run's flags choose, such as "390x844", if they do.
+---@return string?
+function native.windowName() end
+
 --- Announces that a verb is about to raise `message`, so that the agent later checks blame.nextHidden for it.
 ---@param message string
 function native.requestReview(message) end

@@ -80,10 +80,26 @@ local function safeAreaText(value)
     return others == 0 and concat(insets, ":") or nil
 end
 
+---@param value any
+---@return boolean
+local function isBoolean(value) return type(value) == "boolean" end
+
+---@param value any
+---@return boolean
+local function isAllowList(value)
+    for _, each in next, isTagList(value) and value or { false } do
+        if each ~= "network" and each ~= "programs" then return false end
+    end
+    return true
+end
+
 --- For each option: a description of its valid values, and a function that checks a value.
 ---@type table<string, [string, fun(value: any): boolean]>
 local KNOWN = {
     scene = { "a scene's path", isText },
+    play = { "true or false", isBoolean },
+    gamepad = { "true or false", isBoolean },
+    allow = { 'a list with "network" or "programs"', isAllowList },
     save = { "a table of numbers, booleans and strings by name", isPlainMap },
     cvars = { "a table of numbers, booleans and strings by name", isPlainMap },
     level = { "a level's index, from 0", wholeFrom(0) },
@@ -100,7 +116,7 @@ local KNOWN = {
     skip = { "a reason", isReason },
     xfail = { "a reason", isReason },
     requires = { 'up to 32 labels by name, such as { gpu = "yes" }', isLabelMap },
-    allowScriptErrors = { "true or false", function(value) return type(value) == "boolean" end },
+    allowScriptErrors = { "true or false", isBoolean },
 }
 
 ---@param key any

@@ -7,6 +7,9 @@ local move, sort = table.move, table.sort
 
 ---@class Options
 ---@field scene string? makes it a play-mode test
+---@field play boolean? makes it a play-mode test of the main scene
+---@field gamepad boolean? in LÖVE, whether one is plugged in from the start
+---@field allow ("network"|"programs")[]? in LÖVE, the calls that are not stubbed
 ---@field save table<string, number|boolean|string>?
 ---@field cvars table<string, number|boolean|string>?
 ---@field level integer? from 0
@@ -82,6 +85,12 @@ return function(inherited, own, byIt)
         local problem = not isPlainlyValid(key, value) and require("option_rules").check(key, value)
         if problem then
             options.problem = options.problem or native.where() .. problem
+        elseif key == "play" then
+            local main = native.helpers.mainScene and native.helpers.mainScene()
+            options.scene = value and (options.scene or main) or nil
+            if value and not options.scene and not rawget(own --[[@as table]], "scene") then
+                options.problem = native.where() .. "play = true needs a main scene, and the project has none; give `scene`"
+            end
         elseif key == "tags" then
             options.tags = joined(options.tags, value)
         elseif key == "save" or key == "cvars" or key == "requires" or key == "simulate" then

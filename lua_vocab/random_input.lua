@@ -10,6 +10,7 @@ local helpers = native.helpers
 ---@class Control
 ---@field kind "key"|"axis"|"tilt"|"pad"|"touch"|"mouse"|"widgets"
 ---@field target string
+---@field isGuess boolean? the game may well ignore it, so it is seldom used
 
 ---@class ControlInUse: Control
 ---@field due number the frame of its next change
@@ -128,12 +129,15 @@ return function(player, frames, seed, style)
     local last, share = native.frame() + frames, 0.3 + 0.5 * styled()
     ---@type ControlInUse[]
     local controls = {}
+    local guesses = 0
     while native.frame() < last do
         local learnt = helpers.controls(#controls) --[=[@as Control[]]=]
         local known = #controls + #learnt
+        for _, control in ipairs(learnt) do guesses = guesses + (control.isGuess and 1 or 0) end
         for _, control in ipairs(learnt) do
             local isHeld = player.held[control.kind .. " " .. control.target]
-            controls[#controls + 1] = takeUp(control, min(share, 5 / known), isHeld)
+            local most = control.isGuess and 1 / guesses or 5 / (known - guesses)
+            controls[#controls + 1] = takeUp(control, min(share, most), isHeld)
         end
         local wake = min(last, native.frame() + LONGEST_SLEEP)
         for _, control in ipairs(controls) do

@@ -6,9 +6,9 @@ local native = require("native")
 ---@param file string
 ---@param frames integer
 return function(environment, file, frames)
-    if file:find("%.lua$") then
-        environment.test("compiles", function() native.compile(file) end)
-    else
+    local isScript = file:find("%.lua$")
+    if isScript then environment.test("compiles", function() native.compile(file) end) end
+    if not isScript or native.helpers.mainScene and file == native.helpers.mainScene() then
         environment.test("plays", { scene = file, frames = frames + 1, level = levelOf(environment, file) }, function(t)
             for _ = 2, frames do t.waitFrames(1) end
         end)

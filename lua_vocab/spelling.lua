@@ -1,7 +1,9 @@
 -- Spells input and options as the Lua source that the explorer puts into the tests that it writes.
 local render = require("render")
 
-local SET_UP = { "scene", "level", "save", "cvars", "simulate", "window", "scale", "safeArea", "language" }
+local SET_UP = {
+    "scene", "level", "save", "cvars", "simulate", "window", "scale", "safeArea", "language", "gamepad", "allow",
+}
 
 local M = {}
 
@@ -26,6 +28,8 @@ function M.setUp(options)
     local parts, screen = {}, options.screen or {}
     for _, key in ipairs(SET_UP) do
         local value = options[key] or key == "scale" and tonumber(screen[key]) or screen[key]
+        -- A LÖVE game has no scenes, and its main.lua stands for the only one.
+        if key == "scene" and value == "main.lua" then key, value = "play", true end
         if value then parts[#parts + 1] = key .. " = " .. render.value(value) end
     end
     return table.concat(parts, ", ")

@@ -189,21 +189,21 @@ return function(environment)
     ---@param files string[]
     ---@param scenes string[]
     ---@param withLevels boolean whether the usual scenes include the levels, or are just the main one
-    function environment.survey(files, scenes, withLevels)
-        if not helpers.observe then error("only the headless engine can explore a game", 0) end
+    local function survey(files, scenes, withLevels)
+        if not helpers.observe then error("this engine cannot explore a game", 0) end
         for _, file in ipairs(files) do
             local list = require("explorations").declaredIn(file)
             if #list == 0 then error(file .. ": it declares nothing; call explore(name, { scene = ... }) in it", 0) end
             for _, each in ipairs(list) do
-                local options, scene = each.options, each.fields.scene
+                local options, scene = each.options, each.options.scene
                 options.level = options.level or require("levels")(environment, scene)
                 native.note("exploration", file, each.name, scene, spelling.setUp(options), each.fields.goal ~= nil)
             end
         end
         if #scenes == 0 then
-            local levels = environment.LevelManager.getSingleton()
+            local levels = withLevels and rawget(_G, "LevelManager") and environment.LevelManager.getSingleton()
             scenes = { helpers.mainScene() }
-            for index = 0, withLevels and levels:count() - 1 or -1 do scenes[#scenes + 1] = levels:levelScene(index) end
+            for index = 0, levels and levels:count() - 1 or -1 do scenes[#scenes + 1] = levels:levelScene(index) end
         end
         for _, scene in ipairs(scenes) do
             local options = { scene = scene, level = require("levels")(environment, scene) }
@@ -213,11 +213,14 @@ return function(environment)
 
     ---@param t table
     ---@param walk Walk
-    function environment.walk(t, walk)
+    local function takeWalk(t, walk)
         local fields = walk.exploration and require("explorations").exploration(unpack(walk.exploration))
         if fields and walk.goal then walk.goal = fields.goal end
         if fields and fields.always then t.always(function() return checkInvariant(pcall(fields.always)) end) end
         walk.states[#walk.states + 1] = fields and fields.state
         play(walk, t)
     end
+
+    rawset(environment, "survey", survey)
+    rawset(environment, "walk", takeWalk)
 end

@@ -39,7 +39,7 @@ orkige_library(testd_bridges COLD FOLDERS engines PUBLIC testd_players PRIVATE n
 
 # The bridge to a guest judges with the agent's code, so it is a part of orkige_player.
 if(ORKIGE_SCRIPTING)
-  orkige_library(testd_guest_bridge COLD FOLDERS engines/guest engines/orkige
+  orkige_library(testd_guest_bridge COLD FOLDERS engines/guest engines/love engines/orkige
     PUBLIC testd_bridges testd_engine nlohmann_json::nlohmann_json
     PRIVATE testd_guests testd_vocabulary)
 endif()

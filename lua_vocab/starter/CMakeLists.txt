@@ -32,6 +32,13 @@ embed(orkige-test.toml orkige-test.toml)
 embed(.luarc.json luarc.json)
 embed(tests/definitions/vocabulary.lua vocabulary.lua)
 embed(tests/definitions/engine.lua ${CMAKE_CURRENT_BINARY_DIR}/engine.lua)
+set(ORKIGE_FILE_LIST "${FILE_LIST}")
+
+set(FILE_LIST "")
+embed(tests/example.test.lua love/example.test.lua)
+embed(orkige-test.toml love/orkige-test.toml)
+embed(.luarc.json love/luarc.json)
+embed(tests/definitions/vocabulary.lua vocabulary.lua)
 configure_file(files.cpp.in files.cpp @ONLY)
 
 add_library(testd_starter STATIC ${CMAKE_CURRENT_BINARY_DIR}/files.cpp)

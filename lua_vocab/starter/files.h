@@ -14,7 +14,8 @@ struct StarterFile {
 
 /// A main scene and a manifest, which Orkige's own player needs before it opens a folder.
 std::vector<StarterFile> newProjectFiles();
-/// What any project gets.
+/// What any project for Orkige gets, and what one for LÖVE does.
 std::vector<StarterFile> starterFiles();
+std::vector<StarterFile> loveStarterFiles();
 
 }  // namespace testd

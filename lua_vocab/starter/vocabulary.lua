@@ -4,7 +4,10 @@
 --- A test also has the options of its describes.
 ---@class orkige.Options
 ---@field scene? string Makes it a play-mode test of this scene.
----@field save? table<string, number|boolean|string> Save data, in place before any `init`.
+---@field play? boolean Makes it a play-mode test of the main scene, or of a LÖVE game.
+---@field gamepad? boolean In LÖVE, a gamepad is plugged in from the start.
+---@field allow? ("network"|"programs")[] In LÖVE, the calls that are not stubbed.
+---@field save? table<string, number|boolean|string> Save data, in place before any `init`. In LÖVE, files by name.
 ---@field cvars? table<string, number|boolean|string> Cvars, in place before any `init`.
 ---@field level? integer The current level's index, from 0.
 ---@field seed? integer The seed of math.random, whatever the name of the test and `--seed` are.
@@ -44,7 +47,6 @@ function it(name, options, body) end
 function describe(name, options, body) end
 
 ---@class orkige.Exploration: orkige.Options
----@field scene string Where the search starts.
 ---@field goal? fun(): any The search looks for a state in which this is truthy.
 ---@field always? fun(): any An invariant, which must hold in every frame.
 ---@field state? fun(): any Its value tells states apart.
@@ -336,8 +338,20 @@ function t.simulate(outcomes) end
 function t.text(id) end
 
 --- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing.
+--- In LÖVE, `compare` fails the test unless the picture is like tests/snapshots/NAME.png.
 ---@param name string
-function t.screenshot(name) end
+---@param options? { compare: boolean?, tolerance: number?, pixels: number? }
+function t.screenshot(name, options) end
+
+--- In LÖVE, adds a value to each frame of the test's trace.
+---@param name string
+---@param read fun(): any
+function t.watch(name, read) end
+
+--- In LÖVE, returns a local of the game's that one of its functions uses.
+---@param name string
+---@return any
+function t.upvalue(name) end
 
 ---@class orkige.WorldOptions
 ---@field name? string

@@ -51,6 +51,7 @@ std::string objection(const ConfigEntry& entry) {
   if (isOneOf(entry.key, {"project", "state-dir", "report", "junit", "html", "coverage"}))
     return "a project cannot choose where to read or write";
   if (isOneOf(entry.key, {"shard", "timings"})) return "it differs from one job to the next";
+  if (entry.key == "update-snapshots") return "no snapshot would ever fail a test";
   if (entry.key == "tolerance") return "it goes with --compare-with, which a project cannot set";
   if (isOneOf(entry.key, {"watch", "failed"}))
     return "it is for one person's run, and would apply to CI's too";
@@ -138,6 +139,9 @@ void addSuiteConfig(CommandSpec& command, bool projectRequired, bool anyEngine) 
       requireAllowed(entry, flags);
       if (const Flag* flag = flagFor(entry, flags)) {
         applyEntry(entry, *flag, given);
+      } else if (entry.key == "engine" && !entry.values.empty() && entry.values.back() == loveEngine) {
+        throw InputError(entry.where + ": this is a project for LÖVE, and this command is only for Orkige's",
+                         "use `orkige-testd run`, `run --smoke` or `explore`");
       } else if (entry.key == "engine" && !anyEngine && !entry.values.empty() &&
                  entry.values.back() != "headless") {
         throw InputError(entry.where + ": the project asks for another engine, and this player is headless",

@@ -9,6 +9,7 @@
 #include "proto/base/exceptions.h"
 #include "proto/base/stopwatch.h"
 #include "proto/base/version.h"
+#include "proto/results/settings.h"
 
 namespace testd {
 namespace {
@@ -47,7 +48,7 @@ Bridge::Bridge(const BridgeOptions& options, const std::string& engine)
     : options_(options),
       link_(dialOrchestrator(options.dial, {.name = options.dial.name,
                                             .engine = engine,
-                                            .engineVersion = "orkige_player",
+                                            .engineVersion = engine == loveEngine ? "11" : "orkige_player",
                                             .architecture = architecture(),
                                             .labels = options.dial.labels})) {}
 

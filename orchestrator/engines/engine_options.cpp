@@ -3,10 +3,10 @@
 namespace testd {
 
 Flags engineFlags(EngineOptions& engine) {
-  return {flag::choice("--engine", "NAME", engine.name, {headlessEngine, orkigeEngine},
-                       "Where the tests run: headless (default), or orkige for Orkige's own player"),
+  return {flag::choice("--engine", "NAME", engine.name, {headlessEngine, orkigeEngine, loveEngine},
+                       "Where the tests run: headless (default), orkige for Orkige's own player, or love"),
           flag::text("--engine-command", "CMD", engine.command,
-                     "The command that starts the engine (default $ORKIGE_ENGINE_COMMAND)"),
+                     "The command that starts the engine (default $ORKIGE_ENGINE_COMMAND, or love)"),
           flag::text("--engine-push", "CMD", engine.push, "The command that copies files to a device"),
           flag::text("--engine-pull", "CMD", engine.pull, "The command that fetches a file from a device"),
           flag::count("--engine-port", engine.port, 1, UINT16_MAX,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "proto/base/flag.h"
+#include "proto/results/settings.h"
 
 namespace testd {
 
@@ -26,6 +27,7 @@ struct EngineOptions {
 
   /// Whether the tests run behind a bridge, in an engine that does not link the agent.
   [[nodiscard]] bool isBridged() const { return name != headlessEngine; }
+  [[nodiscard]] bool isLove() const { return name == loveEngine; }
   /// Whether the flags name one device or one port, so that the default is one player.
   [[nodiscard]] bool suitsOnePlayer() const { return !push.empty() || port != 0; }
   bool operator==(const EngineOptions&) const = default;

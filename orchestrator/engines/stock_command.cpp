@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "orchestrator/players/launch/child_process.h"
+#include "orchestrator/engines/stock_log.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/wire/messages.h"
@@ -72,7 +73,7 @@ std::string withAbsolutePath(const std::string& word) {
   if (flag == "--stock-player") throw Error("there is no stock player" + missing, playerHint);
   throw InputError(
       flag + ": there is no program" + missing,
-      flag == "--engine-command" ? playerHint : "it takes the path of a program, or a command line");
+      flag == "--engine-command" && !containsAny(command, {"love"}) ? playerHint : "it takes the path of a program, or a command line");
 }
 
 }  // namespace

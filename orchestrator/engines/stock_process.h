@@ -45,6 +45,11 @@ class StockProcess {
   [[nodiscard]] double silentSeconds() const { return silentMs_ / 1000; }
   void received() { silentMs_ = 0; }
 
+  /// Signals the process and its group.
+  void signal(int number) const {
+    if (process_) process_->kill(number);
+  }
+
   /// Stops the process and its descendants, and waits for them. Its daemons survive only if it `finished` its
   /// work, because a hung player may also have left the process group.
   void stop(bool finished);

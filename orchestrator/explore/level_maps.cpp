@@ -73,6 +73,7 @@ std::vector<std::string> LevelMaps::unreachedIn(const std::string& scene) const 
 std::vector<MapRecord> LevelMaps::records() const {
   std::vector<MapRecord> maps;
   for (const auto& [scene, level] : levels_) {
+    if (level.objects.empty() && level.visits.empty()) continue;
     MapRecord& map = maps.emplace_back(MapRecord{scene, level.objects, Cell::size, {}, unreachedIn(scene)});
     for (const auto& [cell, count] : level.visits) {
       const auto [x, y, z] = middleOf(cell);

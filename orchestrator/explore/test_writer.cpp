@@ -159,6 +159,7 @@ std::string commentOf(const Case& found, const RunSettings& settings) {
   RunSettings ofRun = settings;
   ofRun.exploring = {};
   ofRun.seed = 0;
+  ofRun.needs.erase("engine");
   const std::string command = commandWithSettings("orkige-testd run", ofRun);
   if (command != "orkige-testd run")
     comment += "\n-- It was found with the settings of: " + printable(command);

@@ -82,7 +82,8 @@ struct Walked {
 class Walker {
  public:
   /// Both arguments must outlive the walker.
-  Walker(Trials& trials, const RunSettings& settings) : trials_(trials), settings_(settings) {}
+  Walker(Trials& trials, const RunSettings& settings)
+      : lineLimit(settings.coverage ? usualLineLimit : 0), trials_(trials), settings_(settings) {}
 
   void play(Walk walk, std::function<void(const Walked&)> then);
   /// Reads the notes of a walk, or of one of the project's tests.
@@ -96,8 +97,9 @@ class Walker {
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
 
   /// A frame with more lines may be a hang. Counting lines is quick and repeatable, which timing them is not.
-  /// The limit rises when such a frame turns out to end.
-  uint64_t lineLimit = 20'000;
+  /// The limit rises when such a frame turns out to end. It is zero if the players count no lines.
+  static constexpr uint64_t usualLineLimit = 20'000;
+  uint64_t lineLimit;
   /// The scenes whose objects walks need not send.
   std::set<std::string> mapped;
 

@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/results/settings.h"
 
 namespace testd {
 namespace {
@@ -32,9 +33,28 @@ void noteUnsearched(const Listing& listing, Discovery& found) {
   }
 }
 
-void noteStrays(const Content& content, Discovery& found) {
-  for (WarningRecord& warning : findStrayTests(content, found.files))
+void noteStrays(const Content& content, Discovery& found, bool isLove) {
+  for (WarningRecord& warning : findStrayTests(content, found.files, isLove))
     found.notes.emplace_back(std::move(warning));
+}
+
+std::vector<std::string> specsIn(const Content& content) {
+  std::vector<std::string> specs = content.list("spec").files;
+  std::erase_if(specs, [](const std::string& path) { return !isSpecFile(path); });
+  return specs;
+}
+
+/// Throws InputError for a project that has nothing for an Orkige engine, and looks like one for LÖVE.
+void refuseLoveProject(const Content& content) {
+  const bool hasMain = content.exists(loveMain);
+  if (!content.list("tests").files.empty() || !(hasMain || !specsIn(content).empty()) ||
+      std::ranges::any_of(content.list("").files, [](const std::string& path) {
+        return path.ends_with(".orkproj") || path.ends_with(".oscene");
+      }))
+    return;
+  throw InputError(fmt::format("this looks like a project for LÖVE, since it has {}, and no tests/",
+                               hasMain ? loveMain : "specs"),
+                   "run `orkige-testd init` in its folder, or add --engine love");
 }
 
 const std::string& fileOf(const Record& note) {
@@ -52,11 +72,12 @@ const std::string* fileNamedBy(const std::string& key, const StringMap& bySpelli
   return findIn(bySpelling, spelled);
 }
 
-[[noreturn]] void refuseKey(const std::string& key, const Content& content, Discovery found, bool smoke) {
+[[noreturn]] void refuseKey(const std::string& key, const Content& content, Discovery found,
+                            const RunSettings& settings) {
   const std::string file = fileOfKey(key);
   std::string hint = didYouMean(file, found.files,
                                 "it takes a line of `orkige-testd list`, a test file or a folder of them");
-  if (!smoke) noteStrays(content, found);
+  if (settings.smokeFrames == 0) noteStrays(content, found, isForLove(settings));
   for (const Record& note : found.notes) {
     const auto* warning = std::get_if<WarningRecord>(&note);
     if (warning != nullptr && warning->file == file) hint = warning->message;
@@ -136,15 +157,21 @@ Discovery discoverSmoke(const Content& content) {
 }
 
 Discovery discoverAll(const Content& content, const RunSettings& settings) {
-  return settings.check ? discoverGameFiles(content, isChecked)
-                        : discoverFiles(content, settings.smokeFrames > 0);
+  if (settings.check) return discoverGameFiles(content, isChecked);
+  if (settings.smokeFrames > 0) return discoverSmoke(content);
+  return isForLove(settings) ? discoverFiles(content, false) : discoverTests(content);
 }
 
 Discovery discoverFiles(const Content& content, bool smoke) {
-  return smoke ? discoverSmoke(content) : discoverTests(content);
+  if (smoke) return discoverSmoke(content);
+  Discovery found = discoverTests(content);
+  const std::vector<std::string> specs = specsIn(content);
+  found.files.insert(found.files.begin(), specs.begin(), specs.end());
+  return found;
 }
 
 Discovery discover(const Content& content, const RunSettings& settings) {
+  if (!isForLove(settings)) refuseLoveProject(content);
   if (settings.explore) return discoverStarts(content);
   const bool smoke = settings.smokeFrames > 0;
   Discovery found = discoverAll(content, settings);
@@ -163,13 +190,13 @@ Discovery discover(const Content& content, const RunSettings& settings) {
                })) {
       folders.push_back(key);
     } else {
-      refuseKey(key, content, std::move(found), smoke);
+      refuseKey(key, content, std::move(found), settings);
     }
   }
 
   // Only a filter could match in a file that is not named.
   const bool everyFile = selection.exact.empty() || !selection.filters.empty();
-  if (!smoke && (everyFile || !folders.empty())) noteStrays(content, found);
+  if (!smoke && (everyFile || !folders.empty())) noteStrays(content, found, isForLove(settings));
   if (everyFile) return found;
   std::erase_if(found.files, [&](const std::string& file) { return !named.contains(file); });
   std::erase_if(found.notes, [&](const Record& note) {

@@ -23,6 +23,7 @@ Discovery discoverTests(const Content& content);
 /// of their paths.
 Discovery discoverSmoke(const Content& content);
 
+/// Finds the files that a run on any engine could have. Specs come before the other test files.
 Discovery discoverFiles(const Content& content, bool smoke);
 /// Returns all the files that a run with these settings could have.
 Discovery discoverAll(const Content& content, const RunSettings& settings);

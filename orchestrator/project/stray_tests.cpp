@@ -76,7 +76,12 @@ bool looksLikeATest(std::string_view path, const LuaOutline& outline) {
 class Mentions {
  public:
   void add(const LuaOutline& outline) {
-    for (const std::string& text : outline.strings) whole_.insert(plain(text));
+    for (const std::string& text : outline.strings) {
+      // `require` takes a module's name.
+      std::string module = text;
+      std::ranges::replace(module, '.', '/');
+      whole_.insert({plain(text), module + ".lua"});
+    }
     for (const std::string& text : outline.stringStarts) starts_.insert(plain(text));
   }
 
@@ -104,13 +109,13 @@ class Mentions {
 
 class StraySearch {
  public:
-  StraySearch(const Content& content, const std::vector<std::string>& suite)
-      : content_(content), suite_(suite) {}
+  StraySearch(const Content& content, const std::vector<std::string>& suite, bool isLove)
+      : content_(content), suite_(suite), isLove_(isLove) {}
 
   std::vector<WarningRecord> run() {
     listProject();
     for (const auto& [path, skippedFolder] : files_) {
-      if (!isForeign(path)) inspect(path, skippedFolder);
+      if (!isForeign(path) && !(isLove_ && isSpecFile(path))) inspect(path, skippedFolder);
     }
     if (!problems_.empty()) excuseWhatIsLoaded();
     std::vector<WarningRecord> warnings;
@@ -178,6 +183,9 @@ class StraySearch {
   /// Whether the path belongs to a tool, or to another project inside this one.
   [[nodiscard]] bool isForeign(std::string_view path) const {
     if (belongsToATool(path)) return true;
+    // A LÖVE game keeps copies of its libraries, and those come with their tests.
+    const bool isOwn = !has(path, "/") || isInATestFolder(path.substr(0, path.find('/')));
+    if (isLove_ && !isOwn && !hasTestSuffix(path)) return true;
     for (std::string_view folder = parentPath(path); !folder.empty(); folder = parentPath(folder)) {
       const bool inItsTests = path.substr(folder.size()).starts_with("/tests/");
       if (folder != "tests" && (projects_.contains(folder) || (inItsTests && gameFolders_.contains(folder))))
@@ -208,7 +216,10 @@ class StraySearch {
     }
   }
 
-  static std::string remedy(const std::string& path, const std::string& skippedFolder) {
+  [[nodiscard]] std::string remedy(const std::string& path, const std::string& skippedFolder) const {
+    if (isLove_ && !hasTestSuffix(path))
+      return R"(a spec is under spec/ and its name ends in "_spec.lua"; any other test file is under tests/, )"
+             R"(and its name ends in ".test.lua")";
     std::vector<std::string> rules;
     if (!isInTests(path)) {
       rules.emplace_back("test files have to be under tests/");
@@ -240,6 +251,7 @@ class StraySearch {
 
   const Content& content_;
   const std::vector<std::string>& suite_;
+  const bool isLove_;
   /// Maps each file outside the suite to the skipped folder that contains it, or to "".
   StringMap files_;
   /// This holds real paths, so that a file with several names through links counts once.
@@ -251,8 +263,9 @@ class StraySearch {
 
 }  // namespace
 
-std::vector<WarningRecord> findStrayTests(const Content& content, const std::vector<std::string>& suite) {
-  return StraySearch(content, suite).run();
+std::vector<WarningRecord> findStrayTests(const Content& content, const std::vector<std::string>& suite,
+                                          bool isLove) {
+  return StraySearch(content, suite, isLove).run();
 }
 
 bool isSearchedForStrays(std::string_view skippedFolder) {

@@ -28,7 +28,7 @@ fs::path absolutePath(const fs::path& path) {
 }
 
 bool isProject(const fs::path& folder) {
-  return isThere(folder / "project.orkproj") || isFolder(folder / "tests");
+  return isThere(folder / "project.orkproj") || isFolder(folder / "tests") || isFolder(folder / "spec");
 }
 
 /// The folder of the project that holds the absolute `path`.
@@ -42,6 +42,7 @@ std::optional<fs::path> projectAbove(const fs::path& path) {
     // Any folder, even a home folder, may contain tests/, so further evidence is needed.
     const bool likely = isOneOf(name, {"tests", "scripts", "scenes"}) || isThere(folder / "orkige-test.toml");
     if (!withoutManifest && likely && isFolder(folder / "tests")) withoutManifest = folder;
+    if (!withoutManifest && name == "spec") withoutManifest = folder;
   }
   return withoutManifest;
 }
@@ -95,7 +96,7 @@ class Resolver {
         return true;
       }
       if (!name.empty()) continue;
-      if (path == "." || (path == "tests" && !smoke_)) return false;
+      if (path == "." || (path == "tests" && !smoke_ && std::ranges::none_of(files_, isSpecFile))) return false;
       if (addFolder(path + "/", exact)) return true;
     }
     exact.push_back(fallback(typed) + name);
@@ -151,7 +152,7 @@ ProjectPlace locateProject(const StringMap& given) {
   }
   if (!place) return {path};
   const std::string file = fileOfKey(place->part);
-  if (isFolder(path) ? file.starts_with("tests/") : file.ends_with(".lua") || file.ends_with(".oscene"))
+  if (isFolder(path) ? file.starts_with("tests/") || file.starts_with("spec") : file.ends_with(".lua") || file.ends_with(".oscene"))
     return *place;
   // Any other folder is more likely a mistake than a way to name the project around it.
   return {file == "tests" || absolutePath(path) == absolutePath(".") ? place->project : path};

@@ -41,6 +41,7 @@ struct TextCleaner {
     cleanAll(test.file, test.name, test.player, test.scene, verdict.message, verdict.stack, verdict.output,
              verdict.warnings, verdict.xfail);
     for (Screenshot& shot : verdict.screenshots) clean(shot.name);
+    for (SnapshotFile& file : verdict.snapshots) clean(file.path);
   }
   static void cleanAll(auto&... texts) { (clean(texts), ...); }
 };

@@ -8,6 +8,7 @@
 #include "proto/base/error.h"
 #include "proto/base/overloaded.h"
 #include "proto/base/text.h"
+#include "proto/results/settings.h"
 
 namespace testd {
 namespace {
@@ -34,10 +35,10 @@ Plan::Plan(Job job)
       queue_(open_.settings.physics) {
   if (open_.settings.explore) {
     StringMap needs = open_.settings.needs;
-    needs["engine"] = "headless";
+    if (!isForLove(open_.settings)) needs["engine"] = "headless";
     passes_.emplace_back(SuitePass{{.needs = std::move(needs)}, open_.settings, events_});
     explorer_ = std::make_unique<explore::Explorer>(open_.settings, job.files);
-    surveyScripts();
+    if (open_.settings.coverage) surveyScripts();
     serveExplorer();
     return;
   }

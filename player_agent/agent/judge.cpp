@@ -44,6 +44,15 @@ void Judge::warn(std::string message) {
     warnings_.push_back(std::move(message));
 }
 
+void Judge::keepSnapshot(SnapshotFile file) {
+  size_t bytes = file.content.size();
+  for (const SnapshotFile& each : snapshots_) bytes += each.path.size() + each.content.size();
+  if (bytes <= limits::screenshotBytesPerTest) return snapshots_.push_back(std::move(file));
+  add(Status::error, Cause::script,
+      {fmt::format("{} was not written: one test may update {} MiB of snapshots; split the test", file.path,
+                   limits::screenshotBytesPerTest / limits::mib)});
+}
+
 void Judge::refused(const std::string& message) {
   mayHaveHidden_ = true;
   lastRefusal_ = clip(message, limits::messageBytes);
@@ -218,6 +227,7 @@ Verdict Judge::finish() {
   }
   verdict.output = output_.take();
   verdict.warnings = std::exchange(warnings_, {});
+  verdict.snapshots = std::exchange(snapshots_, {});
   return verdict;
 }
 

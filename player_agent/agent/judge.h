@@ -32,6 +32,8 @@ class Judge {
 
   void print(std::string_view text) { output_.append(text); }
   void warn(std::string message);
+  /// Adds a file for --update-snapshots to write. Too many of them are an error.
+  void keepSnapshot(SnapshotFile file);
 
   /// Notes that a verb is about to raise `message`. It counts at the next `review` if the game catches it.
   void refused(const std::string& message);
@@ -104,6 +106,7 @@ class Judge {
   bool mayHaveHidden_ = false;
   std::string lastRefusal_;
   std::vector<std::string> warnings_;
+  std::vector<SnapshotFile> snapshots_;
   BoundedText output_{limits::outputBytes};
 };
 

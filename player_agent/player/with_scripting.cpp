@@ -2,6 +2,7 @@
 
 #include "orchestrator/cli/command_line.h"
 #include "orchestrator/engines/guest/guest_bridge.h"
+#include "orchestrator/engines/love/love_engine.h"
 #include "orchestrator/engines/orkige/orkige_engine.h"
 #include "player_agent/engine/api/reference.h"
 #include "player_agent/engine/headless_host.h"
@@ -55,7 +56,7 @@ int serveAsBridge(int argc, char** argv) {
   command.run = [&](const Given&) {
     // The engine must get only the variables that its run specifies.
     dropEngineVariables();
-    return runGuestBridge(options, engine, guest::makeOrkigeEngine);
+    return runGuestBridge(options, engine, engine.isLove() ? guest::makeLoveEngine : guest::makeOrkigeEngine);
   };
   return runCommandLine(command, "", {}, argc, argv);
 }

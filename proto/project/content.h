@@ -89,6 +89,12 @@ inline bool isGameScript(std::string_view path) {
   return path.ends_with(".lua") && !path.ends_with(".editor.lua") && !path.starts_with("tests/");
 }
 
+/// Whether this is one of busted's specs, which a LÖVE project runs.
+inline bool isSpecFile(std::string_view path) { return path.starts_with("spec/") && path.ends_with("_spec.lua"); }
+
+/// The file that starts a LÖVE game. It stands for the scene of each play-mode test there.
+inline constexpr const char* loveMain = "main.lua";
+
 /// Whether this file declares goals and invariants for `explore`.
 inline bool isExploreFile(std::string_view path) {
   return path.starts_with("tests/") && path.ends_with(".explore.lua");

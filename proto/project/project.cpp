@@ -40,7 +40,9 @@ std::string findManifest(const fs::path& folder) {
     }
   }
   if (problem) throw InputError(fmt::format("cannot read {}: {}", folder.string(), problem.message()));
-  if (fs::is_directory(folder / "tests", problem)) return "";
+  if (fs::is_directory(folder / "tests", problem) || fs::is_directory(folder / "spec", problem) ||
+      fs::exists(folder / loveMain, problem))
+    return "";
   throw InputError(
       fmt::format("{} is not a project: it has neither {} nor tests/", folder.string(), manifestName),
       "name the game's folder with --project");

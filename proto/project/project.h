@@ -35,7 +35,8 @@ struct Project {
   }
 };
 
-/// Takes a folder or a .orkproj file. A folder with tests/ needs no manifest. Throws InputError, also when
+/// Takes a folder or a .orkproj file. A folder with tests/, or a LÖVE project, needs no manifest.
+/// Throws InputError, also when
 /// the main scene is missing. The scene's contents are left for a player to check.
 Project openProject(const std::filesystem::path& path);
 

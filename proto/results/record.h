@@ -91,7 +91,7 @@ struct TestRecord {
     json.optionalKey("output", verdict.output).optionalKey("stack", verdict.stack);
     json.hexIf(verdict.state != 0, "state", verdict.state).key("at", atMs);
     json.keyIf(verdict.failedAsExpected(), "xfail", verdict.xfail);
-    json.optionalKey("screenshots", verdict.screenshots);
+    json.optionalKey("screenshots", verdict.screenshots).optionalKey("snapshots", verdict.snapshots);
   }
 };
 

@@ -218,6 +218,9 @@ void checkSettings(const RunSettings& settings) {
                                      lists == &settings.each ? "--each" : "--matrix", key));
     }
   }
+  if ((settings.draw || !settings.traceValues.empty()) && !isForLove(settings))
+    throw InputError(std::string(settings.draw ? "--draw" : "--trace-value") + " is only for LÖVE",
+                     "leave it out, or add --engine love");
   checkMatrix(settings.matrix);
   for (const auto& [name, text] : screenOf(settings, {})) checkScreenOption(name, text);
   if (!(settings.runSeconds >= 0 && settings.runSeconds <= 1e6))

@@ -35,6 +35,11 @@ inline bool affectsVerdicts(const Setting& setting) {
 /// Returns default settings, except that those which affect verdicts are copied from `settings`.
 RunSettings settingsForReplay(RunSettings settings);
 
+inline constexpr const char* loveEngine = "love";
+
+/// Whether the run is of a LÖVE project, which no other engine can take. Its players must have that label.
+inline bool isForLove(const RunSettings& settings) { return lookup(settings.needs, "engine") == loveEngine; }
+
 /// Throws InputError if there is no such value.
 Tracing tracingNamed(std::string_view name);
 

@@ -20,8 +20,9 @@ ComparedRun::ComparedRun(RunOptions options, const EngineOptions& engine)
   // The comparison applies the policy. One engine may well skip every test.
   options_.suite.exitPolicy = {.allowEmpty = engine.isBridged()};
   options_.suite.players.engine = engine;
-  options_.setup.playerFlag = engine.isBridged() ? RunSetup::onOrkige : "";
+  options_.setup.playerFlag.clear();
   if (!engine.isBridged()) return;
+  options_.setup.setEngine(engine.name);
   options_.suite.settings.isolation = Isolation::process;
   options_.setup.flags["--isolation"] = {"process"};
   // With both runs in the history, each test that differs would seem flaky.

@@ -55,6 +55,7 @@ Confirmation::Outcome Confirmation::run(const FindingRecord& finding, const Engi
   PlayerOptions players = suite_.players;
   players.count = 1;
   players.engine = engine;
+  if (engine.isLove()) settings.needs["engine"] = loveEngine;
 
   Job job{
       {.project = project_.location, .settings = settings, .addedFiles = {{finding.path, finding.source}}},
@@ -69,7 +70,8 @@ Confirmation::Outcome Confirmation::run(const FindingRecord& finding, const Engi
 }
 
 std::vector<Record> Confirmation::confirm(FindingRecord finding) {
-  Outcome outcome = run(finding, {});
+  const EngineOptions& engine = suite_.players.engine;
+  Outcome outcome = run(finding, engine.isLove() ? engine : EngineOptions());
   finding.isConfirmed = outcome.shows(finding, true);
   std::vector<Record> records;
   const auto warn = [&](std::string message) {
@@ -103,8 +105,7 @@ std::vector<Record> Confirmation::confirm(FindingRecord finding) {
     if (outcome.trace) records.emplace_back(TraceRecord{test.file, test.name, 1, outcome.trace});
   }
 
-  const EngineOptions& engine = suite_.players.engine;
-  if (engine.isBridged() && finding.isConfirmed && finding.kind != "warning" && finding.kind != "refused") {
+  if (engine.name == orkigeEngine && finding.isConfirmed && finding.kind != "warning" && finding.kind != "refused") {
     if (const Outcome real = run(finding, engine); !real.shows(finding, false))
       warn(fmt::format("on --engine {} its test {}", engine.name, real.summary()));
   }

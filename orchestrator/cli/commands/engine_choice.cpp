@@ -1,9 +1,11 @@
 #include "orchestrator/cli/commands/engine_choice.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "orchestrator/cli/commands/player_choice.h"
 #include "orchestrator/engines/stock_command.h"
+#include "orchestrator/players/launch/child_process.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 
@@ -48,6 +50,21 @@ void requireEngineCommands(const EngineOptions& engine, const Given& given, cons
   }
 }
 
+void settleLove(const EngineOptions& engine, const Given& given) {
+  for (const auto& [flag, value] : engineValues(engine)) {
+    if (flag != "--engine-command") throw InputError(flag + " is only for Orkige's player", "leave it out");
+  }
+  if (engine.command == loveEngine && findProgram(loveEngine).empty()) {
+    throw InputError("the tests need LÖVE, and there is no `love` on the PATH",
+                     "install LÖVE 11 (on Debian, the package love), or name it with --engine-command");
+  }
+  stockCommand(engine.command, "--engine-command");
+  // --watch settles the engine for each round.
+  static bool hasWarned = false;
+  if (!given.contains("--engine") && !std::exchange(hasWarned, true))
+    writeAll(STDERR_FILENO, "note: this project is not sandboxed: on LÖVE, its code runs with your rights\n");
+}
+
 }  // namespace
 
 void addEngineFlags(Flags& flags, PlayerOptions& players) {
@@ -59,9 +76,12 @@ std::string engineFlagIn(const Given& given) {
   return first != given.end() && first->first.starts_with("--engine") ? first->first : "";
 }
 
-void overrideProjectsChoice(PlayerOptions& players, const Given& given, bool elsewhere) {
-  if (!given.contains("--engine") && (elsewhere || players.stock || !players.program.empty()))
+void overrideProjectsChoice(SuiteOptions& suite, const Given& given, bool elsewhere) {
+  PlayerOptions& players = suite.players;
+  if (!given.contains("--engine") && (players.stock || !players.program.empty()))
     players.engine.name = headlessEngine;
+  if (players.engine.isLove()) suite.settings.needs["engine"] = loveEngine;
+  if (!given.contains("--engine") && elsewhere) players.engine.name = headlessEngine;
   if (!given.contains("--jobs") && players.engine.suitsOnePlayer()) players.count.reset();
 }
 
@@ -75,9 +95,10 @@ void settleEngine(PlayerOptions& players, const RunSettings& settings, const Giv
     return;
   }
   if (engine.command.empty() && !given.contains("--engine-command"))
-    engine.command = environmentValue("ORKIGE_ENGINE_COMMAND");
+    engine.command = engine.isLove() ? loveEngine : environmentValue("ORKIGE_ENGINE_COMMAND");
   const std::string choice = chosenBy + " " + engine.name;
   requireEngineSupports(players, settings, given, choice);
+  if (engine.isLove()) return settleLove(engine, given);
   requireEngineCommands(engine, given, choice);
   if (engine.port != 0 && playerCount(players) > 1) {
     throw InputError(
@@ -90,8 +111,9 @@ void settleEngine(PlayerOptions& players, const RunSettings& settings, const Giv
 
 std::string engineCommandFlags(const EngineOptions& engine) {
   std::string flags;
-  for (const auto& [name, value] : engineValues(engine))
-    flags += fmt::format(" {} {}", name, shellQuote(value));
+  for (const auto& [name, value] : engineValues(engine)) {
+    if (!engine.isLove() || value != loveEngine) flags += fmt::format(" {} {}", name, shellQuote(value));
+  }
   return flags;
 }
 

@@ -13,9 +13,10 @@ std::string engineFlagIn(const Given& given);
 
 /// Drops what a project's config says about players, where the command line overrides it: its `engine` if the
 /// players are `elsewhere` or are another program, and its `jobs` if the engine is one device or one port.
-void overrideProjectsChoice(PlayerOptions& players, const Given& given, bool elsewhere = false);
+/// A run on LÖVE gets the label that says so, wherever its players are.
+void overrideProjectsChoice(SuiteOptions& suite, const Given& given, bool elsewhere = false);
 
-/// Takes a missing command from ORKIGE_ENGINE_COMMAND, and then throws InputError unless the engine can be
+/// Fills in a missing command, and then throws InputError unless the engine can be
 /// started as `players` says and supports `settings`. Messages name `chosenBy` as the flag that chose it.
 void settleEngine(PlayerOptions& players, const RunSettings& settings, const Given& given,
                   const std::string& chosenBy = "--engine");

@@ -44,7 +44,7 @@ Flags exploreFlags(ExploreOptions& options) {
   Flags settings = settingFlags(suite.settings);
   std::erase_if(settings, [](const Flag& flag) {
     return !isOneOf(flag.name(), {"--window", "--scale", "--safe-area", "--language", "--cvar", "--seed",
-                                  "--timeout", "--memory-limit", "--physics", "--require"});
+                                  "--timeout", "--memory-limit", "--physics", "--require", "--trace-value"});
   });
   std::ranges::find(settings, "--seed", &Flag::name)->help =
       "Seed for the search and for math.random (default 0)";
@@ -82,7 +82,7 @@ void complete(ExploreOptions& options, const Flags& flags, const Given& given) {
   }
   std::string& address = options.remote.server.address;
   if (address == defaultServer) address = defaultServerAddress(options.output.artifact.stateDir);
-  overrideProjectsChoice(suite.players, given);
+  overrideProjectsChoice(suite, given);
   requireServerFlagsFit(options, flags, given);
   checkSettings(suite.settings);
   settleEngine(suite.players, suite.settings, given);

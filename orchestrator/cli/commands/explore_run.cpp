@@ -41,7 +41,7 @@ class SearchLog final : public Reporter {
 
   void notice(const std::string& text) override {
     if (!text.starts_with(explore::progressMark)) return console_.notice(text);
-    console_.setProgress(fmt::format("{}, {} of {} lines", text, lines.reached(), lines.total()));
+    console_.setProgress(lines.total() == 0 ? text : fmt::format("{}, {} of {} lines", text, lines.reached(), lines.total()));
   }
   void flush() override { console_.flush(); }
 
@@ -108,7 +108,7 @@ int search(const ExploreOptions& options, const Project& project, const RunSetti
   const std::string name = newRunName();
   log.begin(project, found, settings, std::time(nullptr), name);
   PlayerOptions players = options.suite.players;
-  players.engine = {};
+  if (!players.engine.isLove()) players.engine = {};
   return runLocally(
       players, name,
       [&] {
@@ -129,7 +129,10 @@ int runExploration(ExploreOptions options) {
     throw InputError("--out " + options.out + " cannot be made: " + problem.message(),
                      "name a folder, such as tests/found");
 
-  suite.settings.coverage = true;
+  // Counting lines would make LÖVE ten times slower.
+  suite.settings.coverage = !isForLove(suite.settings);
+  if (!suite.settings.coverage && !options.reports.coverage.empty())
+    throw InputError("explore counts no lines on LÖVE", "leave out --coverage");
   RunSettings searching = suite.settings;
   searching.trace = Tracing::off;
   std::optional<RemoteRun> remote;

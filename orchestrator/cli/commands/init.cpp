@@ -37,13 +37,22 @@ fs::path folderOf(const fs::path& project) {
   return folder;
 }
 
-/// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.
-bool isProject(const fs::path& root) {
+bool hasManifest(const fs::path& root) {
   std::error_code problem;
   for (fs::directory_iterator entry(root, problem), end; !problem && entry != end; entry.increment(problem)) {
     if (lowercase(entry->path().extension().string()) == ".orkproj") return true;
   }
-  return std::ranges::any_of(FolderContent(root).list("tests").files, [](const std::string& file) {
+  return false;
+}
+
+bool isForLove(const fs::path& root) {
+  return !hasManifest(root) &&
+         (isTaken(root / loveMain) || std::ranges::any_of(FolderContent(root).list("spec").files, isSpecFile));
+}
+
+/// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.
+bool isProject(const fs::path& root) {
+  return hasManifest(root) || std::ranges::any_of(FolderContent(root).list("tests").files, [](const std::string& file) {
     return file.ends_with(".test.lua") && file != "tests/example.test.lua";
   });
 }
@@ -107,17 +116,27 @@ std::string provide(const fs::path& root, const StarterFile& file) {
   return fmt::format("wrote  {}", file.path);
 }
 
+std::vector<StarterFile> filesFor(const fs::path& root, bool isLove) {
+  std::vector<StarterFile> files = isLove ? loveStarterFiles() : isProject(root) ? std::vector<StarterFile>() : newProjectFiles();
+  if (!isLove) std::ranges::copy(starterFiles(), std::back_inserter(files));
+  // A library has specs, and no game for the example to play.
+  if (isLove && !isTaken(root / loveMain))
+    std::erase_if(files, [](const StarterFile& file) { return std::string_view(file.path).starts_with("tests/"); });
+  return files;
+}
+
 int init(const std::string& project) {
   const fs::path root = folderOf(project);
-  std::vector<StarterFile> files = isProject(root) ? std::vector<StarterFile>() : newProjectFiles();
-  std::ranges::copy(starterFiles(), std::back_inserter(files));
+  const bool isLove = isForLove(root);
+  const std::vector<StarterFile> files = filesFor(root, isLove);
   for (const StarterFile& file : files) requireWayInside(root, file.path);
   for (const StarterFile& file : files) print(provide(root, file) + "\n");
+  const std::string named = project == "." ? "" : " " + printable(shellQuote(project));
   print(fmt::format(
-      "next:  orkige-testd run{0} --watch\nalso:  orkige-testd check{0}, which finds missing files and names "
-      "with no test\n"
-      "       orkige-testd explore{0}, which plays the game to find its bugs, and writes a test for each\n",
-      project == "." ? "" : " " + printable(shellQuote(project))));
+      "next:  orkige-testd run{0} --watch\nalso:  {1}"
+      "orkige-testd explore{0}, which plays the game to find its bugs, and writes a test for each\n",
+      named,
+      isLove ? "" : "orkige-testd check" + named + ", which finds missing files and names with no test\n       "));
   return exitPassed;
 }
 
@@ -128,7 +147,8 @@ CommandSpec initCommand() {
   return {"init",
           "Add an example test, a config and definitions for editors",
           {projectFlag(*project)},
-          "A folder that is not yet a project also gets a manifest and a main scene. It overwrites nothing.",
+          "A folder with main.lua or with specs is set up for LÖVE. Any other that is not yet a project also "
+          "gets a manifest and a main scene. It overwrites nothing.",
           [project](const Given&) { return init(*project); }};
 }
 

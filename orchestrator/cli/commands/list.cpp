@@ -27,7 +27,7 @@ struct ListOptions {
   /// Lists only the tests that the stock player, or the chosen real engine, cannot run, each with the reason.
   bool portable = false;
 
-  [[nodiscard]] bool showsReasons() const { return portable || suite.players.engine.isBridged(); }
+  [[nodiscard]] bool showsReasons() const { return portable || suite.players.engine.name == orkigeEngine; }
 };
 
 /// Collects the tests that the files declare, and prints warnings and errors to stderr.
@@ -115,7 +115,8 @@ int list(const ListOptions& options) {
   log.begin(project, found, suite.settings, std::time(nullptr));
   Job job{.open = {0, project.location, suite.settings}, .files = found.files, .declareOnly = true};
   // Any player can list a file's tests, and one pass is enough.
-  job.open.settings.needs.clear();
+  if (!isForLove(suite.settings)) job.open.settings.needs.clear();
+  std::erase_if(job.open.settings.needs, [](const auto& label) { return label.first != "engine"; });
   job.open.settings.each.clear();
   job.open.settings.matrix.clear();
   job.open.settings.repeat = 1;
@@ -151,7 +152,7 @@ CommandSpec listCommand() {
   CommandSpec command{"list", "Name the tests without running them", flags, exitCodesHelp,
                       [options](const Given& given) {
                         resolveTestPaths(given, options->suite.project, options->suite.settings);
-                        overrideProjectsChoice(options->suite.players, given);
+                        overrideProjectsChoice(options->suite, given);
                         settleEngine(options->suite.players, options->suite.settings, given);
                         startLogging(options->suite.logLevel);
                         return list(*options);

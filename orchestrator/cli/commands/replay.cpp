@@ -15,6 +15,7 @@
 #include "orchestrator/run/replay/recording.h"
 #include "proto/base/error.h"
 #include "proto/base/log_commands.h"
+#include "proto/base/one_of.h"
 #include "proto/base/text.h"
 #include "proto/project/project.h"
 
@@ -59,12 +60,13 @@ RunSettings settingsFor(const Recording& recording, const ReplayOptions& options
   RunSettings settings = settingsForReplay(recording.settings());
   settings.selection.exact = {keys.begin(), keys.end()};
   settings.trace = Tracing::all;
+  if (isForLove(recording.settings())) settings.needs["engine"] = loveEngine;
   checkSettings(settings);
   return settings;
 }
 
 void requireFiles(const Content& content, const RunSettings& settings, const std::string& project) {
-  const std::vector<std::string> files = discover(content, {.smokeFrames = settings.smokeFrames}).files;
+  const std::vector<std::string> files = discoverAll(content, settings).files;
   for (const std::string& key : settings.selection.exact) {
     if (std::ranges::none_of(
             files, [&](const std::string& file) { return key.starts_with(validUtf8(file) + "::"); }))
@@ -136,7 +138,7 @@ int show(const Recording& recording, const Recording& replay) {
 /// Chooses the engine that made the recording, since no other gives the same frames. Throws InputError.
 void chooseRecordedEngine(const Recording& recording, ReplayOptions& options, const Given& given) {
   const std::string recorded = soleEngine(recording.engine());
-  if ((recorded != orkigeEngine && recorded != headlessEngine) || !options.players.program.empty()) return;
+  if (!isOneOf(recorded, {headlessEngine, orkigeEngine, loveEngine}) || !options.players.program.empty()) return;
   EngineOptions& engine = options.players.engine;
   if (given.contains("--engine") && engine.name != recorded) {
     throw InputError(fmt::format("{} was recorded on {}, so it cannot be replayed on {}", options.artifact,
@@ -144,7 +146,7 @@ void chooseRecordedEngine(const Recording& recording, ReplayOptions& options, co
                      "to compare the engines, use `run --compare-with orkige`");
   }
   engine.name = recorded;
-  if (engine.isBridged() && engine.command.empty() && environmentValue("ORKIGE_ENGINE_COMMAND").empty()) {
+  if (recorded == orkigeEngine && engine.command.empty() && environmentValue("ORKIGE_ENGINE_COMMAND").empty()) {
     throw InputError(options.artifact + " was recorded on orkige, so its replay needs Orkige's player",
                      "give --engine orkige --engine-command CMD, or set ORKIGE_ENGINE_COMMAND");
   }

@@ -33,7 +33,9 @@ Flags runFlags(RunOptions& options) {
                          "Run each play-mode test in two processes, and fail it if a frame differs")});
   addGroup(
       flags, "While editing",
-      {flag::toggle("--failed", options.failed, "Run only the tests that failed and have not passed since"),
+      {flag::toggle("--update-snapshots", options.suite.settings.updateSnapshots,
+                    "Write each file of tests/snapshots/ that is missing or differs, and do not fail for it"),
+       flag::toggle("--failed", options.failed, "Run only the tests that failed and have not passed since"),
        flag::toggle("--watch", options.watch,
                     "Run again on each save, the last failures and changed test files first")});
   addGroup(flags, "Engine", comparisonFlags(options));
@@ -115,10 +117,11 @@ void complete(RunOptions& options, const Flags& flags, const Given& given) {
   resolveTestPaths(given, options.suite.project, options.suite.settings);
   PlayerOptions& players = options.suite.players;
   const bool elsewhere = given.contains("--server") || options.launch.onCluster();
-  overrideProjectsChoice(players, given, elsewhere);
+  overrideProjectsChoice(options.suite, given, elsewhere);
   options.choosesEngine = elsewhere || !engineFlagIn(given).empty();
   options.namesEngine = given.contains("--engine");
   if (!options.compareWith.empty()) {
+    if (players.engine.isLove()) throw InputError("--compare-with is only for Orkige's games", "leave it out");
     players.engine.name = options.compareWith;
     // The config may set it, and then the two runs would stop at different tests.
     options.suite.settings.failFast = 0;
@@ -170,7 +173,7 @@ void describeSetup(RunOptions& options, const CommandLine& line) {
     if (isRemembered(name, setting != nullptr && !isDefault(*setting, configured)))
       options.setup.flags[name].push_back(value);
   }
-  if (options.suite.players.engine.isBridged()) options.setup.playerFlag = RunSetup::onOrkige;
+  if (options.suite.players.engine.isBridged()) options.setup.setEngine(options.suite.players.engine.name);
 }
 
 /// Applies the command line to the project's current config. If `failed` is set, the options also get its
@@ -192,10 +195,9 @@ RunOptions readAgain(const CommandLine& line, const RunSetup* failed) {
   }
   const Flags flags = configure(options, whole.given);
   // A failure goes back to its own engine, unless the command line says where to run.
-  const bool onOrkige = failed != nullptr && failed->playerFlag == RunSetup::onOrkige;
   if (failed != nullptr && failed->hasOwnPlayers() && !line.choosesEngine &&
-      onOrkige != options.suite.players.engine.isBridged())
-    whole.values.emplace_back("--engine", whole.given["--engine"] = onOrkige ? orkigeEngine : headlessEngine);
+      failed->engine() != options.suite.players.engine.name)
+    whole.values.emplace_back("--engine", whole.given["--engine"] = failed->engine());
   for (const auto& [name, value] : whole.values) {
     for (const Flag& flag : flags) {
       if (flag.name() == name) flag.apply(value);

@@ -10,6 +10,7 @@
 #include "orchestrator/cli/commands/private_server.h"
 #include "orchestrator/cli/commands/shard_input.h"
 #include "orchestrator/reports/run_output.h"
+#include "orchestrator/reports/snapshot_writer.h"
 #include "orchestrator/run/failures/failure_keeper.h"
 #include "proto/base/folders.h"
 #include "proto/base/text.h"
@@ -129,11 +130,13 @@ int runOnce(RunOptions options, const LocalRunner& runner, RerunProgress& progre
                        {options.setup, options.configured, suite.exitPolicy.failOnFlaky}, console);
   // The keeper must come before the console, because it adds to the console's summary.
   if (!suite.settings.check) log.addFirstReporter(keeper);
+  SnapshotWriter snapshots(project.folder(), console);
+  if (suite.settings.updateSnapshots) log.addFirstReporter(snapshots);
   const int exitCode =
       remote ? remote->execute(log, console)
              : runHere(options, project, std::move(found), std::move(job), log, output.started(), runner);
   tidy(state, output.artifactPath());
-  return output.finish(exitCode);
+  return snapshots.finish(output.finish(exitCode));
 }
 
 }  // namespace

@@ -35,10 +35,12 @@ int work(WorkerOptions& options) {
   const Dialler checked(server);
   // A real engine may be on a device that runs one app at a time, so the default is one.
   const size_t count =
-      options.players.areBridges() ? options.players.count.value_or(1) : playerCount(options.players);
+      options.players.areBridges() && !options.players.engine.isLove() ? options.players.count.value_or(1) : playerCount(options.players);
 
   startLogging(options.logLevel);
   for (const std::string& warning : ignored) spdlog::warn("{}", warning);
+  if (options.players.engine.isLove())
+    spdlog::warn("LÖVE has no sandbox, so the server's clients can run any code with this worker's rights");
   raiseDescriptorLimit();
   EventLoop loop;
   std::optional<SocketFolder> scratch;

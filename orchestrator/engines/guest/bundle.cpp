@@ -9,10 +9,14 @@ namespace testd::guest {
 std::string guestBundle(const std::string& adapter) {
   std::string bundle =
       "(function(sources) return sources['common.loader'](_G)()(sources, '" + adapter + ".main') end)({\n";
-  for (const auto& modules : {vocabularyModules(), guestModules()}) {
-    for (const VocabularyModule& module : modules)
-      bundle +=
-          fmt::format("['{}'] = function(_ENV) return function() {}\nend end,\n", module.name, module.source);
+  const auto add = [&](const VocabularyModule& module) {
+    bundle += fmt::format("['{}'] = function(_ENV) return function() {}\nend end,\n", module.name, module.source);
+  };
+  for (const VocabularyModule& module : vocabularyModules()) add(module);
+  // Another adapter is written for another version of Lua.
+  for (const VocabularyModule& module : guestModules()) {
+    const std::string_view name = module.name;
+    if (name.starts_with("common.") || name.starts_with(adapter + ".")) add(module);
   }
   return bundle + "})";
 }

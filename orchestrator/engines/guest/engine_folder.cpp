@@ -64,6 +64,13 @@ void EngineFolder::remove(const std::string& path) {
   changed_.erase(path);
 }
 
+void EngineFolder::erase(const std::string& path) {
+  fs::remove(local() / path);
+  files_.erase(path);
+  changed_.erase(path);
+  removed_.insert(path);
+}
+
 void EngineFolder::keepOnly(const std::set<std::string>& kept) {
   std::erase_if(files_, [&](const auto& file) {
     if (!kept.contains(file.first)) remove(file.first);

@@ -27,6 +27,7 @@ class EngineFolder {
   void write(const std::string& path, std::string_view bytes);
   /// Makes `path` a link to a file of this machine. There must be no device.
   void link(const std::string& path, const std::filesystem::path& target);
+  void erase(const std::string& path);
   /// Removes each file that was written or linked, and is not in `kept`.
   void keepOnly(const std::set<std::string>& kept);
 

@@ -13,12 +13,15 @@ namespace testd::guest {
 
 /// The engine's process is gone, or was ended because it had gone silent.
 struct EngineLost {
-  /// Cause::crash or Cause::timeout.
+  /// Cause::crash, Cause::timeout or Cause::memory.
   Cause cause;
   /// For a crash, this completes the sentence "the engine ...".
   std::string how;
   /// Whether something other than the test may be at fault, such as the link to a device.
   bool isDoubtful = false;
+  /// Where Lua was, with a "file:line" on each line, and the last whole frame, if these are known.
+  std::string stack;
+  uint32_t frame = 0;
 };
 
 /// The lease was revoked, or the bridge is stopping.
@@ -34,11 +37,16 @@ class GuestEngine {
   /// call. Throws InputError if the project cannot be played.
   virtual void open(const Project& project, const RunSettings& settings) = 0;
 
+  /// Whether a new process is cheap, and plays a test the same way each time. Each session then has its own,
+  /// and a failure is played again for its trace and its picture.
+  [[nodiscard]] virtual bool replays() const = 0;
+
   /// Ends the process unless it was started for this screen. See proto/results/screen.h.
   virtual void useScreen(const StringMap& screen) = 0;
-  /// Starts a process unless one is running, so that a guest has asked `ready`. If `inMainScene`, the
-  /// project's main scene is then loaded and not started. Throws Error if that fails, but never EngineLost.
-  virtual void start(bool inMainScene) = 0;
+  /// Starts a process for `file` unless one is running, so that a guest has asked `ready`. If `inMainScene`,
+  /// the project's main scene is then loaded and not started. Throws Error if that fails, but never
+  /// EngineLost.
+  virtual void start(const std::string& file, bool inMainScene) = 0;
   virtual void stop() = 0;
   [[nodiscard]] virtual bool running() const = 0;
   /// Call this now and then between leases.

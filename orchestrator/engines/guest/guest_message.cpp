@@ -40,9 +40,10 @@ std::vector<std::string> Message::texts(const char* key) const {
 
 std::optional<Message> parseMessage(std::string_view line) {
   const size_t space = std::min(line.find(' '), line.size());
-  const Json fields = Json::parse(line.substr(space), nullptr, /*allow_exceptions=*/false);
+  Json fields = Json::parse(line.substr(space), nullptr, /*allow_exceptions=*/false);
   if (!fields.is_object()) return std::nullopt;
-  return Message{std::string(line.substr(0, space)), unescapedValue(fields)};
+  if (line.find('%') != std::string_view::npos) fields = unescapedValue(fields);
+  return Message{std::string(line.substr(0, space)), std::move(fields)};
 }
 
 std::string luaLiteral(const Json& value) {

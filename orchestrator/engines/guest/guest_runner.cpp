@@ -13,6 +13,11 @@ namespace {
 /// How often work is tried whose engine may have been lost through no fault of its own.
 constexpr int mostDoubtfulTries = 3;
 
+/// After this many tries that lacked frames, every frame is drawn.
+constexpr int mostRedraws = 3;
+/// The picture of a failure is worth drawing this many frames for: the first and the last of those it needs.
+constexpr size_t mostFramesForAPicture = 120;
+
 bool hasFailure(const Played& played) {
   return played.verdict.isFailure() ||
          std::ranges::any_of(played.hooks, [](const Finished& hook) { return hook.verdict.isFailure(); });
@@ -94,7 +99,10 @@ class GuestRunner::File final : public FileState {
     if (!runner_.isWarm_ || lease_.confirmStarts) runner_.announce(lease_, name);
   }
   Suite& suite() override { return session().suite()->suite(); }
-  void close() override { runner_.isolates_ || void_ ? runner_.engine_.stop() : session().close(); }
+  void close() override {
+    runner_.sendEvents(lease_.id);
+    runner_.isolates_ || void_ ? runner_.engine_.stop() : session().close();
+  }
 
   GuestRunner& runner_;
   Lease& lease_;
@@ -112,7 +120,15 @@ GuestRunner::GuestRunner(GuestEngine& engine, Link& link, const Work& work)
 
 void GuestRunner::take(const Lease& lease) {
   if (lease.kind == Lease::Kind::play) return runPlay(lease);
-  if (lease.kind != Lease::Kind::probe) runFile(lease);
+  if (lease.kind != Lease::Kind::probe) return runFile(lease);
+  if (!settings_.coverage) return;
+  openSession(lease, {}, false, false).surveyScripts();
+  sendEvents(lease.id);
+}
+
+void GuestRunner::sendEvents(LeaseId lease) {
+  if (!session_) return;
+  for (LeaseEvent& event : session_->takeEvents(lease)) link_.send(std::move(event));
 }
 
 GuestSession& GuestRunner::openSession(const Lease& lease, StringMap screen, bool needsNew,
@@ -122,8 +138,8 @@ GuestSession& GuestRunner::openSession(const Lease& lease, StringMap screen, boo
   engine_.useScreen(screen);
   if (needsNew || isolates_) engine_.stop();
   isWarm_ = engine_.running();
-  engine_.start(inMainScene);
-  session_.emplace(engine_, settings_, lease.file).screen = usual;
+  engine_.start(lease.file, inMainScene);
+  session_.emplace(engine_, settings_, lease).screen = usual;
   return *session_;
 }
 
@@ -154,7 +170,7 @@ std::optional<Verdict> GuestRunner::foregone(const Lease& lease, const Test* tes
       .status = Status::skip, .message = reason, .warnings = {reason + ", so the test was skipped"}};
 }
 
-Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
+Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew, GuestSession::PlayOptions options) {
   std::shared_ptr<GuestSuite>& known = suites_[lease.file];
   if (known) {
     if (auto verdict = foregone(lease, known->find(lease.test))) return {std::move(*verdict)};
@@ -174,32 +190,79 @@ Played GuestRunner::tryToPlay(const Lease& lease, bool needsNew) {
     if (!known->find(lease.test)->options->preset.screen.empty()) {
       // The test has a screen of its own, which may take another process.
       session.close();
-      return tryToPlay(lease, needsNew);
+      return tryToPlay(lease, needsNew, std::move(options));
     }
   }
   // In a warm process a failure is played again, so only a new one has to record it.
-  const bool tracesAll = settings_.trace == Tracing::all || settings_.checkDeterminism;
-  Played played = session.play(known, *known->find(lease.test),
-                               {.traces = tracesAll || (settings_.trace == Tracing::failed && !isWarm_),
-                                .picturesFailure = !isWarm_,
-                                .isSecondRun = lease.secondRun});
-  if (!tracesAll && !played.verdict.isFailure()) played.trace = nullptr;
+  options.traces = tracesAll_ || (options.traces && !isWarm_);
+  options.picturesFailure = options.picturesFailure && !isWarm_;
+  options.isSecondRun = lease.secondRun;
+  return session.play(known, *known->find(lease.test), options);
+}
+
+Played GuestRunner::playUntilTrusted(const Lease& lease) {
+  Played played;
+  std::optional<Verdict> suspect;
+  for (int tries = 1;; ++tries) {
+    session_.reset();
+    played = tryToPlay(lease, tries > 1, {.traces = settings_.trace == Tracing::failed, .picturesFailure = true});
+    if (!session_ || !hasFailure(played)) break;
+    if (session_->wasLostInDoubt() ? tries >= mostDoubtfulTries : !isWarm_) break;
+    if (!session_->wasLostInDoubt() && played.verdict.isFailure()) suspect = played.verdict;
+  }
+  if (suspect && !played.verdict.isFailure()) played.verdict.warnings.push_back(leakWarning(*suspect));
+  if (!tracesAll_ && !played.verdict.isFailure()) played.trace = nullptr;
+  return played;
+}
+
+Played GuestRunner::playDrawing(const Lease& lease, GuestSession::PlayOptions& options) {
+  for (int redraws = 0, losses = 0;;) {
+    session_.reset();
+    Played played = tryToPlay(lease, true, options);
+    if (session_ && session_->wasLostInDoubt() && ++losses < mostDoubtfulTries) continue;
+    if (!played.isVoid || options.drawsAll) return played;
+    options.drawn.merge(played.undrawn);
+    options.drawsAll = ++redraws > mostRedraws;
+  }
+}
+
+Played GuestRunner::playAndExplain(const Lease& lease) {
+  GuestSession::PlayOptions options{.picturesFailure = !settings_.explore, .drawsAll = settings_.draw};
+  Played played = playDrawing(lease, options);
+  if (!lease.secondRun) sendEvents(lease.id);
+  Verdict& verdict = played.verdict;
+  options.traces = settings_.trace == Tracing::failed && !played.trace;
+  // The replay of a hang or a crash stops short of it. Many games fill their canvases in the first frame.
+  if (verdict.needsFreshState() && options.picturesFailure) played.undrawn = {1, verdict.frames};
+  if (verdict.needsFreshState()) options.lastFrame = verdict.frames;
+  if (!verdict.isFailure() || verdict.frames == 0 || (!options.traces && played.undrawn.empty())) return played;
+
+  const std::vector<uint32_t> undrawn(played.undrawn.begin(), played.undrawn.end());
+  for (size_t i = 0; i < undrawn.size(); ++i) {
+    if (std::min(i, undrawn.size() - 1 - i) < mostFramesForAPicture / 2) options.drawn.insert(undrawn[i]);
+  }
+  Played again = playDrawing(lease, options);
+  const bool matched = verdict.needsFreshState() ||
+                       (again.verdict.state == verdict.state && again.verdict.status == verdict.status);
+  if (matched && !undrawn.empty()) verdict.screenshots = std::move(again.verdict.screenshots);
+  if (!options.traces || !again.trace) return played;
+  Trace trace = *again.trace;
+  trace.matched = matched;
+  if (!matched) {
+    trace.note =
+        "its trace is of a rerun that went another way; --check-determinism looks for the cause, and --trace "
+        "all records the first try";
+  }
+  played.trace = std::make_shared<const Trace>(std::move(trace));
   return played;
 }
 
 void GuestRunner::runPlay(const Lease& lease) {
   announce(lease, lease.test);
-  Played played;
-  std::optional<Verdict> suspect;
-  for (int tries = 1;; ++tries) {
-    session_.reset();
-    played = tryToPlay(lease, tries > 1);
-    if (!session_ || !hasFailure(played)) break;
-    if (session_->wasLostInDoubt() ? tries >= mostDoubtfulTries : !isWarm_) break;
-    if (!session_->wasLostInDoubt() && played.verdict.isFailure()) suspect = played.verdict;
-  }
+  // Each of the explorer's leases has a source of its own.
+  if (!lease.source.empty()) suites_.erase(lease.file);
+  Played played = engine_.replays() ? playAndExplain(lease) : playUntilTrusted(lease);
   if (isolates_) engine_.stop();
-  if (suspect && !played.verdict.isFailure()) played.verdict.warnings.push_back(leakWarning(*suspect));
   link_.send({lease.id, Finished{lease.test, std::move(played.verdict), played.trace != nullptr}});
   if (played.trace) link_.send({lease.id, Traced{std::move(played.trace)}});
   for (Finished& hook : played.hooks) {

@@ -31,7 +31,13 @@ class GuestRunner {
   void runFile(Lease lease);
   void runPlay(const Lease& lease);
   /// Opens no session if the verdict is known beforehand.
-  Played tryToPlay(const Lease& lease, bool needsNew);
+  Played tryToPlay(const Lease& lease, bool needsNew, GuestSession::PlayOptions options);
+  /// These two are for an engine that does not replay, and for one that does.
+  Played playUntilTrusted(const Lease& lease);
+  Played playAndExplain(const Lease& lease);
+  /// Plays again for as long as the guest gives up for lack of frames that were not drawn.
+  Played playDrawing(const Lease& lease, GuestSession::PlayOptions& options);
+  void sendEvents(LeaseId lease);
   [[nodiscard]] std::optional<Verdict> foregone(const Lease& lease, const Test* test) const;
   /// Opens a session. Its process is new if `needsNew`, or if each test has its own.
   GuestSession& openSession(const Lease& lease, StringMap screen, bool needsNew, bool inMainScene);
@@ -43,7 +49,9 @@ class GuestRunner {
   const RunSettings& settings_ = run_->settings;
   const Selector selector_{settings_.selection};
   const Project project_;
-  const bool isolates_ = settings_.isolation == Isolation::process || settings_.checkDeterminism;
+  const bool isolates_ =
+      settings_.isolation == Isolation::process || settings_.checkDeterminism || engine_.replays();
+  const bool tracesAll_ = settings_.trace == Tracing::all || settings_.checkDeterminism;
   std::optional<GuestSession> session_;
   /// Whether an earlier session ran in the process of the current one.
   bool isWarm_ = false;

@@ -15,8 +15,12 @@ int64_t asLuaInteger(uint64_t seed) { return static_cast<int64_t>(seed); }
 
 }  // namespace
 
-GuestSession::GuestSession(GuestEngine& engine, const RunSettings& settings, std::string file)
-    : engine_(engine), settings_(settings), file_(std::move(file)) {
+GuestSession::GuestSession(GuestEngine& engine, const RunSettings& settings, const Lease& lease)
+    : engine_(engine),
+      settings_(settings),
+      file_(lease.file),
+      source_(lease.source),
+      recordsInput_(settings.explore && lease.kind == Lease::Kind::play && source_.empty()) {
   judge_.follow(rules_);
   judge_.begin(noOptions_);
 }
@@ -25,6 +29,9 @@ Json GuestSession::declareCommand() const {
   Json command{{"file", file_}, {"seed", asLuaInteger(fileSeed_)}};
   if (!screen.empty()) command["screen"] = screen;
   if (settings_.smokeFrames > 0) command["smokeFrames"] = settings_.smokeFrames;
+  if (settings_.updateSnapshots) command["updatesSnapshots"] = true;
+  if (!source_.empty()) command["source"] = source_;
+  if (recordsInput_) command["recordsInput"] = true;
   return command;
 }
 
@@ -60,7 +67,7 @@ Verdict GuestSession::run(TestSteps steps, const Test& test, const TestOptions& 
   return verdict;
 }
 
-Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, PlayOptions options) {
+Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, const PlayOptions& options) {
   const Stopwatch clock;
   Json command;
   if (!suite_) {
@@ -78,6 +85,9 @@ Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, P
   play["seed"] = asLuaInteger(test.seed(fileSeed_));
   play["trace"] = options.traces;
   play["picture"] = options.picturesFailure;
+  play["drawsAll"] = options.drawsAll;
+  play["drawn"] = options.drawn;
+  play["lastFrame"] = options.lastFrame;
   if (settings_.checkDeterminism) play["keyOrder"] = options.isSecondRun ? "descending" : "ascending";
 
   judge_.begin(*test.options);
@@ -90,12 +100,21 @@ Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, P
     close();
   }
   endAfterAll();
-  Played played{finish(), nullptr, std::move(hooks_)};
+  Played played = std::exchange(played_, {});
+  played.verdict = finish();
+  played.verdict.state = digest_;
   played.verdict.frames = frames_;
   played.verdict.ms = clock.ms();
   if (trace_) played.trace = trace_->finish(engine_, played.verdict);
   if (isSpent_) engine_.stop();
   return played;
+}
+
+std::vector<LeaseEvent> GuestSession::takeEvents(LeaseId lease) {
+  std::vector<LeaseEvent> events;
+  for (CoverageRecord& script : std::exchange(coverage_, {})) events.push_back({lease, std::move(script)});
+  if (!notes_.empty()) events.push_back({lease, Noted{std::exchange(notes_, {})}});
+  return events;
 }
 
 void GuestSession::close() {
@@ -130,6 +149,7 @@ void GuestSession::handle(const Message& message) {
   } else if (kind == "returned") {
     endCall(message.flag("isFalse"));
   } else if (kind == "played") {
+    if (message.fields.contains("digest")) digest_ = stableHash(message.part("digest").dump(), frames_) | 1U;
     endAfterAll();
     step_ = nullptr;
   } else if (kind == "phase") {
@@ -152,6 +172,23 @@ void GuestSession::handle(const Message& message) {
   } else if (kind == "declared") {
     if (judge_.review() == nullptr && !suite_->agreesWith(message, *test_))
       judge_.error(Cause::load, {declaredOtherTests(file_).message});
+  } else {
+    handleData(message);
+  }
+}
+
+void GuestSession::handleData(const Message& message) {
+  const std::string& kind = message.kind;
+  if (kind == "note") {
+    notes_.push_back({message.text("kind"), message.texts("values")});
+  } else if (kind == "covered") {
+    CoverageRecord& script = coverage_.emplace_back(CoverageRecord{message.text("file")});
+    for (const Json& line : message.part("lines")) script.lines.push_back({line.at(0), line.at(1)});
+  } else if (kind == "redraw") {
+    for (const Json& frame : message.part("frames")) played_.undrawn.insert(frame.get<uint32_t>());
+    played_.isVoid = message.flag("isNeeded");
+  } else if (kind == "snapshot") {
+    judge_.keepSnapshot({message.text("path"), message.text("content")});
   } else if (!unsupported_) {
     handleProblem(message);
   }
@@ -200,7 +237,7 @@ void GuestSession::enterStep(const TestStep& step) {
   if (plays() && step.phase == Phase::afterAll && leaving_ != step.group) {
     endAfterAll();
     leaving_ = step.group;
-    hooks_.push_back({suite_->suite().afterAllName(*leaving_, *test_)});
+    played_.hooks.push_back({suite_->suite().afterAllName(*leaving_, *test_)});
   }
   judge_.enter(step.phase);
   // The suite of a play-mode test is kept for the next one, so it must not change.
@@ -257,17 +294,20 @@ void GuestSession::keepScreenshot(const Message& message) {
 
 void GuestSession::reportLoss(const EngineLost& loss) {
   wasLostInDoubt_ = loss.isDoubtful;
+  frames_ = std::max(frames_, loss.frame);
   const std::string what =
       loss.cause == Cause::timeout
           ? timeoutText(timeoutSeconds()) + ". The engine cannot stop a script, so it was ended"
           : "the engine " + loss.how;
+  const std::string place = loss.stack.empty() ? placeOfLine(file_, test_ != nullptr ? test_->line : 0)
+                                               : loss.stack.substr(0, loss.stack.find('\n')) + ": ";
   endAfterAll();
   judge_.enter(Phase::tearDown);
-  judge_.error(loss.cause, {placeOfLine(file_, test_ != nullptr ? test_->line : 0) + what});
+  judge_.error(loss.cause, {place + what, loss.stack});
 }
 
 void GuestSession::endAfterAll() {
-  if (std::exchange(leaving_, nullptr) != nullptr) hooks_.back().verdict = judge_.takeAfterAll();
+  if (std::exchange(leaving_, nullptr) != nullptr) played_.hooks.back().verdict = judge_.takeAfterAll();
 }
 
 Verdict GuestSession::finish() {

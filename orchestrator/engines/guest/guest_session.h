@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ struct Played {
   std::shared_ptr<const Trace> trace;
   /// The result of each afterAll that ran.
   std::vector<Finished> hooks;
+  /// The frames that were not drawn, and that a picture needs.
+  std::set<uint32_t> undrawn;
+  /// Whether the guest gave up for lack of those, so that the verdict means nothing.
+  bool isVoid = false;
 };
 
 /// One test file inside a guest. It sends the guest the steps to run, and gives what comes back to a judge. A
@@ -26,7 +31,7 @@ struct Played {
 class GuestSession {
  public:
   /// The engine must be waiting for a command. Keeps the references.
-  GuestSession(GuestEngine& engine, const RunSettings& settings, std::string file);
+  GuestSession(GuestEngine& engine, const RunSettings& settings, const Lease& lease);
 
   /// Declares the whole file, and returns a verdict if that fails. If `withSources`, the suite knows the
   /// source of each test.
@@ -40,13 +45,22 @@ class GuestSession {
     bool traces = false;
     bool picturesFailure = false;
     bool isSecondRun = false;
+    /// For an engine that replays: the frames to draw, and one after which to end the process.
+    bool drawsAll = false;
+    std::set<uint32_t> drawn;
+    uint32_t lastFrame = 0;
   };
   /// Plays a test, and ends the session. Unless `declare` was called, `known` is from an earlier session, and
   /// the guest declares only this test.
-  Played play(std::shared_ptr<GuestSuite> known, const Test& test, PlayOptions options);
+  Played play(std::shared_ptr<GuestSuite> known, const Test& test, const PlayOptions& options);
 
   /// Ends a session that has played no test.
   void close();
+
+  /// Returns the coverage and the notes that the guest has sent since the last call.
+  std::vector<LeaseEvent> takeEvents(LeaseId lease);
+  /// Has the guest send the lines that can run in each of the game's scripts.
+  void surveyScripts() { exchange({{"survey", true}}); }
 
   /// Whether the process was lost, and perhaps through no fault of the test's.
   [[nodiscard]] bool wasLostInDoubt() const { return wasLostInDoubt_; }
@@ -60,6 +74,7 @@ class GuestSession {
   /// Sends a command, and handles messages until the guest is ready for the next.
   void exchange(const Json& command);
   void handle(const Message& message);
+  void handleData(const Message& message);
   void handleProblem(const Message& message);
   void enterStep(const TestStep& step);
   void endCall(bool returnedFalse);
@@ -75,6 +90,8 @@ class GuestSession {
   GuestEngine& engine_;
   const RunSettings& settings_;
   const std::string file_;
+  const std::string source_;
+  const bool recordsInput_;
   const uint64_t fileSeed_ = stableHash(file_, settings_.seed);
   const TestOptions noOptions_;
   GuestRules rules_;
@@ -82,6 +99,8 @@ class GuestSession {
   std::shared_ptr<GuestSuite> suite_;
   bool isSpent_ = false;
   bool wasLostInDoubt_ = false;
+  std::vector<CoverageRecord> coverage_;
+  std::vector<Note> notes_;
 
   // These are of the current test.
   const Test* test_ = nullptr;
@@ -92,7 +111,9 @@ class GuestSession {
   std::optional<std::string> unsupported_;
   std::vector<Screenshot> screenshots_;
   std::optional<GuestTrace> trace_;
-  std::vector<Finished> hooks_;
+  uint64_t digest_ = 0;
+  /// What is known before the end of a play-mode test.
+  Played played_;
   /// The describe whose afterAll hooks are running after a play-mode test.
   const Group* leaving_ = nullptr;
 };

@@ -47,6 +47,8 @@ class OrkigeEngine final : public GuestEngine {
     hasStarted_ = false;
   }
 
+  [[nodiscard]] bool replays() const override { return false; }
+
   void useScreen(const StringMap& screen) override {
     StringMap variables{{"ORKIGE_WINDOW_SIZE", lookup(screen, "window")},
                         {"ORKIGE_FAKE_CONTENT_SCALE", lookup(screen, "scale")}};
@@ -55,7 +57,7 @@ class OrkigeEngine final : public GuestEngine {
   }
 
   /// A device that has worked for this run gets time to come back.
-  void start(bool inMainScene) override {
+  void start(const std::string& /*file*/, bool inMainScene) override {
     const bool waits = folder_.device() && hasStarted_;
     bool hasWarned = false;
     for (const Stopwatch clock;;) {
@@ -188,6 +190,7 @@ class OrkigeEngine final : public GuestEngine {
     writeMail({{"pollSeconds", folder_.device() ? 0 : pollSeconds},
                {"frames", mostFrames_},
                {"actions", actions},
+               {"mainScene", mainScene_},
                {"cvars", game_->cvarOverrides()}});
     chooseScene("");
     folder_.write(staged::idleScene, staged::emptyScene);

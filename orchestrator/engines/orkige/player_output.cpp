@@ -1,12 +1,9 @@
 #include "orchestrator/engines/orkige/player_output.h"
 
-#include "proto/base/limits.h"
 #include "proto/base/text.h"
 
 namespace testd::guest {
 namespace {
-
-constexpr size_t longestLine = 256 * limits::mib;
 
 /// Returns what lies between two marks, or up to the end if the second is missing.
 std::string between(std::string_view text, std::string_view before, std::string_view after) {
@@ -29,30 +26,7 @@ Message loggedError(const std::string& line) {
 }  // namespace
 
 void PlayerOutput::feed(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const size_t end = bytes.find('\n');
-    unfinished_ += bytes.substr(0, std::min(end, longestLine - unfinished_.size()));
-    if (end == std::string_view::npos) return;
-    takeLine(std::exchange(unfinished_, {}));
-    bytes.remove_prefix(end + 1);
-  }
-}
-
-std::optional<Message> PlayerOutput::take() {
-  if (messages_.empty()) return std::nullopt;
-  Message message = std::move(messages_.front());
-  messages_.pop_front();
-  return message;
-}
-
-void PlayerOutput::takeLine(std::string_view line) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  const size_t mark = line.find(messageMark);
-  if (mark > 0) takeLogLine(line.substr(0, mark));
-  if (mark == std::string_view::npos) return;
-  // A lost message could hide a failure.
-  messages_.push_back(parseMessage(line.substr(mark + messageMark.size()))
-                          .value_or(Message{"fatal", {{"message", "a message of the guest's was damaged"}}}));
+  reader_.feed(bytes, [this](std::string_view line, bool /*isCutShort*/) { takeLogLine(line); });
 }
 
 void PlayerOutput::takeLogLine(std::string_view raw) {
@@ -67,15 +41,15 @@ void PlayerOutput::takeLogLine(std::string_view raw) {
   if (const std::string scene = between(line, "deferred load FAILED - could not load scene '", "'");
       !scene.empty()) {
     const std::string inProject = between(scene, "project/", "'");
-    messages_.push_back(
+    reader_.add(
         {"loggedError",
          {{"line", line},
           {"message", "the scene '" + (inProject.empty() ? scene : inProject) + "' could not be loaded"},
           {"context", "in a switch of scenes"}}});
   } else if (isScriptError(line)) {
-    messages_.push_back(loggedError(line));
+    reader_.add(loggedError(line));
   } else if (!line.empty() && !line.starts_with("orkige_player: ") && !line.starts_with("Assimp: ")) {
-    messages_.push_back({"print", {{"text", line + "\n"}}});
+    reader_.add({"print", {{"text", line + "\n"}}});
   }
 }
 

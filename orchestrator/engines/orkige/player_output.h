@@ -1,11 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "orchestrator/engines/guest/guest_message.h"
+#include "orchestrator/engines/guest/message_reader.h"
 #include "orchestrator/engines/stock_log.h"
 
 namespace testd::guest {
@@ -16,8 +15,8 @@ class PlayerOutput {
   void feed(std::string_view bytes);
 
   /// Returns the next message. See GuestEngine::next for the lines of the log.
-  std::optional<Message> take();
-  [[nodiscard]] bool hasMessage() const { return !messages_.empty(); }
+  std::optional<Message> take() { return reader_.take(); }
+  [[nodiscard]] bool hasMessage() const { return reader_.hasMessage(); }
 
   [[nodiscard]] const StockLog& log() const { return log_; }
   /// The debug port that the player says it listens on, or zero.
@@ -25,11 +24,9 @@ class PlayerOutput {
   [[nodiscard]] bool saysPortInUse() const { return saysPortInUse_; }
 
  private:
-  void takeLine(std::string_view line);
   void takeLogLine(std::string_view raw);
 
-  std::string unfinished_;
-  std::deque<Message> messages_;
+  MessageReader reader_;
   StockLog log_;
   uint16_t port_ = 0;
   bool saysPortInUse_ = false;

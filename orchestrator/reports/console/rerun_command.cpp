@@ -52,6 +52,7 @@ std::string configOverrides(const StringMap& config, const RunSettings& settings
   };
   for (const Setting& setting : settingsTable()) {
     if (!affectsVerdicts(setting) || isVariable(setting) || !isDefault(setting, settings)) continue;
+    if (setting.flag == "--trace-value") continue;
     if (!setting.switchedOnBy.empty()) {
       pin(setting.switchedOnBy, "false");
     } else {
@@ -79,6 +80,10 @@ RerunCommand::RerunCommand(const std::string& program, RunSettings settings, con
   explores_ = settings.explore;
   configHasEach_ = config.contains("each");
   configHasEngine_ = config.contains("engine");
+  if (isForLove(settings) && (configHasEngine_ || program.find(" --engine love") != std::string::npos))
+    settings.needs.erase("engine");
+  // These change no verdict.
+  if (config.contains("trace-value")) settings.traceValues.clear();
   const std::string variables = takeVariablesAsFlags(config, settings.environment);
   start_ = printable(commandWithSettings(program, settings) + variables + configOverrides(config, settings) +
                      narrowingFlags(settings.selection));
@@ -97,7 +102,7 @@ std::string RerunCommand::flagsFor(const TestRecord& test) const {
 
 std::string RerunCommand::engineFlag(const std::string& engines) const {
   const std::string name = soleEngine(engines);
-  return name == "orkige" || (name == "headless" && configHasEngine_) ? " --engine " + name : "";
+  return name == "orkige" || name == loveEngine || (name == "headless" && configHasEngine_) ? " --engine " + name : "";
 }
 
 std::string soleEngine(const std::string& engines) {

@@ -10,6 +10,10 @@ local M = {}
 ---@type fun(serial: integer): table
 M.receive = nil
 
+--- Writes a message, and ends its line. The adapter may replace this.
+---@type fun(line: string)
+M.write = print
+
 local serial = 0
 
 ---@param character string
@@ -39,7 +43,7 @@ end
 
 ---@param kind string
 ---@param fields table?
-function M.send(kind, fields) print("\30testd " .. kind .. " " .. encode(fields or {})) end
+function M.send(kind, fields) M.write("\30testd " .. kind .. " " .. encode(fields or {})) end
 
 --- Sends a message, and waits for the answer. No frame passes meanwhile.
 ---@param kind string

@@ -25,6 +25,9 @@ local DEFAULT_FRAMES = 600
 ---@field picture boolean?
 ---@field trace boolean?
 ---@field keyOrder string?
+---@field drawsAll boolean? these two are for an engine that draws only the frames that it is asked to
+---@field drawn integer[]?
+---@field lastFrame integer? the process ends after this frame
 
 ---@class DeclareCommand
 ---@field file string
@@ -32,9 +35,25 @@ local DEFAULT_FRAMES = 600
 ---@field only integer?
 ---@field smokeFrames integer?
 ---@field withSources boolean?
+---@field source string? what `explore` runs in place of the file
+---@field recordsInput boolean?
+---@field updatesSnapshots boolean?
 ---@field screen table<string, string>?
 
 local M = {}
+
+---@param session Session
+---@param command DeclareCommand
+---@param environment table
+local function runFile(session, command, environment)
+    if command.smokeFrames then return session.require("smoke")(environment, command.file, command.smokeFrames) end
+    if command.recordsInput then session.require("record_input")() end
+    if not command.source then return session.adapter.load(command.file)(environment)() end
+    session.require("walk")(environment)
+    places.register(command.file)
+    local chunk, problem = load(command.source, "@" .. command.file, "t", environment)
+    return (chunk or error(problem, 0))()
+end
 
 --- Opens a session and runs its file.
 ---@param adapter Adapter
@@ -44,20 +63,22 @@ function M.declare(adapter, command)
     local session, declared = Session.open(adapter, command.file), {}
     local native = natives(session, declared, command.only)
     session.require = instantiate({ native = native }, { pcall = globals.vocabularyPcall })
-    session.screen = command.screen or {}
+    session.screen, session.updatesSnapshots = command.screen or {}, command.updatesSnapshots
     local environment = globals.forFile(session, command.file)
     session.verbs = session.require("install")(environment)
-    math.randomseed(command.seed)
+    adapter.seed(command.seed)
     local readsWorld = false
     function session.globalsMeta.__index(_, name)
         readsWorld = readsWorld or name == adapter.worldGlobal
         return _G[name]
     end
     session.declaring = true
-    local returned, raised = session:call(function()
-        if not command.smokeFrames then return adapter.load(command.file)(environment)() end
-        session.require("smoke")(environment, command.file, command.smokeFrames)
-    end)
+    if adapter.sharesGlobals then
+        function session.globalsMeta.__newindex(_, name, value)
+            _G[name], session.ownGlobals[name] = value, session.declaring or session.ownGlobals[name]
+        end
+    end
+    local returned, raised = session:call(runFile, session, command, environment)
     session.declaring, session.globalsMeta.__index = false, _G
     if not returned then
         session:problem(raised, "load")
@@ -73,14 +94,14 @@ function M.declare(adapter, command)
     return session
 end
 
---- Seeds math.random, and applies the options that set the game up. Returns what undoes those.
+--- Seeds the random numbers, and applies the options that set the game up. Returns what undoes those.
 ---@param session Session
 ---@param seed integer
 ---@param options table?
 ---@param line integer?
 ---@return fun()
 function M.prepare(session, seed, options, line)
-    math.randomseed(seed)
+    session.adapter.seed(seed)
     local applied, result = pcall(session.adapter.apply, options or {})
     if applied and type(result) == "function" then return result end
     local place = session.file .. (line and line > 0 and ":" .. line or "")
@@ -205,7 +226,7 @@ end
 function M.play(session, command)
     session.frame, session.inBody = 1, true
     session.bodyWasLast = M.run(session, command)
-    channel.send("played", { frame = session.frame })
+    channel.send("played", { frame = session.frame, digest = session.adapter.digest and session.adapter.digest() })
     -- The rest of the last frame still counts. The game's code does not run in the frame after it.
     session.isEnding = true
     if session.frame < session.adapter.lastFrame then

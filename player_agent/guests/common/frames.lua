@@ -77,10 +77,15 @@ local function playFrame(session, note)
     return seconds
 end
 
---- Orkige counts time in 32-bit floats, which is why one second takes 61 frames.
+--- Orkige counts time in 32-bit floats, which is why one second takes 61 frames. LuaJIT cannot pack one, but this
+--- product and difference round to as many bits.
 ---@param value number
 ---@return number
-local function single(value) return string.pack and string.unpack("f", string.pack("f", value)) or value end
+local function single(value)
+    if string.pack then return (string.unpack("f", string.pack("f", value))) end
+    local product = value * (2 ^ 29 + 1)
+    return product - (product - value)
+end
 
 ---@type table<string, fun(session: Session, ...: any)>
 local WAITS = {}

@@ -2,6 +2,7 @@
 local Session = require("common.session")
 local channel = require("common.channel")
 local places = require("common.places")
+local sortedPairs = require("common.sorted_pairs")
 
 local M = {}
 
@@ -54,31 +55,6 @@ function M.forFile(session, file)
     local globals = {}
     addProtectedCalls(globals, file)
     return setmetatable(globals, session.globalsMeta)
-end
-
---- Booleans come first, then numbers, then strings.
-local RANKS = { boolean = 1, number = 2, string = 3 }
-
---- Like `pairs`, in an order that is the same in every process.
----@param content table
----@param isDescending boolean whether string keys come in reverse
----@return function, table, nil
-local function sortedPairs(content, isDescending)
-    local keys, others, position = {}, {}, 0
-    for key in next, content do table.insert(RANKS[type(key)] and keys or others, key) end
-    table.sort(keys, function(a, b)
-        if type(a) ~= type(b) then return RANKS[type(a)] < RANKS[type(b)] end
-        if type(a) == "boolean" then return b and not a end
-        if type(a) == "string" and isDescending then return a > b end
-        return a < b
-    end)
-    for _, key in ipairs(others) do keys[#keys + 1] = key end
-    return function()
-        repeat
-            position = position + 1
-        until keys[position] == nil or rawget(content, keys[position]) ~= nil
-        if keys[position] ~= nil then return keys[position], rawget(content, keys[position]) end
-    end, content, nil
 end
 
 function M.install()

@@ -17,6 +17,16 @@ for name, value in next, pristine do
     if type(value) == "table" and not getmetatable(value) and value ~= _G then pristine[name] = copyOf(value) end
 end
 
+-- LuaJIT lacks these, and has only one kind of number.
+if not pristine.math.type then
+    local type = type
+    local function toInteger(value) return type(value) == "number" and value % 1 == 0 and value or nil end
+    pristine.table.unpack, pristine.math.tointeger = pristine.unpack, toInteger
+    function pristine.math.type(value)
+        return toInteger(value) and "integer" or type(value) == "number" and "float" or nil
+    end
+end
+
 --- Returns a `require` with a new set of loaded modules, which starts as `loaded`. Its modules see `globals`.
 ---@param sources table<string, Factory>
 ---@param loaded table<string, any>

@@ -37,7 +37,7 @@ local function addDeclarations(native, session, declared, only)
             error(places.where() .. "tests and hooks are declared while the file loads, not from inside a test", 0)
         end
         if only and not entry.test then return 0 end
-        entry.line, entry.where = places.lineIn(session.file), entry.options and places.where()
+        entry.line, entry.where = session.declaredLine or places.lineIn(session.file), entry.options and places.where()
         declared[#declared + 1] = entry
         return entry.line
     end
@@ -91,10 +91,27 @@ return function(session, declared, only)
     function native.scope() return session.scopes[1] and session.scopes[#session.scopes].number end
     function native.frame() return session.frame end
     function native.canWait() return frames.canWait(session) end
-    function native.verb(fn) return fn end
+    function native.verb(fn)
+        session.standIns[fn] = true
+        return fn
+    end
     function native.warn(message) channel.send("warn", { text = message }) end
     function native.requestReview() session.mayHaveHidden = true end
     function native.watchErrors(onCaught) session.onCaught = onCaught end
+
+    function native.lineFeatures() return "" end
+    function native.note(kind, ...)
+        local values = {}
+        for index = 1, select("#", ...) do values[index] = tostring((select(index, ...))) end
+        channel.send("note", { kind = kind, values = values })
+    end
+
+    function native.readSnapshot(path) return adapter.read(path) end
+    function native.storeSnapshot(path, content)
+        if session.updatesSnapshots then channel.send("snapshot", { path = path, content = content }) end
+        return session.updatesSnapshots
+    end
+    function native.windowName() return session.screen.window end
 
     function native.sourceLine(file, line)
         local number = math.floor(tonumber(line) or 0)

@@ -1,5 +1,6 @@
--- Finds lines of the project's code without the debug library.
+-- Finds lines of the project's code, with the debug library or, as in Orkige's sandbox, without it.
 local byte, match, sub = string.byte, string.match, string.sub
+local getinfo = debug and debug.getinfo
 
 --- Lua shows a path of more bytes than this as "..." and its end.
 local LONGEST_SHOWN = 59
@@ -19,10 +20,22 @@ local M = {}
 --- Notes that a chunk is one of the project's files. No other chunk is ever named as a place.
 ---@param path string
 function M.register(path)
-    paths[path] = path
+    paths[path], paths["./" .. path] = path, path
     if #path <= LONGEST_SHOWN then return end
     local shown = "..." .. sub(path, 3 - LONGEST_SHOWN)
     paths[shown], shortened[shown] = path, path
+end
+
+--- Returns the chunk's name and the line at a level of its caller's stack, or nothing past the end of that.
+---@param level integer
+---@return string?, (string|integer)?
+local function placeAt(level)
+    if getinfo then
+        local info = getinfo(level + 1, "Sl")
+        return info and sub(info.source, 2), info and info.currentline
+    end
+    local _, prefix = pcall(error, "", level + 2)
+    return match(prefix --[[@as string]], "^(.*):(%d+): $")
 end
 
 --- Returns the innermost lines of project code on the call stack, each as "file:line".
@@ -31,13 +44,23 @@ end
 ---@return string[]
 function M.stack(most, onlyIn)
     local found, blanks = {}, 0
-    for level = 3, DEEPEST do
-        local _, prefix = pcall(error, "", level)
-        local shown, line = match(prefix --[[@as string]], "^(.*)(:%d+): $")
+    for level = 2, DEEPEST do
+        local shown, line = placeAt(level)
         local file = paths[shown]
-        if file and file == (onlyIn or file) then found[#found + 1] = file .. line end
+        if file and file == (onlyIn or file) then found[#found + 1] = file .. ":" .. line end
         blanks = shown and 0 or blanks + 1
         if #found == most or blanks == MOST_C_FRAMES then break end
+    end
+    return found
+end
+
+--- Returns those of the places in `text` that are in the project's code.
+---@param text string a "chunk:line" on each line
+---@return string[]
+function M.known(text)
+    local found = {}
+    for shown, line in string.gmatch(text, "([^\n]*)(:%d+)\n") do
+        found[#found + 1] = paths[shown] and paths[shown] .. line
     end
     return found
 end
@@ -63,8 +86,10 @@ function M.complete(message)
         if first then message = sub(message, 1, first - 1) .. path .. sub(message, last + 1) end
     end
     local file, text = match(message, "^([^:\n]+):%d+: (.*)")
-    if file and not paths[file] and string.find(file, "orkige[-/]") then return M.where() .. text end
-    return file and message or M.where() .. message
+    if paths[file] then return paths[file] .. sub(message, #file + 1) end
+    if file and string.find(file, "orkige[-/]") then return M.where() .. text end
+    -- A name in brackets is that of a chunk which has no file, such as one of the engine's.
+    return file and not string.find(file, "^%[") and message or M.where() .. message
 end
 
 --- Reads a number from a dumped function. Lua 5.4 marks the last byte of one, and Lua 5.5 all the others.
@@ -86,6 +111,11 @@ end
 ---@param fn function
 ---@return string?, integer?, integer?
 function M.definition(fn)
+    if getinfo then
+        local info = getinfo(fn, "S")
+        local path = paths[sub(info.source, 2)]
+        return path, path and info.linedefined, path and info.lastlinedefined
+    end
     local isLua, dump = pcall(string.dump, fn)
     if not isLua then return nil end
     -- The lines follow the header. Lua 5.4 has the chunk's name before them, and Lua 5.5 after the code.

@@ -12,6 +12,9 @@ local MOST_REMEMBERED = 100
 ---@class Adapter
 ---@field lastFrame integer the last frame in which a test can run
 ---@field worldGlobal string? the global through which a file can see the main scene as it is declared
+---@field sharesGlobals boolean? whether a global that a test file assigns is the game's too
+---@field seed fun(seed: integer) seeds every source of random numbers
+---@field digest (fun(): integer)? of the frames that have been played
 ---@field nextFrame fun(): number suspends the test until the next frame, and returns that frame's game time
 ---@field taskWaits table<string, function> `wait`, `waitFrames` and `waitUntil` for a task of the engine's own
 ---@field load fun(path: string): Factory raises an error if the file does not compile
@@ -21,7 +24,7 @@ local MOST_REMEMBERED = 100
 ---@field apply fun(options: table): fun()|string sets the game up, and returns what undoes that or why it cannot
 ---@field verbs table<string, function>
 ---@field helpers table<string, function>
----@field screenshot fun(isUrgent: boolean): string returns the file that it wrote
+---@field screenshot fun(isOfFailure: boolean): string? returns the file that it wrote
 ---@field describeFrame fun(): table returns the `input`, `actions` and `values` of a trace's frame
 
 ---@class Raised
@@ -41,6 +44,10 @@ local MOST_REMEMBERED = 100
 ---@field require fun(name: string): any loads a module of this session's vocabulary
 ---@field verbs table `t`
 ---@field globalsMeta table the metatable of each file's own globals
+---@field ownGlobals table<string, true> the globals that the test file shared with the game as it was declared
+---@field standIns table<function, true> the vocabulary's stubs, among its other functions
+---@field declaredLine integer? the line of the next declaration, if the stack does not show it
+---@field updatesSnapshots boolean?
 ---@field groups { hooks: function[][], options: table?, entered: boolean? }[] from 0, which is the file
 ---@field tests { body: function, options: table, line: integer }[]
 ---@field scopes Scope[]
@@ -80,6 +87,7 @@ function Session.open(adapter, file)
     local session = { adapter = adapter, file = file, frame = 0, lastFrame = 0, budget = 0, depth = 0 }
     session.groups, session.tests, session.scopes = { [0] = { hooks = { {}, {}, {}, {} } } }, {}, {}
     session.expected, session.scriptErrors, session.globalsMeta = {}, {}, { __index = _G }
+    session.ownGlobals, session.standIns = {}, setmetatable({}, { __mode = "k" })
     Session.current = setmetatable(session, Session)
     return session
 end
@@ -158,7 +166,8 @@ end
 
 ---@param name string? nil for the picture of a failure
 function Session:screenshot(name)
-    channel.send("screenshot", { name = name, frame = self.frame, file = self.adapter.screenshot(name == nil) })
+    local file = self.adapter.screenshot(name == nil)
+    if file or name then channel.send("screenshot", { name = name, frame = self.frame, file = file }) end
 end
 
 --- Returns whether the current hook or body must end.

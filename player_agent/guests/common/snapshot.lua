@@ -2,9 +2,10 @@
 local M = {}
 
 --- Returns a function that restores the content and the metatable of each of those tables. It does not look inside
---- metatables, except for that of strings.
----@return fun()
-function M.take()
+--- metatables, except for that of strings. That function leaves alone each field for which `keeps` is true.
+---@param more table? further tables to remember
+---@return fun(keeps: (fun(holder: table, key: any, value: any): any)?)
+function M.take(more)
     ---@type table<table, { content: table, metatable: table? }>
     local saved = {}
     ---@param live table
@@ -17,15 +18,17 @@ function M.take()
         end
     end
     visit(_G)
-    visit(getmetatable(""))
+    visit({ getmetatable(""), more })
 
-    return function()
+    return function(keeps)
         for live, copy in next, saved do
             local content = copy.content
-            for key in next, live do
-                if content[key] == nil then rawset(live, key, nil) end
+            for key, value in next, live do
+                if not (keeps and keeps(live, key, value)) then rawset(live, key, content[key]) end
             end
-            for key, value in next, content do rawset(live, key, value) end
+            for key, value in next, content do
+                if rawget(live, key) == nil then rawset(live, key, value) end
+            end
             if getmetatable(live) ~= copy.metatable then setmetatable(live, copy.metatable) end
         end
     end

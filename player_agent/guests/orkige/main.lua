@@ -38,6 +38,7 @@ local adapter = {
     -- Orkige drops a test in the last of its frames.
     lastFrame = run.frames - 1,
     worldGlobal = "world",
+    seed = math.randomseed,
     taskWaits = scripts.taskWaits,
     load = scripts.load,
     read = scripts.read,
@@ -52,6 +53,7 @@ local adapter = {
         keyOf = input.keyOf, inputReads = input.reads, tableBehind = methods.tableBehind,
         watchLibraries = scripts.watchLibraries, nameOf = handles.nameOf, isSameHandle = handles.isSameHandle,
         itemsOf = handles.itemsOf, schedule = gui.schedule, scheduledFrames = function() return 0 end,
+        mainScene = function() return run.mainScene ~= "" and run.mainScene or nil end,
         padButtonFor = input.padButtonFor, viewOf = gui.viewOf, viewsIn = gui.viewsIn, window = gui.window,
         cutTexts = function() Session.current:unsupported("this engine does not tell whether a text is cut") end,
         census = function() Session.current:unsupported("this engine does not tell what it holds") end,

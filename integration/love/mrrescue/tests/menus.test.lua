@@ -1,0 +1,31 @@
+describe("the menus", { play = true }, function()
+    test("follow the splash", function(t)
+        t.eq(state, STATE_SPLASH)
+        t.tap("return")
+        t.eq(state, STATE_MAINMENU)
+        t.truthy(t.visible("START GAME"))
+    end)
+
+    test("take a gamepad", { gamepad = true }, function(t)
+        t.padTap("a")
+        t.padTap("a")
+        t.eq(state, STATE_LEVELSELECTION)
+    end)
+
+    test("quit on escape", function(t)
+        t.expectScriptError("the game quit")
+        t.tap("return")
+        t.tap("escape")
+        t.truthy(love.filesystem.getInfo("settings"), "it saves as it quits")
+    end)
+
+    test("keep a volume over a restart", function(t)
+        config.music_volume = 0.3
+        t.restart()
+        t.eq({ state, config.music_volume }, { STATE_SPLASH, 0.3 })
+    end)
+
+    test("start in the saved size", { save = { settings = "{scale=2}" } }, function(t)
+        t.eq({ love.graphics.getDimensions() }, { 512, 400 })
+    end)
+end)

@@ -1,0 +1,78 @@
+-- `pairs`, in an order that is the same in every process: booleans, numbers, strings, and then other keys.
+local floor, next, rawget, sort, type = math.floor, next, rawget, table.sort, type
+
+--- The place of each table or other object that has been a key. Addresses differ between processes, so the objects that
+--- are new in one call are ordered by their content.
+---@type table<any, integer>, integer
+local ranks, ranked = setmetatable({}, { __mode = "k" }), 0
+
+--- A number for the plain fields of an object. It is a sum of whole numbers, so their order does not matter.
+---@param object any
+---@return number
+local function fingerprintOf(object)
+    local sum = 0
+    for key, value in next, type(object) == "table" and object or {} do
+        local size = type(value) == "string" and #value + (string.byte(value, -1) or 0) or value == true and 1 or value
+        local weight = type(key) == "string" and #key * 256 + (string.byte(key) or 0) or tonumber(key) or 0
+        local part = type(size) == "number" and floor(size * 64 * weight) % 0x40000000 or 0
+        sum = sum + (part == part and part or 0)
+    end
+    return sum
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function byRank(a, b) return ranks[a] < ranks[b] end
+
+---@param objects any[]
+local function sortObjects(objects)
+    local new, fingerprints = {}, {}
+    for _, object in ipairs(objects) do
+        if not ranks[object] then new[#new + 1], fingerprints[object] = object, fingerprintOf(object) end
+    end
+    sort(new, function(a, b) return fingerprints[a] < fingerprints[b] end)
+    for _, object in ipairs(new) do ranks[object], ranked = ranked, ranked + 1 end
+    sort(objects, byRank)
+end
+
+---@param a string
+---@param b string
+---@return boolean
+local function descending(a, b) return a > b end
+
+---@param content table
+---@return boolean
+local function isPlainList(content)
+    local count = 0
+    for key in next, content do
+        count = count + 1
+        if key ~= count then return false end
+    end
+    return true
+end
+
+---@param content table
+---@param isDescending boolean whether string keys come in reverse
+---@return function, table, nil
+return function(content, isDescending)
+    if isPlainList(content) then return next, content, nil end
+    local keys, numbers, strings, objects = {}, {}, {}, {}
+    for key in next, content do
+        local kind = type(key)
+        local list = kind == "string" and strings or kind == "number" and numbers or kind == "boolean" and keys or objects
+        list[#list + 1] = key
+    end
+    if keys[2] ~= nil then keys = { false, true } end
+    sort(numbers)
+    if isDescending then sort(strings, descending) else sort(strings) end
+    if objects[1] then sortObjects(objects) end
+    for _, list in ipairs({ numbers, strings, objects }) do table.move(list, 1, #list, #keys + 1, keys) end
+    local position = 0
+    return function()
+        repeat
+            position = position + 1
+        until keys[position] == nil or rawget(content, keys[position]) ~= nil
+        if keys[position] ~= nil then return keys[position], rawget(content, keys[position]) end
+    end, content, nil
+end
