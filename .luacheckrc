@@ -49,3 +49,4 @@ files["lua_vocab/tests"] = { ignore = { "113", "221" } }
 files["lua_vocab/starter/example.test.lua"] = { std = "lua54+engine+tests" }
 -- Definitions for editors: globals and parameters that nothing here uses.
 files["lua_vocab/starter/vocabulary.lua"] = { allow_defined_top = true, ignore = { "131", "212", "241" } }
+files["lua_vocab/starter/engine.lua"] = { allow_defined_top = true, ignore = { "131", "631" } }

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(orkige-testd VERSION 0.1.0 LANGUAGES CXX)
+project(orkige-testd VERSION 0.2.0 LANGUAGES CXX)
 
 option(ORKIGE_SCRIPTING "Link Lua into the player. Without it the player refuses to test." ON)
 option(ORKIGE_JOLT "Use Jolt 5.5 if it is found. Without it the headless engine has only Bullet." ON)

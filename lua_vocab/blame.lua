@@ -10,6 +10,7 @@ local remove = table.remove
 --- How many bytes of a message are used to recognise it inside another, since the agent truncates long messages.
 local KEY_BYTES = 1000
 local MOST_PENDING = 20
+local LISTED_BYTES = 300
 
 --- Errors that are the test's own whenever test code raises them: a call that no change to the game could make valid,
 --- or an `assert` without a message.
@@ -84,11 +85,13 @@ end
 ---@param raised any
 ---@param file string? the file that made the protected call; nil for the vocabulary
 function M.caught(raised, file)
-    if type(raised) ~= "string" then return end
     if not file or errors.isTestCode(file) then
-        takePending(raised)
+        if type(raised) == "string" then takePending(raised) end
         return
     end
+    local line = sub(match(errors.text(raised), "[^\n]*"), 1, LISTED_BYTES)
+    native.caught(find(line, file, 1, true) and line or line .. " (caught in " .. file .. ")")
+    if type(raised) ~= "string" then return end
     local fault = errors.fault(raised)
     if not fault or not fault.inTest then return end
     if not errors.isUnknownVerb(fault) then

@@ -12,6 +12,8 @@ local LATE_VERBS = {
     press = "input", release = "input", tap = "input",
     always = "outcomes", expectScriptError = "outcomes", skip = "outcomes",
     noGrowth = "growth", exploration = "explorations",
+    ne = "relations", ge = "relations", le = "relations", contains = "relations", snapshot = "snapshots",
+    objects = "objects", count = "objects", budget = "budgets", printed = "outcomes",
     spy = "doubles", stub = "doubles",
     click = "host", axis = "host", tilt = "host", screenshot = "host", text = "host", privateWorld = "host",
     sharedWorld = "host", restart = "host", simulate = "host", watch = "host", upvalue = "host",
@@ -25,7 +27,7 @@ local LATE_VERBS = {
 local WRAPPED = { click = true, axis = true, tilt = true, screenshot = true, restart = true }
 
 --- The table `t` that is passed to a test's body and its hooks.
----@class Verbs: Assertions, Waits, Input, Outcomes, Doubles, Layout, Gestures, Growth, Explorations
+---@class Verbs: Assertions, Waits, Input, Outcomes, Doubles, Layout, Gestures, Growth, Explorations, Relations
 
 --- Wraps an engine function so that calls from test code go through background.lua.
 ---@param holder string
@@ -66,7 +68,8 @@ return function(environment)
 
     native.watchErrors(
         function(raised, file) require("blame").caught(raised, file) end,
-        function(raised) return require("errors").text(raised) end
+        function(raised) return require("errors").text(raised) end,
+        function(printed) return require("render").value(printed) end
     )
 
     local t = {}

@@ -106,10 +106,33 @@ function native.sourceLine(file, line) end
 ---@return string?
 function native.sourceOf(fn) end
 
---- Sets two callbacks: one for each error that a protected call catches, and one that turns a raised table into text.
+--- Sets a callback for each error that a protected call catches, and two that turn a table into text.
 ---@param onCaught fun(raised: any, file: string?)
----@param describe fun(raised: table): string
-function native.watchErrors(onCaught, describe) end
+---@param describeRaised fun(raised: table): string
+---@param describePrinted fun(printed: table): string
+function native.watchErrors(onCaught, describeRaised, describePrinted) end
+
+--- Notes an error that the game has caught, to be listed if the test fails.
+---@param text string
+function native.caught(text) end
+
+--- Returns those that can be seen. `_ENV` is among them, if the function reads a global.
+---@param fn function
+---@return Variable[]
+function native.upvalues(fn) end
+
+--- Returns what has been printed since the test began.
+---@return string
+function native.printed() end
+
+--- Has the game's frames measured, for as long as more calls have had `true` than `false`. An engine may lack it.
+---@param wanted boolean
+function native.measureFrames(wanted) end
+
+--- Returns what Lua did in the last frame that was measured.
+---@return integer instructions
+---@return integer allocations
+function native.frameCost() end
 
 --- Adds a `warning` record to the test.
 ---@param message string

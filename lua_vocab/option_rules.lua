@@ -115,6 +115,8 @@ local KNOWN = {
     priority = { "a whole number", wholeFrom(-1000000000) },
     skip = { "a reason", isReason },
     xfail = { "a reason", isReason },
+    quarantine = { "a reason", isReason },
+    retries = { "a whole number from 0 to 100", function(value) return wholeFrom(0)(value) and value <= 100 end },
     requires = { 'up to 32 labels by name, such as { gpu = "yes" }', isLabelMap },
     allowScriptErrors = { "true or false", isBoolean },
 }

@@ -25,6 +25,8 @@ local move, sort = table.move, table.sort
 ---@field priority integer?
 ---@field skip (string|boolean)? the reason
 ---@field xfail (string|boolean)? the reason
+---@field retries integer? in place of --retries
+---@field quarantine (string|boolean)? the reason
 ---@field requires table<string, string>? labels that its player must have
 ---@field allowScriptErrors boolean?
 
@@ -89,7 +91,8 @@ return function(inherited, own, byIt)
             local main = native.helpers.mainScene and native.helpers.mainScene()
             options.scene = value and (options.scene or main) or nil
             if value and not options.scene and not rawget(own --[[@as table]], "scene") then
-                options.problem = native.where() .. "play = true needs a main scene, and the project has none; give `scene`"
+                options.problem = native.where() .. "play = true needs a main scene, and the project has none; "
+                    .. "give `scene`"
             end
         elseif key == "tags" then
             options.tags = joined(options.tags, value)
@@ -98,7 +101,7 @@ return function(inherited, own, byIt)
         elseif key == "window" or key == "scale" or key == "safeArea" or key == "language" then
             local text = key == "safeArea" and require("option_rules").safeAreaText(value) or tostring(value)
             options.screen = overlay(options.screen, { [key] = text })
-        elseif key == "skip" or key == "xfail" then
+        elseif key == "skip" or key == "xfail" or key == "quarantine" then
             options[key] = value == true and "no reason given" or value or nil
         else
             options[key] = value

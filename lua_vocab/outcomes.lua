@@ -24,6 +24,7 @@ function M.always(check, note)
     local function checkResult(isLast, ...)
         if select("#", ...) == 0 or ... then return end
         local when = isLast and "at the end of the test" or "at its frame " .. frames
+        require("explain").subject = check
         report.fail("t.always stopped holding " .. when .. ": got " .. report.show((...)), note, where)
     end
     ---@param returned boolean
@@ -39,6 +40,10 @@ function M.always(check, note)
         checkResult(isLast, check())
     end)
 end
+
+--- Returns what the game and the test have printed since the test began.
+---@return string
+function M.printed() return native.printed() end
 
 --- Expects a game script to raise an error that contains `text` before the test ends. Such errors do not fail it.
 ---@param text string

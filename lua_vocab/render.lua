@@ -8,6 +8,8 @@ local mathType = math.type
 
 local DEEPEST = 4
 local MOST_ENTRIES = 200
+--- The same for a brief value, and the length of its strings.
+local DEEPEST_IN_BRIEF, MOST_IN_BRIEF, LONGEST_IN_BRIEF = 2, 10, 80
 
 local M = {}
 
@@ -66,15 +68,34 @@ function M.keys(value)
     return length, keys
 end
 
+---@param text string
+---@return string
+local function briefString(text)
+    local quoted = gsub(format("%q", string.sub(text, 1, LONGEST_IN_BRIEF)), "\\\n", "\\n")
+    return #text > LONGEST_IN_BRIEF and format("%s... (%d bytes)", quoted, #text) or quoted
+end
+
+---@param value table
+---@return boolean
+local function isLarge(value)
+    local count = 0
+    for _ in next, value do
+        count = count + 1
+        if count > MOST_ENTRIES then return true end
+    end
+    return false
+end
+
 ---@param value any
 ---@param depth integer
----@param budget { entries: integer } how many more table entries to show, over the whole value
+---@param budget { entries: integer, isBrief: boolean? } how many more table entries to show, over the whole value
 ---@return string
 local function render(value, depth, budget)
-    if type(value) == "string" then return format("%q", value) end
+    if type(value) == "string" then return budget.isBrief and briefString(value) or format("%q", value) end
     if type(value) == "userdata" then value = require("compare").plain(value) end
     if type(value) ~= "table" then return label(value) end
-    if depth > DEEPEST then return "{...}" end
+    if depth > (budget.isBrief and DEEPEST_IN_BRIEF or DEEPEST) then return "{...}" end
+    if budget.isBrief and isLarge(value) then return format("{... over %d entries}", MOST_ENTRIES) end
     value = require("compare").content(value)
     local length, keys = M.keys(value)
     local parts = {}
@@ -98,5 +119,10 @@ end
 ---@param value any
 ---@return string
 function M.value(value) return render(value, 1, { entries = MOST_ENTRIES }) end
+
+--- Like `value`, for one line among several. Its cost does not depend on the value's size.
+---@param value any
+---@return string
+function M.brief(value) return render(value, 1, { entries = MOST_IN_BRIEF, isBrief = true }) end
 
 return M

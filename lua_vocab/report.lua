@@ -18,6 +18,13 @@ end
 ---@param text string
 function M.misuse(text) require("blame").raise("mistake", native.where() .. text) end
 
+--- Ends the test as a skip, because this engine cannot do what it needs.
+---@param reason string
+function M.unsupported(reason)
+    M.warn(reason .. ", so the test was skipped")
+    native.skip(reason)
+end
+
 --- Warns of a likely mistake. The test goes on.
 ---@param text string
 ---@param where string? in place of the current line

@@ -45,7 +45,7 @@ if(ORKIGE_SCRIPTING)
 endif()
 
 orkige_library(testd_orchestrator COLD
-  FOLDERS cli/commands cli/watch client players/launch/nomad run/failures run/merge run/replay server server/grpc
+  FOLDERS cli/commands cli/watch client players/launch/nomad reports/trace run/failures run/merge run/replay server server/grpc
   PUBLIC testd_bridges testd_cli testd_history testd_link testd_operator testd_players
   PRIVATE testd_starter testd_service_contract testd_reflection Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 

@@ -12,7 +12,7 @@ int orchestrate(int argc, char** argv) {
   ::OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   const CommandSpec program{
       .name = "orkige-testd",
-      .help = "Runs an Orkige game's Lua tests, sharded across player processes.",
+      .help = "Runs the Lua tests of an Orkige or LÖVE game, sharded across player processes.",
       .footer =
           "Examples:\n"
           "  orkige-testd run my-game                      every test, on all CPUs\n"
@@ -21,7 +21,7 @@ int orchestrate(int argc, char** argv) {
           "  orkige-testd run --help                       all the flags of a command"};
   return runCommandLine(program, version(),
                         {runCommand(argv[0]), checkCommand(argv[0]), exploreCommand(argv[0]), listCommand(),
-                         mergeCommand(), reportCommand(), replayCommand(), historyCommand(), exportCommand(),
+                         mergeCommand(), reportCommand(), traceCommand(), replayCommand(), historyCommand(), exportCommand(),
                          initCommand(), serveCommand(), workerCommand(), statusCommand(), playersCommand(),
                          cancelCommand(), credentialsCommand(), bridgeCommand()},
                         argc, argv);

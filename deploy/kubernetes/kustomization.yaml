@@ -8,4 +8,4 @@ images:
   # Set newName and newTag to where you pushed the image.
   - name: orkige-testd
     newName: orkige-testd
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -1,6 +1,7 @@
-"""Headless Chromium, looking at a page as a user would."""
+"""Headless Chromium and Firefox, looking at a page as a user would."""
 import os
 import shutil
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -8,6 +9,18 @@ import pytest
 from harness import PATIENCE, wait_for
 
 QUIET = ["disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"]
+FETCHED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "orkige-testd/geckodriver/bin"
+FIREFOX_SETTINGS = {
+    # Whatever it would fetch by itself goes to a closed port of this machine.
+    "network.proxy.type": 1,
+    "network.proxy.socks": "127.0.0.1",
+    "network.proxy.socks_port": 1,
+    "network.proxy.socks_remote_dns": True,
+    "network.proxy.failover_direct": False,
+    "network.dns.disabled": True,
+    "dom.w3c_touch_events.enabled": 1,
+    "layout.css.prefers-color-scheme.content-override": 1,
+}
 
 
 def start_chromium():
@@ -26,6 +39,23 @@ def start_chromium():
     return chromium
 
 
+def start_firefox():
+    """Skips the test if there is none."""
+    webdriver = pytest.importorskip("selenium.webdriver", reason="needs python3-selenium")
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    driver = shutil.which("geckodriver") or shutil.which("geckodriver", path=FETCHED)
+    if not program or not driver:
+        pytest.skip("needs Firefox, and geckodriver, which ./dev test fetches")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("-headless")
+    for name, value in FIREFOX_SETTINGS.items():
+        options.set_preference(name, value)
+    firefox = webdriver.Firefox(service=webdriver.firefox.service.Service(driver, log_path=os.devnull), options=options)
+    firefox.set_page_load_timeout(PATIENCE)
+    return firefox
+
+
 class Page:
     """Elements are named by CSS selectors."""
 
@@ -34,17 +64,21 @@ class Page:
 
     def open(self, path, size=(1440, 900), scheme="light", **link):
         self.driver.get("about:blank")
-        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        if self.driver.name == "firefox":
+            frame = self.script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+            self.driver.set_window_size(size[0] + frame[0], size[1] + frame[1])
+        else:
+            metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
+            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+            features = [{"name": "prefers-color-scheme", "value": scheme}]
+            self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
         self.driver.get(path.as_uri() + ("#" + urlencode(link) if link else ""))
         assert self.count("#plain") == 0, self.complaints()
         return self
 
     def complaints(self):
-        """Uncaught errors, refusals by the page's policy and failed requests, since the last call."""
-        return [entry["message"] for entry in self.driver.get_log("browser")]
+        """Uncaught errors, refusals by the page's policy and failed requests, since the last call. Firefox tells none."""
+        return [] if self.driver.name == "firefox" else [entry["message"] for entry in self.driver.get_log("browser")]
 
     def script(self, source, *arguments):
         return self.driver.execute_script(source, *arguments)
@@ -96,6 +130,28 @@ class Page:
     @property
     def values(self):
         return dict(zip(self.texts(".values .path"), self.texts(".values .value")))
+
+    def in_view(self, selector):
+        """Whether both the top and the bottom of the element can be seen."""
+        source = """
+            const node = document.querySelector(arguments[0]), box = node.getBoundingClientRect();
+            return [box.top + 2, box.bottom - 2].every(y => node.contains(document.elementFromPoint(box.right - 8, y)));"""
+        return self.script(source, selector)
+
+    def written(self, selector, repaint):
+        """Each text that is drawn on a canvas when these keys are pressed, with its x and y."""
+        self.script(
+            """
+            const canvas = document.querySelector(arguments[0]), pen = canvas.getContext("2d");
+            window.written = {};
+            pen.fillText = (...call) => {
+                window.written[call[0]] = call.slice(1);
+                CanvasRenderingContext2D.prototype.fillText.apply(pen, call);
+            };""",
+            selector,
+        )
+        self.press(*repaint)
+        return self.script("return window.written")
 
     def painted(self, selector, colour):
         """The box, as (left, top, width, height), around a canvas's pixels of one of the theme's colours."""

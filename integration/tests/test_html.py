@@ -27,6 +27,7 @@ def page(chromium):
     made = Page(chromium)
     yield made
     assert made.complaints() == []
+    made.script("try { localStorage.clear() } catch {}")
 
 
 def trace(name, frames, **more):

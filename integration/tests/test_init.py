@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ROOT, TESTD, write
+from harness import PLAYER, ROOT, TESTD, write
 
 EXAMPLE, VOCABULARY, ENGINE = (
     "tests/example.test.lua",
@@ -164,10 +164,12 @@ SLIPS = """test("a", function(t) t.eqq(1, 1) end)
 it("b", { scene = "s" }, function(t) t.tapp("jump") end)
 afterEach(function(t) t.sharedWorld():tik() end)
 descibe("d", function() end)
+test("c", function() world.getTransform("a"):getPositon() world.exsts("a") print(Vector3(1, 2, 3).w) end)
+test("e", function() world.get("a"):setActive("yes") end)
 """
 
 
-@pytest.mark.skipif(not LUALS, reason="needs lua-language-server, which ./dev lint fetches")
+@pytest.mark.skipif(not LUALS, reason="needs lua-language-server, which ./dev test fetches")
 def test_the_language_server_accepts_the_vocabulary_and_catches_slips(desk, empty):
     def check():
         logs = desk.fresh("luals")
@@ -178,4 +180,21 @@ def test_the_language_server_accepts_the_vocabulary_and_catches_slips(desk, empt
     clean = check()
     assert clean.code == 0 and "no problems found" in clean.out, clean.text
     write(empty, {"tests/slips.test.lua": SLIPS})
-    assert set(re.findall(r"Undefined \w+ `(\w+)`", check().out)) == {"eqq", "tapp", "tik", "descibe"}
+    slips = check().out
+    assert set(re.findall(r"Undefined \w+ `(\w+)`", slips)) == {"eqq", "tapp", "tik", "descibe", "getPositon", "exsts", "w"}
+    assert "Cannot assign `string` to parameter `boolean`" in slips
+
+
+@pytest.mark.skipif(not LUALS, reason="needs lua-language-server, which ./dev test fetches")
+@pytest.mark.parametrize("name", ["jumper-lua", "rifle-range", "tilt-maze"])
+def test_the_definitions_of_the_engine_accept_the_examples(desk, name):
+    project, logs = shutil.copytree(ROOT / "projects" / name, desk.fresh("game")), desk.fresh("luals")
+    init(desk, project)
+    checked = desk.command(LUALS, "--check", project, "--checklevel", "Warning", "--logpath", logs, "--metapath", logs)
+    assert checked.code == 0 and "no problems found" in checked.out, checked.text
+
+
+def test_the_definitions_of_the_engine_are_those_of_this_player(desk, empty):
+    init(desk, empty)
+    printed = desk.command(PLAYER, "--api-definitions").out
+    assert (empty / "tests/definitions/engine.lua").read_text() == printed, "run ./dev docs"

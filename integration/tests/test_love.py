@@ -253,3 +253,16 @@ def test_a_snapshot_is_written_nowhere_but_in_its_folder(desk):
     write(project, {"tests/a.test.lua": 'test("a", function(t) t.screenshot("../x", { compare = true }) end)'})
     assert "cannot be the name of a file" in run(desk, project, "--update-snapshots")["a"]["message"]
     shutil.rmtree(outside)
+
+
+def test_a_sound_can_come_from_a_thread(desk):
+    main = """love.thread.newThread([[require("love.sound") require("love.audio")
+local source = love.audio.newSource(love.sound.newSoundData(44100))
+source:setVolume(0.5)
+love.thread.getChannel("sounds"):push({ beep = source })]]):start()
+function love.update() sounds = sounds or love.thread.getChannel("sounds"):pop() end"""
+    tests = """play("a", function(t)
+    t.waitUntil(function() return sounds end, 5)
+    t.eq({ sounds.beep:getVolume(), sounds.beep:getDuration(), sounds.beep:play() }, { 0.5, 1, true })
+end)"""
+    play(desk, main, tests).assert_passed(1)

@@ -1,21 +1,5 @@
 # What `orkige-testd init` writes, as string constants. The definitions go under tests/, where nothing takes
-# them for game scripts, and no export ships them.
-set(reference ${PROJECT_SOURCE_DIR}/docs/api.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reference})
-
-# The engine's globals are the sections of the API reference, and the names under "globals" there.
-file(READ ${reference} page)
-string(REGEX MATCHALL "\n## [A-Za-z0-9]+" sections "${page}")
-string(REGEX MATCH "\n## globals\n[^#]*" loose "${page}")
-string(REGEX MATCHALL "(\n\\| |<br>)`[A-Za-z0-9]+" loose "${loose}")
-set(names ${sections} ${loose})
-list(TRANSFORM names REPLACE "^.*[ `]" "")
-# No global names these.
-list(REMOVE_ITEM names globals self t TestWorld GuiManagerFactory)
-list(TRANSFORM names REPLACE "^(.+)$" "---@type any\n\\1 = nil\n")
-list(JOIN names "" ENGINE_GLOBALS)
-configure_file(engine.lua.in engine.lua @ONLY)
-
+# them for game scripts, and no export ships them. `./dev docs` generates engine.lua.
 set(FILE_LIST "")
 macro(embed path source)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
@@ -31,7 +15,7 @@ embed(tests/example.test.lua example.test.lua)
 embed(orkige-test.toml orkige-test.toml)
 embed(.luarc.json luarc.json)
 embed(tests/definitions/vocabulary.lua vocabulary.lua)
-embed(tests/definitions/engine.lua ${CMAKE_CURRENT_BINARY_DIR}/engine.lua)
+embed(tests/definitions/engine.lua engine.lua)
 set(ORKIGE_FILE_LIST "${FILE_LIST}")
 
 set(FILE_LIST "")

@@ -22,6 +22,8 @@
 ---@field priority? integer Play-mode tests with a higher one start first.
 ---@field skip? string|boolean A reason not to run it.
 ---@field xfail? string|boolean A reason why it is known to fail. A pass is then a failure.
+---@field retries? integer How many more tries it gets if it fails, in place of `--retries`.
+---@field quarantine? string|boolean A reason why its result must not affect the exit code.
 ---@field requires? table<string, string> Labels that its player must have, as `{ gpu = "yes" }`.
 ---@field allowScriptErrors? boolean An error in a game script does not end the test.
 
@@ -117,6 +119,65 @@ function t.gt(got, bound, note) end
 ---@param note? any
 ---@return true
 function t.lt(got, bound, note) end
+
+--- Holds when `t.eq` would not.
+---@param got any
+---@param unwanted any
+---@param note? any
+---@return true
+function t.ne(got, unwanted, note) end
+
+--- Holds when `got` is greater or equal.
+---@param got any
+---@param bound any
+---@param note? any
+---@return true
+function t.ge(got, bound, note) end
+
+--- Holds when `got` is less or equal.
+---@param got any
+---@param bound any
+---@param note? any
+---@return true
+function t.le(got, bound, note) end
+
+--- Holds when a string has this text in it, or a table has a value that is equal to `part`.
+---@param whole any
+---@param part any
+---@param note? any
+---@return true
+function t.contains(whole, part, note) end
+
+--- Holds when the value is like the file tests/snapshots/NAME.txt, which `--update-snapshots` writes.
+---@param name string
+---@param value any
+---@return true
+function t.snapshot(name, value) end
+
+--- What the game and the test have printed since the test began.
+---@return string
+function t.printed() end
+
+--- An object must match each field that is given.
+---@class orkige.ObjectFilter
+---@field tag? string
+---@field component? string A name as `getComponent` takes it, or a script's kind.
+---@field id? string A Lua pattern.
+
+--- The sorted ids of the world's objects.
+---@param filter? orkige.ObjectFilter
+---@return string[]
+function t.objects(filter) end
+
+--- How many objects the world has.
+---@param filter? orkige.ObjectFilter
+---@return integer
+function t.count(filter) end
+
+--- Fails at the first later frame that is over one of these limits.
+---@param limits { instructions?: number, allocations?: number, objects?: number }
+---@param note? any
+function t.budget(limits, note) end
 
 --- Holds for anything but nil and false.
 ---@param value any
@@ -396,12 +457,12 @@ function World:time() end
 --- Makes an object with a transform.
 ---@param id string
 ---@param options? orkige.SpawnOptions
----@return orkige.Object
+---@return orkige.TestObject
 function World:spawn(id, options) end
 
 --- That object, or nil.
 ---@param id string
----@return orkige.Object
+---@return orkige.TestObject
 function World:get(id) end
 
 --- As `t.press`, in this world.
@@ -416,7 +477,7 @@ function World:release(target) end
 function World:destroy() end
 
 --- A GameObject, with what only tests may do to it.
----@class orkige.Object
+---@class orkige.TestObject: orkige.GameObject
 ---@field [string] any
 local Object = {}
 

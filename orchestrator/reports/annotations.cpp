@@ -53,6 +53,10 @@ std::string annotations(const Conclusion& run, const Highlights& highlights) {
     if (++warnings <= maxOfALevel)
       out += command("warning", test.place, test.key, "passed only on a retry\n" + test.verdict.message);
   }
+  for (const Highlight& test : highlights.quarantined()) {
+    if (++warnings <= maxOfALevel)
+      out += command("warning", test.place, test.key, "failed in quarantine\n" + test.verdict.message);
+  }
   for (const std::string_view warning : split(run.warnings, '\n')) {
     if (!warning.empty() && ++warnings <= maxOfALevel) out += command("warning", {}, "orkige-testd", warning);
   }

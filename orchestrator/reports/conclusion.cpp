@@ -92,6 +92,7 @@ Conclusion Concluder::conclude() {
   run.counts.skipped = found.skipped;
   run.counts.flaky = found.flaky;
   run.counts.xfailed = found.xfailed;
+  run.counts.quarantined = found.quarantined;
 
   if (!summary_) run.problems.push_back(died());
   if (cuts_ > 0) {

@@ -31,8 +31,9 @@ void Highlights::add(const TestRecord& test) {
       tried_.emplace(key, highlight(test));
     return;
   }
-  if (test.verdict.isFailure() && failures_.size() < maxOfAKind) failures_.push_back(highlight(test));
+  if (test.failsTheRun() && failures_.size() < maxOfAKind) failures_.push_back(highlight(test));
   if (test.verdict.failedAsExpected() && xfailed_.size() < maxOfAKind) xfailed_.push_back(highlight(test));
+  if (test.failsInQuarantine() && quarantined_.size() < maxOfAKind) quarantined_.push_back(highlight(test));
   auto first = tried_.extract(testKey(test.file, test.name));
   if (test.flaky && flaky_.size() < maxOfAKind)
     flaky_.push_back(first ? std::move(first.mapped()) : highlight(test));

@@ -16,7 +16,7 @@ struct Highlight {
   SourcePlace place;
 };
 
-/// The first failures, flaky tests and expected failures of a run: as many as a page has room for.
+/// The first failures, flaky tests, expected failures and quarantined failures of a run: as many as a page has room for.
 class Highlights {
  public:
   explicit Highlights(Checkout checkout) : checkout_(std::move(checkout)) {}
@@ -26,6 +26,7 @@ class Highlights {
   [[nodiscard]] const std::vector<Highlight>& failures() const { return failures_; }
   [[nodiscard]] const std::vector<Highlight>& flaky() const { return flaky_; }
   [[nodiscard]] const std::vector<Highlight>& xfailed() const { return xfailed_; }
+  [[nodiscard]] const std::vector<Highlight>& quarantined() const { return quarantined_; }
 
  private:
   [[nodiscard]] Highlight highlight(const TestRecord& test) const;
@@ -34,6 +35,7 @@ class Highlights {
   std::vector<Highlight> failures_;
   std::vector<Highlight> flaky_;
   std::vector<Highlight> xfailed_;
+  std::vector<Highlight> quarantined_;
   /// The first attempt of each test that is being retried.
   NameMap<Highlight> tried_;
 };

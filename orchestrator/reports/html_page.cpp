@@ -64,7 +64,7 @@ std::string opening(const Conclusion& run) {
 <body>
 <div id="plain">
 <h1>{verdict}: {project}</h1>
-<p>{passed} passed, {failed} failed, {errors}, {xfailed}{skipped} skipped.</p>
+<p>{passed} passed, {failed} failed, {errors}, {xfailed}{quarantined}{skipped} skipped.</p>
 <p>If this text stays, the file is incomplete or its script may not run here. Download it, and open it in a browser.</p>
 </div>
 )",
@@ -72,6 +72,7 @@ std::string opening(const Conclusion& run) {
       fmt::arg("css", pageStyle().text), fmt::arg("verdict", verdictOf(run)),
       fmt::arg("project", run.meta.project.empty() ? "tests" : markupLine(run.meta.project)),
       fmt::arg("passed", counts.passed - counts.xfailed),
+      fmt::arg("quarantined", counts.quarantined > 0 ? fmt::format("{} failed in quarantine, ", counts.quarantined) : ""),
       fmt::arg("xfailed", counts.xfailed > 0 ? counted(counts.xfailed, "expected failure") + ", " : ""),
       fmt::arg("failed", counts.failed), fmt::arg("errors", counted(counts.errors, "error")),
       fmt::arg("skipped", counts.skipped));
@@ -142,6 +143,8 @@ void HtmlPage::addTest(const TestRecord& test) {
     JsonLine more(rows_, "]");
     more.textIfAny("message", fitted(verdict.message, lastFailed_));
     more.textIfAny("stack", fitted(verdict.stack, lastFailed_));
+    more.textIfAny("details", fitted(verdict.details, lastFailed_));
+    if (test.failsInQuarantine()) more.text("quarantine", *test.quarantine);
     more.textIfAny("output", fitted(verdict.output, lastFailed_));
     more.textIfAny("cause", nameOf(verdict.cause)).textIfAny("scene", test.scene);
     if (!test.scene.empty()) more.integer("frames", verdict.frames);

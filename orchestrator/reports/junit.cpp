@@ -46,16 +46,21 @@ std::string trace(const Verdict& verdict) {
   for (const std::string_view call : split(verdict.stack, '\n')) {
     if (!call.empty()) text.append("\n  at ").append(call);
   }
-  return text;
+  return verdict.details.empty() ? text : text + "\n" + verdict.details;
 }
 
-std::string outcome(const Verdict& verdict) {
+std::string outcome(const TestRecord& test) {
+  const Verdict& verdict = test.verdict;
   if (verdict.status == Status::pass && !verdict.xfail) return "";
   const std::string text = markupLines(clip(trace(verdict), junitTextBytes));
   // JUnit has no element for an expected failure. pytest writes one as a skip with a type too.
   if (verdict.failedAsExpected()) {
     return fmt::format("      <skipped type=\"xfail\" message=\"expected failure: {}\">{}</skipped>\n",
                        headline(verdict.xfail.value_or("")), text);
+  }
+  if (test.failsInQuarantine()) {
+    return fmt::format("      <skipped type=\"quarantine\" message=\"failed in quarantine: {}\">{}</skipped>\n",
+                       headline(test.quarantine.value_or("")), text);
   }
   if (verdict.status == Status::skip)
     return fmt::format("      <skipped message=\"{}\">{}</skipped>\n", headline(verdict.message), text);
@@ -104,9 +109,9 @@ void JUnit::addCase(const TestRecord& test) {
   const Verdict& verdict = test.verdict;
   Suite& suite = suiteOf(test.file);
   ++suite.counts.tests;
-  suite.counts.failures += verdict.status == Status::fail ? 1 : 0;
-  suite.counts.errors += verdict.status == Status::error ? 1 : 0;
-  suite.counts.skipped += verdict.status == Status::skip || verdict.failedAsExpected() ? 1 : 0;
+  suite.counts.failures += test.failsTheRun() && verdict.status == Status::fail ? 1 : 0;
+  suite.counts.errors += test.failsTheRun() && verdict.status == Status::error ? 1 : 0;
+  suite.counts.skipped += verdict.status == Status::skip || verdict.failedAsExpected() || test.failsInQuarantine() ? 1 : 0;
   suite.counts.ms += plausibleMs(verdict.ms);
 
   std::string text = fmt::format(R"(    <testcase name="{}" {} time="{}")",
@@ -117,7 +122,7 @@ void JUnit::addCase(const TestRecord& test) {
     extend(suite, spool_.add(text + "/>\n"));
     return;
   }
-  text += ">\n" + outcome(verdict);
+  text += ">\n" + outcome(test);
   for (const Try& earlier : tries ? tries.mapped() : std::vector<Try>()) {
     const std::string name = std::string(verdict.status == Status::pass ? "flaky" : "rerun") +
                              (earlier.status == Status::fail ? "Failure" : "Error");

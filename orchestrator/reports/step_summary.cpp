@@ -73,6 +73,7 @@ std::string stepSummary(const Conclusion& run, const Highlights& highlights, uin
   addTests(highlights.flaky(), run.counts.flaky, "FLAKY", "passed only on a retry");
   if (!run.warnings.empty()) add(block("warnings", trim(clip(run.warnings, summaryBlockBytes))));
   addTests(highlights.xfailed(), run.counts.xfailed, "XFAIL", "failed as expected");
+  addTests(highlights.quarantined(), run.counts.quarantined, "QUARANTINED", "failed in quarantine");
   return out;
 }
 

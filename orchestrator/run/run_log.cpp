@@ -39,7 +39,7 @@ struct TextCleaner {
   void operator()(TestRecord& test) const {
     Verdict& verdict = test.verdict;
     cleanAll(test.file, test.name, test.player, test.scene, verdict.message, verdict.stack, verdict.output,
-             verdict.warnings, verdict.xfail);
+             verdict.warnings, verdict.xfail, verdict.details, test.quarantine);
     for (Screenshot& shot : verdict.screenshots) clean(shot.name);
     for (SnapshotFile& file : verdict.snapshots) clean(file.path);
   }

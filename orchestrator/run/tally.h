@@ -21,6 +21,9 @@ class Tally {
  private:
   SummaryRecord counts_;
   size_t warnings_ = 0;
+  size_t flakyInQuarantine_ = 0;
+  /// The key of the last result, if its test is in quarantine. In an artifact, its warnings follow it.
+  std::string quarantined_;
 };
 
 }  // namespace testd

@@ -40,7 +40,7 @@ void FileWork::declare(Declared part) {
   if (state_ != State::declaring) return;
   for (Declaration& test : part.tests) {
     const bool isAwaited = lease_.kind == Lease::Kind::file && runsHere(test);
-    results.expect(test.name, isAwaited ? TestResults::State::awaited : TestResults::State::elsewhere);
+    results.expect(test, isAwaited ? TestResults::State::awaited : TestResults::State::elsewhere);
     tests_.push_back(std::move(test));
   }
   if (part.complete) completeDeclaration();
@@ -55,7 +55,7 @@ void FileWork::completeDeclaration() {
 }
 
 void FileWork::crashed(Finished crash, const std::string& player) {
-  if (state_ != State::declaring || crash.name.empty() || pass_.settings.retries == 0)
+  if (state_ != State::declaring || crash.name.empty())
     return finish(std::move(crash), player);
   results.culprits.insert(crash.name);
   earlyCrashes_.emplace_back(std::move(crash), player);
@@ -109,11 +109,13 @@ std::vector<std::unique_ptr<Unit>> FileWork::spawn(const PlayOrder& order) {
         .run = lease_.run, .file = lease_.file, .namesDigest = lease_.namesDigest, .needs = test.needs};
     lease.needs.insert(lease_.needs.begin(), lease_.needs.end());
     lease.screen = lease_.screen;
+    lease.seed = lease_.seed;
     if (test.plays()) {
       lease.kind = Lease::Kind::play;
       lease.test = test.name;
       units.push_back(std::make_unique<Unit>(
           pass_, std::move(lease), PlayOrder{test.priority, test.scene, order.file, index, order.variant}));
+      if (test.retries || test.quarantine) units.back()->declare({{test}});
       continue;
     }
     auto& [group, members] = groups[lease.needs];

@@ -66,6 +66,7 @@ Plan::Plan(Job job)
                   .needs = pass.variant.needs,
                   .portability = declareOnly_};
       lease.screen = pass.variant.screen;
+      lease.seed = pass.variant.seed;
       ++order.file;
       auto unit = std::make_unique<Unit>(pass, std::move(lease), order);
       if (const bool* whole = settledEarlier(*unit)) {
@@ -194,6 +195,9 @@ void Plan::chooseKinds(const Chooser& choose) {
     if (const std::string* earlier = findIn(events_.kindsEarlier(), validUtf8(labelText(needs))))
       return *earlier;
     std::string kind = choose(needs, kinds());
+    // Such a player would give every pass the same seed.
+    if (open_.settings.seeds > 0 && kind.find(" 0.1.0") != std::string::npos)
+      cut({exitNoVerdict, "--seeds needs players of release 0.2.0 or later, and these are " + kind});
     if (!kind.empty()) events_.add(KindChosen{validUtf8(labelText(needs)), kind});
     return kind;
   });

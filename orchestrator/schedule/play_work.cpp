@@ -10,6 +10,12 @@ void PlayWork::beginTry() {
   UnitWork::beginTry();
 }
 
+void PlayWork::declare(Declared part) {
+  for (const Declaration& test : part.tests) {
+    if (test.name == lease_.test) results.expect(test, TestResults::State::awaited);
+  }
+}
+
 const std::string& PlayWork::avoids() const {
   return check_.state() == DeterminismCheck::State::needsSecondRun ? check_.firstPlayer()
                                                                    : UnitWork::avoids();

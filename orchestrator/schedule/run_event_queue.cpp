@@ -32,7 +32,7 @@ void ResumedRun::add(const Record& record) {
     ++(test->verdict.cause == Cause::lost ? before.lost : before.failed);
   } else {
     results.insert(keyOf(test->file, test->name));
-    failures += test->verdict.isFailure() ? 1 : 0;
+    failures += test->failsTheRun() ? 1 : 0;
   }
 }
 
@@ -51,7 +51,7 @@ void RunEventQueue::add(TestRecord test) {
     if (!applyRunLimit(test.verdict, screenshotBytes_) && !std::exchange(warnedOfScreenshots_, true))
       add(WarningRecord{.message = runLimitWarning()});
   }
-  failures_ += !test.replaced && test.verdict.isFailure() ? 1 : 0;
+  failures_ += test.failsTheRun() ? 1 : 0;
   events_.emplace_back(std::move(test));
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "proto/results/trace.h"
+
 namespace testd {
 
 Tries TestResults::triesOf(const std::string& name) const {
@@ -21,8 +23,10 @@ uint32_t TestResults::record(const std::string& name, TestKind kind, Verdict&& v
   const Tries earlier = triesOf(name);
   const bool flaky = verdict.status == Status::pass && earlier.failed > 0;
   const uint32_t attempt = earlier.lost + earlier.failed + 1;
+  const Declaration* special = findIn(special_, name);
   pass_.events.add(TestRecord{file_, pass_.variant.nameOf(name), std::move(verdict), player, scene_, attempt,
-                              replaced, flaky, 0, name.empty() ? TestKind::file : kind, pass_.variant});
+                              replaced, flaky, 0, name.empty() ? TestKind::file : kind, pass_.variant,
+ special != nullptr ? special->quarantine : std::nullopt});
   return attempt;
 }
 
@@ -57,11 +61,15 @@ void TestResults::addAwaited(const std::string& name, State& state, TryResult&& 
     verdict.status = Status::fail;
     verdict.message = "it failed, and on its retry it skipped itself: " + verdict.message;
   }
-  const bool retried = verdict.isFailure() && tries.failed < pass_.settings.retries &&
+  const Declaration* special = findIn(special_, name);
+  const uint32_t retries = special != nullptr && special->retries ? *special->retries : pass_.settings.retries;
+  const bool retried = verdict.isFailure() && tries.failed < retries &&
                        verdict.cause != Cause::lost && verdict.cause != Cause::incomplete;
   const Tracing wanted = pass_.settings.trace;
   const bool traced =
       result.trace && (wanted == Tracing::all || (wanted == Tracing::failed && verdict.isFailure()));
+  if (result.trace && verdict.isFailure() && !result.trace->details.empty())
+    verdict.details = result.trace->details;
 
   state = retried ? State::toRetry : State::recorded;
   const uint32_t attempt = record(name, TestKind::test, std::move(verdict), result.player, retried);

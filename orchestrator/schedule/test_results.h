@@ -30,6 +30,11 @@ class TestResults {
 
   /// Registers a declared test. It does nothing if the name is already known.
   void expect(const std::string& name, State state) { states_.try_emplace(name, state); }
+  /// The same, and applies its options `retries` and `quarantine`.
+  void expect(const Declaration& test, State state) {
+    expect(test.name, state);
+    if (test.retries || test.quarantine) special_.emplace(test.name, test);
+  }
 
   /// Records a result, or drops it if it is a duplicate. An undeclared name is recorded as `kind`.
   void add(const std::string& name, TryResult&& result, std::optional<TestKind> kind = {});
@@ -74,6 +79,8 @@ class TestResults {
   const std::string scene_;
   std::unordered_map<std::string, State> states_;
   std::map<std::string, Tries> tries_;
+  /// The tests that have retries of their own, or are in quarantine.
+  NameMap<Declaration> special_;
 };
 
 }  // namespace testd

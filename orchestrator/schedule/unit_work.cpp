@@ -14,6 +14,7 @@ constexpr uint32_t maxLossesBeforeStart = 10;
 
 void UnitWork::beginTry() {
   running_.clear();
+  traceAhead_.reset();
   anyStarted_ = false;
   lease_.without.assign(results.culprits.begin(), results.culprits.end());
 }
@@ -26,13 +27,14 @@ const std::string& UnitWork::avoids() const {
 void UnitWork::start(const Started& started, const std::string& player) {
   anyStarted_ = true;
   running_ = started.name;
+  traceAhead_.reset();
   if (!running_.empty() && results.awaits(running_))
     pass_.events.add(StartRecord{lease_.file, pass_.variant.nameOf(running_), player});
 }
 
 void UnitWork::finish(Finished&& finished, const std::string& player) {
   running_.clear();
-  results.add(finished.name, {std::move(finished.verdict), player});
+  results.add(finished.name, {std::move(finished.verdict), player, std::move(traceAhead_)});
 }
 
 void UnitWork::lose(const Death& death, const std::string& player) {
@@ -64,7 +66,7 @@ void UnitWork::requireResult(const std::string& name, const std::string& player,
 void GroupWork::declare(Declared part) {
   if (!tests_.empty()) return;
   for (Declaration& test : part.tests) {
-    results.expect(test.name, test.selected ? TestResults::State::awaited : TestResults::State::elsewhere);
+    results.expect(test, test.selected ? TestResults::State::awaited : TestResults::State::elsewhere);
     if (test.selected) tests_.push_back(std::move(test));
   }
 }

@@ -20,7 +20,8 @@ class UnitWork {
   virtual void declare(Declared /*part*/) {}
   void start(const Started& started, const std::string& player);
   virtual void finish(Finished&& finished, const std::string& player);
-  virtual void trace(Traced /*traced*/) {}
+  /// A frameless test sends its trace just before its result.
+  virtual void trace(Traced traced) { traceAhead_ = std::move(traced.trace); }
   virtual void note(Noted /*noted*/) {}
   virtual void lose(const Death& death, const std::string& player);
   virtual bool close(const std::string& player) = 0;
@@ -47,6 +48,7 @@ class UnitWork {
   std::string running_;
 
  private:
+  std::shared_ptr<const Trace> traceAhead_;
   bool anyStarted_ = false;
   uint32_t lossesBeforeStart_ = 0;
 };
@@ -91,7 +93,7 @@ class FileWork final : public GroupWork {
 
   State state_ = State::declaring;
   /// Crashes that happened before the declarations arrived, each with its player. Only the declarations show
-  /// whether the name is that of a test, which is retried, or of a hook.
+  /// whether the name is that of a hook or of a test, and whether that is retried or in quarantine.
   std::vector<std::pair<Finished, std::string>> earlyCrashes_;
 };
 
@@ -101,6 +103,8 @@ class PlayWork final : public UnitWork {
   using UnitWork::UnitWork;
 
   void beginTry() override;
+  /// Takes the declaration of its test, if that has options for the orchestrator.
+  void declare(Declared part) override;
   void finish(Finished&& finished, const std::string& player) override;
   void trace(Traced traced) override;
   void lose(const Death& death, const std::string& player) override;

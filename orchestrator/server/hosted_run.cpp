@@ -32,7 +32,7 @@ HostedRun::HostedRun(RunFolder folder, Submission submission, Project project, c
       project_(std::move(project)),
       state_{.status = {.run = submission_.run}},
       feed_(std::make_shared<RunFeed>(folder_.artifact(), state_)),
-      history_(history.recorder()) {
+      history_(history.recorder(project_.content)) {
   const RunSettings& settings = submission_.settings;
   const Discovery found = discover(*project_.content, settings);
   emptyRun_.setSmoke(settings.smokeFrames > 0);

@@ -2,11 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 #include "player_agent/agent/host.h"
 #include "proto/base/stopwatch.h"
 
 namespace testd {
 namespace {
+
+constexpr size_t maxNotedEvents = 20;
+constexpr size_t maxOverlapsInDetails = 3;
 
 /// The first "file:line" in `text`, or "".
 std::string placeIn(std::string_view text, const std::string& file) {
@@ -24,21 +31,35 @@ FrameWatcher::FrameWatcher(std::string file, uint32_t line, bool traces)
   if (traces) tracer_ = Tracer();
 }
 
+void FrameWatcher::note(std::string event) {
+  if (events_.size() < maxNotedEvents) events_.push_back(std::move(event));
+}
+
 void FrameWatcher::look(Inspector& inspector, uint32_t line) {
   const uint32_t number = looks_++;
   fingerprint_.add(number, inspector);
   if (!tracer_) return;
   if (line > 0) line_ = line;
+  std::vector<std::string> events = std::exchange(events_, {});
   if (number + 1 < resumeAt_) return;
   const Stopwatch clock;
   TraceFrame frame{.number = number,
+.whole = number == 0,
                    .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
                    .input = inspector.input(),
                    .printed = printed_.take()};
-  inspector.describe(frame);
-  // The last skipped frame is described only to discard the contacts and events of the gap.
-  if (number < resumeAt_) return;
-  tracer_->add(std::move(frame));
+  const bool hasOnlyChanges = inspector.describeChanges(frame);
+  if (!hasOnlyChanges) inspector.describe(frame);
+  // The first frame after a gap would get the contacts and events of all of it.
+  if (number < resumeAt_) {
+    frame.contacts.clear();
+    frame.events.clear();
+  }
+  std::ranges::move(events, std::back_inserter(frame.events));
+  for (const std::string& overlap : frame.overlaps) {
+    if (overlaps_.size() < maxOverlapsInDetails) overlaps_.push_back(fmt::format("  frame {}: {}", number, overlap));
+  }
+  hasOnlyChanges ? tracer_->addChanges(std::move(frame)) : tracer_->add(std::move(frame));
   spentMs_ += clock.ms();
   // Once half of the budget is spent, skip ahead so that as many frames are traced at the end.
   if (resumeAt_ == 0 && spentMs_ > budgetMs_ / 2 && lastFrame_ > 2 * looks_) resumeAt_ = lastFrame_ - number;
@@ -49,7 +70,13 @@ Trace FrameWatcher::takeTrace(const Verdict& verdict) {
   if (trace.frames.empty()) return trace;
   TraceFrame& last = trace.frames.back();
   last.printed += printed_.take();
+  std::ranges::move(events_, std::back_inserter(last.events));
   pointAtFailure(last, verdict, file_);
+  if (!verdict.isFailure()) return trace;
+  trace.details = verdict.details;
+  if (!overlaps_.empty())
+    trace.details += "bodies passed through each other, since their layers do not collide:\n" + join(overlaps_, "\n") + "\n";
+  trace.details = validUtf8(trace.details);
   return trace;
 }
 
@@ -64,6 +91,7 @@ void compareRerun(Trace& trace, const Verdict& failure, const Fingerprint& first
   const bool endedAlike =
       failure.needsFreshState() ? !again.needsFreshState() : again.status == failure.status;
   trace.matched = !trace.differsAt && endedAlike;
+  if (!*trace.matched || again.message != failure.message) trace.details.clear();
   if (*trace.matched) return;
   trace.firstInput = first.input();
   trace.note = "its trace is of a rerun that ";

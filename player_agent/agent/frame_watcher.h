@@ -12,7 +12,7 @@ namespace testd {
 
 class Inspector;
 
-/// Observes each frame of one attempt at a play-mode test. It records a fingerprint, and optionally a trace.
+/// Observes each frame of one attempt at a test. It records a fingerprint, and optionally a trace.
 class FrameWatcher {
  public:
   /// `file` and `line` are where the test is declared.
@@ -26,6 +26,8 @@ class FrameWatcher {
   }
 
   void print(std::string_view text) { printed_.append(text); }
+  /// Adds an event to the frame that is being played.
+  void note(std::string event);
 
   /// Call this after the scene has loaded and after each frame. `line` is where the test waits, or zero.
   void look(Inspector& inspector, uint32_t line);
@@ -37,7 +39,8 @@ class FrameWatcher {
   [[nodiscard]] bool traces() const { return tracer_.has_value(); }
   [[nodiscard]] const Fingerprint& fingerprint() const { return fingerprint_; }
 
-  /// Call this last. If `verdict` is a failure, the trace's last frame points at the line that failed.
+  /// Call this last. If `verdict` is a failure, the trace's last frame points at the line that failed, and the
+  /// trace has its details.
   Trace takeTrace(const Verdict& verdict);
 
  private:
@@ -52,6 +55,9 @@ class FrameWatcher {
   Fingerprint fingerprint_;
   std::optional<Tracer> tracer_;
   BoundedText printed_{4096};
+  std::vector<std::string> events_;
+  /// The first overlaps of the whole test, each with its frame.
+  std::vector<std::string> overlaps_;
 };
 
 /// If `verdict` is a failure, makes a trace's last frame point at the line of `file` that failed.

@@ -64,6 +64,11 @@ class Inspector {
   /// since the last call. In a traced test, the agent calls this once before the first frame and after every
   /// frame, except that it may skip the middle of a long rerun.
   virtual void describe(TraceFrame& frame) = 0;
+
+  /// A faster `describe` for large scenes. Unless `frame.whole` is set, its maps get only what has changed
+  /// since the last call, with an empty optional for each removal. If this returns false, as it does by
+  /// default, the agent calls `describe` instead.
+  virtual bool describeChanges(TraceFrame& /*frame*/) { return false; }
 };
 
 enum class ScopeKind { describe, test };
@@ -91,6 +96,10 @@ class StageObserver {
   /// `ticked` says whether a world advanced by a frame. Call this last in the native function that ran the
   /// scripts, because it throws if the test has failed as a result.
   virtual void handMoved(bool ticked) = 0;
+
+  /// Call this before a test ticks a world, if Stage::inspector can show that world. The agent can then trace
+  /// frameless tests, and measure their frames.
+  virtual void aboutToTick() {}
 };
 
 /// The engine's side of one Lua state. To keep tests isolated, no state may carry over to the next Stage.
@@ -138,7 +147,8 @@ class Stage {
   /// of the stack. Game scripts cannot see them.
   virtual void addVerbs() {}
 
-  /// Returns an inspector that the stage owns. The agent calls this after `play` has returned. If the result
+  /// Returns an inspector that the stage owns. The agent calls this after `play` has returned, and around a tick that
+  /// StageObserver::aboutToTick announced. If the result
   /// is null, tests have no traces and cannot be checked for determinism.
   virtual Inspector* inspector() { return nullptr; }
 };

@@ -14,6 +14,7 @@ namespace {
 constexpr size_t maxProblems = 5;
 constexpr size_t maxUnreviewed = 1000;
 constexpr size_t maxWarnings = 100;
+constexpr size_t maxCaught = 6;
 
 const char* inPhase(Judge::Phase phase) {
   constexpr std::array names{
@@ -29,6 +30,7 @@ void Judge::begin(const TestOptions& options) {
   expected_.clear();
   skip_.reset();
   lastRefusal_.clear();
+  printed_.take();
   enter(Phase::setUp);
 }
 
@@ -42,6 +44,26 @@ void Judge::warn(std::string message) {
   if (warnings_.size() + 1 == maxWarnings) message = "there are more warnings than are shown";
   if (warnings_.size() < maxWarnings && std::ranges::find(warnings_, message) == warnings_.end())
     warnings_.push_back(std::move(message));
+}
+
+void Judge::caught(std::string message, uint64_t frame) {
+  const auto known = std::ranges::find(caught_, message, &Caught::message);
+  if (known != caught_.end()) {
+    ++known->times;
+    return;
+  }
+  // The first errors and the last are the likeliest causes.
+  if (caught_.size() == maxCaught) caught_.erase(caught_.begin() + maxCaught / 2);
+  caught_.push_back({std::move(message), frame, 1});
+}
+
+std::string Judge::listCaught() const {
+  std::string text = caught_.empty() ? "" : "errors that the game caught with pcall:\n";
+  for (const Caught& each : caught_) {
+    text += fmt::format("  {}{}{}\n", each.firstFrame > 0 ? fmt::format("frame {}: ", each.firstFrame) : "", each.message,
+                        each.times > 1 ? fmt::format(" ({} times)", each.times) : "");
+  }
+  return text;
 }
 
 void Judge::keepSnapshot(SnapshotFile file) {
@@ -183,6 +205,7 @@ Verdict Judge::standing() const {
     verdict.cause = last;
   }
   verdict.message = clip(std::move(verdict.message), limits::messageBytes);
+  verdict.details = clip(first.what.details + listCaught(), limits::messageBytes);
   return verdict;
 }
 
@@ -225,6 +248,7 @@ Verdict Judge::finish() {
                                limits::messageBytes),
                .xfail = options_->xfail};
   }
+  caught_.clear();
   verdict.output = output_.take();
   verdict.warnings = std::exchange(warnings_, {});
   verdict.snapshots = std::exchange(snapshots_, {});

@@ -30,7 +30,14 @@ class Judge {
   /// Overrides the test's option `allowScriptErrors` until the next phase.
   void allowScriptErrors(bool allowed) { allowsScriptErrors_ = allowed; }
 
-  void print(std::string_view text) { output_.append(text); }
+  void print(std::string_view text) {
+    output_.append(text);
+    printed_.append(text);
+  }
+  /// What has been printed since the test began.
+  [[nodiscard]] std::string printed() const { return BoundedText(printed_).take(); }
+  /// Notes an error that the game caught, for the details of a failure. `frame` is 0 outside a scene.
+  void caught(std::string message, uint64_t frame);
   void warn(std::string message);
   /// Adds a file for --update-snapshots to write. Too many of them are an error.
   void keepSnapshot(SnapshotFile file);
@@ -86,6 +93,13 @@ class Judge {
     Ruling ruling;
   };
 
+  struct Caught {
+    std::string message;
+    uint64_t firstFrame;
+    size_t times;
+  };
+
+  [[nodiscard]] std::string listCaught() const;
   Ruling rule(const Raised& error);
   void add(Status status, Cause cause, Raised what, Ruling ruling = {}, bool inSetUp = false);
   /// Adds `what` as a failure or as an error, according to `ruling`.
@@ -107,7 +121,9 @@ class Judge {
   std::string lastRefusal_;
   std::vector<std::string> warnings_;
   std::vector<SnapshotFile> snapshots_;
+  std::vector<Caught> caught_;
   BoundedText output_{limits::outputBytes};
+  BoundedText printed_{limits::outputBytes};
 };
 
 }  // namespace testd

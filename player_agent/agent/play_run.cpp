@@ -33,6 +33,7 @@ class PlayRun final : public UnitRun {
           {"the host polled without playing a frame, or its frame did not call scriptPhase"});
       return end();
     }
+    session_->endFrame();
     if (!stopped()) observeFrame();
     return stopped() || steps_->finished() || reachedTheFatalFrame() ? end() : Next::frame;
   }
@@ -91,7 +92,8 @@ class PlayRun final : public UnitRun {
     watcher_ = std::make_unique<FrameWatcher>(lease_.file, test_->line, traces);
     if (failure_)
       watcher_->hurry(failure_->frames.frames(), settings.timeoutSeconds * 1000 * rerunShareOfTimeout);
-    if (traces) session_->onPrint = std::bind_front(&FrameWatcher::print, watcher_.get());
+    session_->isRerun = failure_ != nullptr;
+    if (traces) feed(*watcher_, *session_);
   }
 
   void loadScene() {
@@ -113,8 +115,11 @@ class PlayRun final : public UnitRun {
 
   void observeFrame() {
     if (inspector_ == nullptr) return;
+    // Looking at the game is no part of its cost.
+    const LuaCost cost = session_->sandbox().cost;
     watcher_->look(*inspector_,
                    steps_ && watcher_->traces() ? static_cast<uint32_t>(steps_->waitingLine()) : 0);
+    session_->sandbox().cost = cost;
     context_.watchdog.progress();
   }
 

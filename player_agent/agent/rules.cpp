@@ -27,7 +27,36 @@ std::optional<Result> ask(Sandbox& sandbox, const char* module, const char* func
 
 std::string readText(lua_State* lua) { return plainText(lua, -1); }
 
+/// `push` pushes the function's arguments, and returns their number.
+std::string callExplainer(Sandbox& sandbox, const char* function, const auto& push) {
+  lua_State* lua = sandbox.lua();
+  if (lua_checkstack(lua, LUA_MINSTACK) == 0 || !pushVocabularyFunction(sandbox, "explain", function)) return "";
+  if (sandbox.call(push(lua), 1)) return "";
+  std::string text(stringAt(lua, -1).value_or(""));
+  lua_pop(lua, 1);
+  return text;
+}
+
+auto pushing(const Ref& value) {
+  return [&value](lua_State* lua) {
+    value.push(lua);
+    return 1;
+  };
+}
+
 }  // namespace
+
+std::string Rules::explainError(lua_State* thread, const std::string& message) {
+  return callExplainer(sandbox_, "forError", [&](lua_State* lua) {
+    pushString(lua, message);
+    pushFrames(thread, lua);
+    return 2;
+  });
+}
+
+std::string Rules::explainWait(const Ref& condition) { return callExplainer(sandbox_, "forWait", pushing(condition)); }
+
+void Rules::sampleWait(const Ref& condition) { callExplainer(sandbox_, "sample", pushing(condition)); }
 
 std::optional<Ruling> Rules::ruling(const Raised& error) {
   return ask<Ruling>(sandbox_, "blame", "ruling", {error.message, error.stack}, [](lua_State* lua) {

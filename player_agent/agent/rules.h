@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "player_agent/lua/ref.h"
 #include "player_agent/lua/sandbox.h"
 
 namespace testd {
@@ -48,6 +49,11 @@ class Rules final : public Rulebook {
   std::optional<std::string> hint(std::string_view message) override;
   /// Returns a warning if a cvar that the test's options set had no effect.
   std::optional<std::string> checkCvar(std::string_view name);
+
+  /// These call explain.lua. `thread` has just raised the error.
+  std::string explainError(lua_State* thread, const std::string& message);
+  std::string explainWait(const Ref& condition);
+  void sampleWait(const Ref& condition);
 
  private:
   Sandbox& sandbox_;

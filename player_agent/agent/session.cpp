@@ -35,6 +35,7 @@ Session::Session(OpenedRun& run, std::string file, Watchdog& watchdog)
 }
 
 Session::~Session() {
+  sandbox_.onExplain = nullptr;
   if (playing_) {
     sandbox_.interrupt();
     try {
@@ -64,6 +65,8 @@ std::optional<Raised> Session::runFile() {
   if (auto raised = installVocabulary(*this)) return raised;
   verbs_ = Ref::pop(lua);
   judge_.follow(rules_);
+  // Nobody reads the errors of the explorer's walks.
+  if (source.empty()) sandbox_.onExplain = std::bind_front(&Rules::explainError, &rules_);
   sandbox_.seedRandom(fileSeed_);
   declaring_ = sandbox_.sortPairs = true;
   if (run_.settings.smokeFrames > 0) return declareSmokeTest(*this);
@@ -203,10 +206,12 @@ std::string Session::sourceOf(const std::string& file, int first, int last) cons
 
 void Session::scriptPhase(float dt) {
   ++frames_;
+  sandbox_.isCounting = false;
   lineCounter().beginFrame();
   // The caller is the engine's own frame, which expects no exception.
   try {
     if (onScriptPhase) onScriptPhase(dt);
+    if (measurers_ > 0) sandbox_.startCounting();
   } catch (...) {
     sandbox_.stopAfterException();
   }
@@ -221,9 +226,28 @@ void Session::quit() {
                                "the run ended before the test finished: ESCAPE quits the game"});
 }
 
+void Session::caught(std::string message) {
+  const Unmetered unmetered;
+  if (onEvent) onEvent("the game catches " + message);
+  judge_.caught(std::move(message), playing_ ? framesEnded_ + 1 : 0);
+}
+
+void Session::measureFrames(bool wanted) {
+  measurers_ += wanted ? 1 : -1;
+  sandbox_.isCounting = false;
+  sandbox_.cost = {};
+}
+
+void Session::aboutToTick() {
+  if (onHandTick) onHandTick(false);
+  if (measurers_ > 0) sandbox_.startCounting();
+}
+
 void Session::handMoved(bool ticked) {
   if (ticked) {
     ++frames_;
+    sandbox_.isCounting = false;
+    if (onHandTick) onHandTick(true);
     checkInvariants();
   }
   if (const std::string* problem = judge_.review()) throw PlacedError(*problem);

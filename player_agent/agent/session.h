@@ -47,6 +47,15 @@ class Session final : private StageObserver {
   StringMap screen;
   /// See Lease::source.
   std::string source;
+  /// Whether a failure is being played again. Only then are the values of a wait read in every frame.
+  bool isRerun = false;
+
+  /// Replaces the run's seed. Call this before `declare`.
+  void setSeed(uint64_t seed) { fileSeed_ = stableHash(file_, seed); }
+  /// Reports an error that the game has caught.
+  void caught(std::string message);
+  /// While more calls have had `true` than `false`, Sandbox::cost is that of the game's last frame.
+  void measureFrames(bool wanted);
 
   void note(Note note) { run_.notes.push_back(std::move(note)); }
   LineCounter& lineCounter() { return run_.coverage.counter(); }
@@ -67,6 +76,9 @@ class Session final : private StageObserver {
   [[nodiscard]] uint64_t scopeNumber() const { return scopes_.empty() ? 0 : scopes_.back().number; }
   /// The number of frames that have been played, or ticked manually by a test.
   [[nodiscard]] uint64_t frames() const { return frames_; }
+
+  /// Call this when the engine has finished a frame of the scene.
+  void endFrame() { ++framesEnded_; }
 
   void checkEveryFrame(Ref function);
   /// Which t.always checks to run: `all` after a frame, `last` when the body ends, and `untried` when a later
@@ -92,6 +104,10 @@ class Session final : private StageObserver {
   std::function<void(float)> onScriptPhase;
   /// Called with the printed text, which the judge also receives.
   std::function<void(std::string_view)> onPrint;
+  /// Called with each event for a trace that the engine does not know of.
+  std::function<void(std::string)> onEvent;
+  /// Called before and after a test ticks a world.
+  std::function<void(bool isAfter)> onHandTick;
 
  private:
   struct Scope {
@@ -108,6 +124,7 @@ class Session final : private StageObserver {
   void quit() override;
   void warn(std::string message) override { judge_.warn(std::move(message)); }
   void handMoved(bool ticked) override;
+  void aboutToTick() override;
   std::optional<Raised> runFile();
   /// Applies `preset` until the innermost scope ends. If the stage rejects it, the error points at `line`.
   void apply(Preset preset, uint32_t line);
@@ -130,6 +147,8 @@ class Session final : private StageObserver {
   Redeclaration* redeclaration_ = nullptr;
   uint64_t scopesBegun_ = 0;
   uint64_t frames_ = 0;
+  uint64_t framesEnded_ = 0;
+  int measurers_ = 0;
   bool declaring_ = false;
   bool checking_ = false;
   bool playing_ = false;

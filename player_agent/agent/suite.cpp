@@ -64,6 +64,8 @@ TestOptions TestOptions::read(lua_State* lua, int table) {
   options.frames = static_cast<uint32_t>(numberField(lua, table, "frames").value_or(options.frames));
   options.timeoutSeconds = numberField(lua, table, "timeout");
   if (const auto seed = numberField(lua, table, "seed")) options.seed = static_cast<uint64_t>(*seed);
+  if (const auto tries = numberField(lua, table, "retries")) options.retries = static_cast<uint32_t>(*tries);
+  options.quarantine = stringField(lua, table, "quarantine");
   options.tags = stringsIn(lua, table, "tags");
   options.priority = static_cast<int32_t>(numberField(lua, table, "priority").value_or(0));
   options.skip = stringField(lua, table, "skip");
@@ -162,6 +164,8 @@ std::vector<Declaration> Suite::declarations(const std::string& file, const Sele
     declared.push_back({test.name, options.scene, true, test.line, options.priority, options.tags});
     declared.back().selected = selection.selects(file, declared.back());
     declared.back().skipped = options.skip.has_value();
+    declared.back().retries = options.retries;
+    declared.back().quarantine = options.quarantine;
     // A test that will not run needs no labels, because any player can report it.
     if (!options.skip && options.problem.empty()) declared.back().needs = options.needs;
   }

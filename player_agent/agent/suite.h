@@ -33,6 +33,8 @@ struct TestOptions {
   std::vector<std::string> beyondOrkige;
   bool declaredByIt = false;
   std::optional<uint64_t> seed;
+  std::optional<uint32_t> retries;
+  std::optional<std::string> quarantine;
 
   /// Reads the table that the vocabulary has checked.
   static TestOptions read(lua_State* lua, int table);

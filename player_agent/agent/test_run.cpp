@@ -85,6 +85,7 @@ bool TestRun::stepTask(float dt) {
   if (session_.sandbox().stopped() != Cause::none) return true;
   switch (state) {
     case Task::State::waiting:
+      if (session_.isRerun && task_->condition() != nullptr) session_.rules().sampleWait(*task_->condition());
       return judge.review() != nullptr;
     case Task::State::raised:
       judge.raised(task_->error());
@@ -93,12 +94,17 @@ bool TestRun::stepTask(float dt) {
       judge.error(Cause::script, task_->error());
       break;
     case Task::State::gaveUp:
-      judge.error(Cause::budget, task_->error());
+      giveUp(task_->error());
       break;
     case Task::State::returned:
       break;
   }
   return true;
+}
+
+void TestRun::giveUp(Raised error) {
+  if (const Ref* condition = task_->condition()) error.details = session_.rules().explainWait(*condition);
+  session_.judge().error(Cause::budget, std::move(error));
 }
 
 void TestRun::endTask() {
@@ -115,8 +121,7 @@ void TestRun::playFrame(float dt) {
     if (judge.review() == nullptr) {
       if (frame_ < lastFrame_ && !stepTask(dt)) return;
       if (frame_ >= lastFrame_) {
-        judge.error(Cause::budget, task_->errorAtWait(fmt::format(
-                                       "timed out after {} frames without finishing", options_.frames)));
+        giveUp(task_->errorAtWait(fmt::format("timed out after {} frames without finishing", options_.frames)));
       }
     }
     endTask();

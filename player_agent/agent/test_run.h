@@ -41,6 +41,7 @@ class TestRun {
   /// Advances to the next function to call, and pushes it and `t`. Returns false if there is none.
   bool pushNextCall();
   void endCall(bool returnedFalse);
+  void giveUp(Raised error);
   void endTask();
   /// Returns false while the task is still waiting.
   bool stepTask(float dt);

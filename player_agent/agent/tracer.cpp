@@ -10,9 +10,6 @@
 namespace testd {
 namespace {
 
-// With two full frames and the hashes, a trace stays under about 8 MiB.
-constexpr size_t maxObjectBytes = limits::mib;
-constexpr size_t maxValueBytes = limits::mib / 2;
 constexpr size_t maxHeadBytes = limits::mib / 2;
 constexpr size_t maxTailBytes = 2 * limits::mib;
 constexpr size_t maxHashes = limits::mib / 8;
@@ -30,8 +27,7 @@ void normalise(TraceFrame& frame) {
       map.insert(std::move(node));
     }
   };
-  respellKeys(frame.objects);
-  respellKeys(frame.values);
+  forEachMap(frame, frame, [&](auto& map, auto& /*same*/) { respellKeys(map); });
   for (auto& [id, state] : frame.objects) {
     if (state) state->normalise();
   }
@@ -47,79 +43,113 @@ uint64_t hashOf(const TraceFrame& frame) {
     hash = stableHash(id, hash);
     if (state) add(*state);
   }
-  for (const auto& [path, text] : frame.values)
-    hash = stableHash(text ? std::string_view(*text) : "", stableHash(path, hash));
+  for (const auto& [path, text] : frame.values) {
+    if (text && isCompared(path, *text)) hash = stableHash(*text, stableHash(path, hash));
+  }
   return hash;
 }
 
-/// Trims a frame to the size limits, keeping movable bodies first. Returns true if it lost objects or values.
-bool fit(TraceFrame& frame) {
-  const size_t before = frame.objects.size() + frame.values.size();
-  size_t bytes = 0;
-  for (const bool movers : {true, false}) {
-    std::erase_if(frame.objects, [&](const auto& entry) {
-      const bool moves = entry.second && entry.second->body >= ObjectState::Body::kinematic;
-      return moves == movers && (bytes += weigh(entry.first) + objectWeight) > maxObjectBytes;
-    });
-  }
-  bytes = 0;
-  auto value = frame.values.begin();
-  for (; value != frame.values.end(); ++value) {
-    auto& [path, text] = *value;
-    if (text && (text->size() > longestText || !isValidUtf8(*text)))
-      text = validUtf8(clip(std::move(*text), longestText));
-    if ((bytes += weigh(path) + weigh(text ? std::string_view(*text) : "")) > maxValueBytes) break;
-  }
-  frame.values.erase(value, frame.values.end());
+void shorten(std::string& text) {
+  if (text.size() > longestText || !isValidUtf8(text)) text = validUtf8(clip(std::move(text), longestText));
+}
 
+/// These shorten an entry's texts, and return its weight.
+size_t prepare(ObjectState& /*state*/) { return objectWeight; }
+size_t prepare(std::string& text) {
+  shorten(text);
+  return weigh(text);
+}
+size_t prepare(WidgetState& widget) {
+  shorten(widget.text);
+  shorten(widget.obstacle);
+  return weigh(widget);
+}
+
+/// Bodies that can move get their places first.
+template <class Value>
+bool comesFirst(const std::optional<Value>& entry) {
+  if constexpr (std::is_same_v<Value, ObjectState>) {
+    if (entry && entry->body >= ObjectState::Body::kinematic) return true;
+  }
+  return !entry;
+}
+
+void limitHappenings(TraceFrame& frame) {
   const size_t lost = std::max(frame.contacts.size(), maxHappenings) +
                       std::max(frame.events.size(), maxHappenings) - 2 * maxHappenings;
   frame.contacts.resize(std::min(frame.contacts.size(), maxHappenings));
-  frame.events.resize(std::min(frame.events.size(), maxHappenings));
-  for (std::string& event : frame.events) event = clip(std::move(event), longestText);
+  for (auto* texts : {&frame.events, &frame.overlaps}) {
+    texts->resize(std::min(texts->size(), maxHappenings));
+    for (std::string& text : *texts) text = clip(std::move(text), longestText);
+  }
   for (TraceContact& contact : frame.contacts)
     contact = {clip(std::move(contact.a), longestText), clip(std::move(contact.b), longestText),
                contact.begins};
   if (lost > 0) frame.events.push_back("(and " + std::to_string(lost) + " more contacts and events)");
-  return frame.objects.size() + frame.values.size() < before;
-}
-
-template <class Map>
-Map changesBetween(const Map& before, const Map& after) {
-  Map changes;
-  // Both are sorted, so one walk through them finds every difference.
-  auto old = before.begin();
-  for (const auto& [key, value] : after) {
-    for (; old != before.end() && old->first < key; ++old)
-      changes.emplace_hint(changes.end(), old->first, std::nullopt);
-    const bool existed = old != before.end() && old->first == key;
-    if (!existed || !(old->second == value)) changes.emplace_hint(changes.end(), key, value);
-    if (existed) ++old;
-  }
-  for (; old != before.end(); ++old) changes.emplace_hint(changes.end(), old->first, std::nullopt);
-  return changes;
 }
 
 }  // namespace
 
+template <class Value>
+bool Tracer::Room::fit(NameMap<std::optional<Value>>& changes, bool isWhole) {
+  if (isWhole) *this = Room(limit_);
+  // A tenth is left for the entries that change, which tell more than those that never do.
+  const size_t most = isWhole ? limit_ - limit_ / 10 : limit_;
+  bool isPartial = false;
+  const auto keeps = [&](const std::string& key, std::optional<Value>& value) {
+    const auto known = isWhole ? weights_.end() : weights_.find(key);
+    const bool hadPlace = known != weights_.end();
+    if (hadPlace) {
+      used_ -= known->second;
+      weights_.erase(known);
+    }
+    if (!value) return hadPlace;
+    const size_t weight = weigh(key) + prepare(*value);
+    if (!hadPlace && used_ + weight > most) {
+      isPartial = true;
+      return false;
+    }
+    used_ += weights_[key] = weight;
+    return true;
+  };
+  for (const bool isFirst : {true, false}) {
+    for (auto entry = changes.begin(); entry != changes.end();) {
+      const bool stays = comesFirst(entry->second) != isFirst || keeps(entry->first, entry->second);
+      entry = stays ? std::next(entry) : changes.erase(entry);
+    }
+  }
+  return isPartial;
+}
+
 void Tracer::add(TraceFrame frame) {
+  normalise(frame);
+  forEachMap(frame, latest_, [](auto& now, const auto& before) { now = changesBetween(before, now); });
+  addChanges(std::move(frame));
+}
+
+void Tracer::addChanges(TraceFrame frame) {
   normalise(frame);
   const bool first = trace_.frames.empty();
   const bool follows = first || frame.number == trace_.length + 1;
+  frame.whole = false;
+  if (frame.scene == latest_.scene) frame.scene.clear();
+  if (frame.window == latest_.window) frame.window = {};
+  applyFrame(latest_, frame);
+
   trace_.length = frame.number;
   if (!follows) trace_.digest = 0;
   if (first || trace_.digest != 0) {
-    const uint64_t hash = hashOf(frame);
+    const uint64_t hash = hashOf(latest_);
     trace_.digest = stableHash("", trace_.digest ^ hash) | 1U;
     if (trace_.hashes.size() < maxHashes) trace_.hashes.push_back(static_cast<uint32_t>(hash));
   }
-  trace_.partial = fit(frame) || trace_.partial;
 
+  if (!follows) frame = latest_;
   frame.whole = first || !follows;
-  auto objects = frame.whole ? frame.objects : changesBetween(latest_.objects, frame.objects);
-  auto values = frame.whole ? frame.values : changesBetween(latest_.values, frame.values);
-  latest_.objects = std::exchange(frame.objects, std::move(objects));
-  latest_.values = std::exchange(frame.values, std::move(values));
+  for (const bool isPartial : {objects_.fit(frame.objects, frame.whole), values_.fit(frame.values, frame.whole),
+                               fields_.fit(frame.fields, frame.whole), widgets_.fit(frame.widgets, frame.whole)})
+    trace_.partial = trace_.partial || isPartial;
+  limitHappenings(frame);
   keep(std::move(frame));
 }
 

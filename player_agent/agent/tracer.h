@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
+#include "proto/base/limits.h"
 #include "proto/results/trace.h"
 
 namespace testd {
@@ -13,12 +15,34 @@ class Tracer {
   /// Adds a frame with all of its objects and values. Frames come in order from 0. If a frame is skipped, no
   /// hashes are recorded from then on.
   void add(TraceFrame frame);
+  /// The same, for a frame that lists only what has changed since the one that was added last.
+  void addChanges(TraceFrame frame);
 
   /// Call this last.
   Trace finish();
 
  private:
+  /// The room for one map of a frame. An entry that gets a place keeps it until it is removed.
+  class Room {
+   public:
+    explicit Room(size_t bytes) : limit_(bytes) {}
+    /// Drops the changes that have no place. Returns whether any entry was turned away.
+    template <class Value>
+    bool fit(NameMap<std::optional<Value>>& changes, bool isWhole);
+
+   private:
+    size_t limit_;
+    size_t used_ = 0;
+    std::unordered_map<std::string, size_t> weights_;
+  };
+
   void keep(TraceFrame changes);
+
+  // With two full frames and the hashes, a trace stays under about 8 MiB.
+  Room objects_{limits::mib};
+  Room values_{limits::mib / 2};
+  Room fields_{limits::mib / 4};
+  Room widgets_{limits::mib / 4};
 
   Trace trace_;
   size_t headBytes_ = 0;

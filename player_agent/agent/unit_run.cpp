@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "player_agent/agent/frame_watcher.h"
 #include "player_agent/agent/group_run.h"
 #include "player_agent/agent/watchdog.h"
 #include "proto/results/screen.h"
@@ -19,12 +20,23 @@ double timeoutFor(const Test* test, const RunSettings& settings) {
 
 }  // namespace
 
+void feed(FrameWatcher& watcher, Session& session) {
+  session.onPrint = std::bind_front(&FrameWatcher::print, &watcher);
+  session.onEvent = std::bind_front(&FrameWatcher::note, &watcher);
+}
+
+std::unique_ptr<Session> UnitRun::makeSession() const {
+  auto session = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
+  session->screen = screenOf(context_.run.settings, lease_.screen);
+  session->source = lease_.source;
+  if (lease_.seed) session->setSeed(*lease_.seed);
+  return session;
+}
+
 void UnitRun::openSession(std::string_view blamed) {
   watch(blamed);
   session_.reset();
-  session_ = std::make_unique<Session>(context_.run, lease_.file, context_.watchdog);
-  session_->screen = screenOf(context_.run.settings, lease_.screen);
-  session_->source = lease_.source;
+  session_ = makeSession();
   // Without a limit, a walk is timed, which counting would slow down.
   if (!countsLines_ || (!lease_.source.empty() && lease_.lineLimit == 0)) return;
   LineCounter& counter = context_.run.coverage.counter();

@@ -14,6 +14,11 @@ struct UnitContext {
   Watchdog& watchdog;
 };
 
+class FrameWatcher;
+
+/// Has `watcher` record what the session prints and notes.
+void feed(FrameWatcher& watcher, Session& session);
+
 /// Executes one lease, a step at a time.
 class UnitRun {
  public:
@@ -42,6 +47,9 @@ class UnitRun {
 
   /// Like `declare`, for a play-mode lease. It may leave the file's other tests out of the session's suite.
   std::optional<Verdict> declareForTest();
+
+  /// Returns a session for the lease's file, which has not been declared yet.
+  [[nodiscard]] std::unique_ptr<Session> makeSession() const;
 
   /// See foregoneVerdict.
   [[nodiscard]] std::optional<Verdict> foregone(const Test& test) const;

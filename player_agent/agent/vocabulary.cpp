@@ -118,10 +118,52 @@ int addToScope(lua_State* lua) {
 }
 
 int watchErrors(lua_State* lua) {
-  lua_settop(lua, 2);
+  lua_settop(lua, 3);
+  setRawField(lua, LUA_REGISTRYINDEX, tablePrinterKey);
   setRawField(lua, LUA_REGISTRYINDEX, errorDescriberKey);
   setCatchObserver(lua);
   return 0;
+}
+
+int caught(lua_State* lua) {
+  sessionOf(lua).caught(plainText(lua, 1));
+  return 0;
+}
+
+int upvalues(lua_State* lua) {
+  pushUpvalues(lua, 1);
+  return 1;
+}
+
+int printed(lua_State* lua) {
+  pushString(lua, sessionOf(lua).judge().printed());
+  return 1;
+}
+
+int measureFrames(lua_State* lua) {
+  sessionOf(lua).measureFrames(lua_toboolean(lua, 1) != 0);
+  return 0;
+}
+
+int frameCost(lua_State* lua) {
+  const LuaCost& cost = Sandbox::of(lua).cost;
+  lua_pushinteger(lua, static_cast<lua_Integer>(cost.instructions));
+  lua_pushinteger(lua, static_cast<lua_Integer>(cost.allocations));
+  return 2;
+}
+
+int readSnapshot(lua_State* lua) {
+  const FileRead file = sessionOf(lua).run().project.content->read(plainText(lua, 1), limits::scriptBytes);
+  if (file) pushString(lua, file.bytes);
+  return file ? 1 : 0;
+}
+
+int storeSnapshot(lua_State* lua) {
+  Session& session = sessionOf(lua);
+  if (!session.run().settings.updateSnapshots) return 0;
+  session.judge().keepSnapshot({plainText(lua, 1), plainText(lua, 2)});
+  lua_pushboolean(lua, 1);
+  return 1;
 }
 
 int skip(lua_State* lua) {
@@ -254,13 +296,14 @@ int requireModule(lua_State* lua) {
 }
 
 void pushNatives(Session& session) {
-  static constexpr std::array<luaL_Reg, 26> natives{{
+  static constexpr std::array<luaL_Reg, 33> natives{{
       {"addGroup", nativeFunction<addGroup>},
       {"addHook", nativeFunction<addHook>},
       {"addTest", nativeFunction<addTest>},
       {"atScopeEnd", nativeFunction<addToScope<&Session::atScopeEnd>>},
       {"beforeScopeEnd", nativeFunction<addToScope<&Session::beforeScopeEnd>>},
       {"canWait", canWait},
+      {"caught", nativeFunction<caught>},
       {"compile", nativeFunction<compile>},
       {"declarer", declarer},
       {"definedAt", nativeFunction<definedAt>},
@@ -268,14 +311,20 @@ void pushNatives(Session& session) {
       {"expectScriptError", nativeFunction<expectScriptError>},
       {"finally", finally},
       {"frame", frame},
+      {"frameCost", frameCost},
       {"injectKey", nativeFunction<injectKey>},
       {"lineFeatures", nativeFunction<lineFeatures>},
+      {"measureFrames", nativeFunction<measureFrames>},
       {"note", nativeFunction<note>},
+      {"printed", nativeFunction<printed>},
+      {"readSnapshot", nativeFunction<readSnapshot>},
       {"requestReview", nativeFunction<requestReview>},
       {"scope", scope},
       {"skip", nativeFunction<skip>},
       {"sourceLine", nativeFunction<sourceLine>},
       {"sourceOf", nativeFunction<sourceOf>},
+      {"storeSnapshot", nativeFunction<storeSnapshot>},
+      {"upvalues", nativeFunction<upvalues>},
       {"verb", verb},
       {"warn", nativeFunction<warn>},
       {"watchErrors", watchErrors},
@@ -283,7 +332,7 @@ void pushNatives(Session& session) {
       {nullptr, nullptr},
   }};
   lua_State* lua = session.sandbox().lua();
-  lua_createtable(lua, 0, 32);
+  lua_createtable(lua, 0, 64);
   lua_pushlightuserdata(lua, &session);
   luaL_setfuncs(lua, natives.data(), 1);
   Task::addWaits(lua);

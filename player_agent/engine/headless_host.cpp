@@ -63,7 +63,10 @@ class HeadlessStage final : public Stage {
     lua_setfield(lua, -2, "helpers");
   }
 
-  Inspector* inspector() override { return &inspector_; }
+  Inspector* inspector() override {
+    if (!runtime_.mainWorld().playing) inspector_.follow(runtime_.boundWorld());
+    return &inspector_;
+  }
 
  private:
   const std::unique_ptr<check::Checker> checker_;

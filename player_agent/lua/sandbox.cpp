@@ -72,6 +72,7 @@ Sandbox::~Sandbox() {
   // lua_close runs the finalizers of the engine's userdata, and the engine is already destroyed.
   hostData = nullptr;
   onPrint = nullptr;
+  onExplain = nullptr;
   lua_close(main_);
 }
 
@@ -79,6 +80,8 @@ Sandbox& Sandbox::of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getex
 
 void* Sandbox::allocate(void* self, void* block, size_t oldSize, size_t newSize) {
   auto& sandbox = *static_cast<Sandbox*>(self);
+  // For a new object, Lua passes its type as the old size.
+  if (sandbox.isCounting && block == nullptr && oldSize >= LUA_TSTRING && oldSize <= LUA_TTHREAD) ++sandbox.cost.allocations;
   if (newSize > 0) return sandbox.resize(block, block != nullptr ? oldSize : 0, newSize);
   if (block == nullptr) return nullptr;
   sandbox.meter_.luaBytes -= oldSize;
@@ -160,6 +163,7 @@ void Sandbox::runFinalizers() {
 void Sandbox::runLastFinalizers() {
   if (stopped() != Cause::none) return;
   closing_ = true;
+  onExplain = nullptr;
   hostData = nullptr;
   onPrint = nullptr;
   finalizers_.queueAll(lua());
@@ -204,12 +208,19 @@ void Sandbox::collectGarbage() {
   settle();
 }
 
+void Sandbox::startCounting() {
+  isCounting = false;
+  collectGarbage();
+  cost = {};
+  isCounting = true;
+}
+
 void Sandbox::interrupt() {
   interrupted_ = true;
   armHook();
 }
 
-// A count hook halves Lua's speed, so it is set only while a stop or a call of `settle` is pending.
+// A count hook halves Lua's speed, so it is set only to count, or while a stop or `settle` is pending.
 void Sandbox::armHook() {
   // There is no thread yet while the state is being made.
   if (lua() != nullptr)
@@ -241,6 +252,10 @@ void Sandbox::onHook(lua_State* lua, lua_Debug* event) {
   Sandbox& sandbox = of(lua);
   if (sandbox.stopped() == Cause::none) {
     if (sandbox.inLua_) sandbox.settle();
+    if (sandbox.isCounting && sandbox.stopped() == Cause::none) {
+      ++sandbox.cost.instructions;
+      return;
+    }
     // Check again after removing the hook, in case a signal arrived in between.
     sandbox.disarmHook(lua);
     if (sandbox.stopped() == Cause::none) return;
@@ -278,7 +293,13 @@ Raised Sandbox::describeError(lua_State* thread) {
   // Lua uses this prefix for a function without line numbers, which here means the vocabulary.
   if (message.starts_with("?:-1: ")) message.erase(0, 6);
   if (!namesALine(message)) message.insert(0, currentLine(thread).prefix());
-  return {clip(std::move(message), limits::messageBytes), callStack(thread)};
+  Raised raised{clip(std::move(message), limits::messageBytes), callStack(thread)};
+  if (!onExplain || stopped() != Cause::none || raised.message.find("stack overflow") != std::string::npos ||
+      std::exchange(explaining_, true))
+    return raised;
+  raised.details = onExplain(thread, raised.message);
+  explaining_ = false;
+  return raised;
 }
 
 int Sandbox::onError(lua_State* lua) {
@@ -302,7 +323,7 @@ std::optional<Raised> Sandbox::call(int arguments, int results) {
   }
   lua_pushcfunction(thread, onError);
   lua_insert(thread, base);
-  if (needsSettling()) armHook();
+  if (needsSettling() || isCounting) armHook();
   const MemoryMeter::Scope metered(&meter_);
   const bool wasInLua = std::exchange(inLua_, true);
   const int status = lua_pcall(thread, arguments, results, base);
@@ -323,7 +344,7 @@ int Sandbox::resume(lua_State* thread, int arguments, int& results, Raised& rais
   int status = LUA_ERRRUN;
   const bool runs = stopped() == Cause::none;
   if (runs) {
-    if (needsSettling()) armHook();
+    if (needsSettling() || isCounting) armHook();
     const MemoryMeter::Scope metered(&meter_);
     const bool wasInLua = std::exchange(inLua_, true);
     status = lua_resume(thread, from, arguments, &results);

@@ -27,6 +27,15 @@ struct Raised {
   std::string message;
   /// In the format that callStack returns.
   std::string stack;
+  /// Lines that explain it, such as the values of locals.
+  std::string details;
+};
+
+/// What some Lua code has cost. Unlike time or bytes, neither number depends on the machine.
+struct LuaCost {
+  uint64_t instructions = 0;
+  /// How many tables, functions, strings and userdata were made.
+  uint64_t allocations = 0;
 };
 
 /// Throw this from a native function to raise a Lua error at the caller's line.
@@ -108,6 +117,16 @@ class Sandbox {
   /// Receives the errors of finalizers, which no caller can catch.
   std::function<void(const Raised&)> onFinalizerError;
 
+  /// Returns the details of an error that no Lua code has caught. `thread` still has its call stack.
+  std::function<std::string(lua_State* thread, const std::string& message)> onExplain;
+
+  /// Counts from zero into `cost`, which slows Lua down several times. It collects garbage first, so that the
+  /// strings which exist already do not depend on when the collector last ran.
+  void startCounting();
+  /// Clear this to stop the count, or to leave something out of it.
+  bool isCounting = false;
+  LuaCost cost;
+
   /// Free for the host's use, so that its bindings can find their engine.
   void* hostData = nullptr;
 
@@ -186,6 +205,7 @@ class Sandbox {
   /// The text of the exception that stopped the state.
   std::optional<std::string> exception_;
   bool closing_ = false;
+  bool explaining_ = false;
 
   /// False while a C++ frame is the innermost.
   bool inLua_ = false;

@@ -13,6 +13,7 @@ namespace {
 /// A runaway recursion has 200,000 levels, and lua_getstack takes longer for each deeper one.
 constexpr int deepestLevel = 64;
 constexpr size_t maxCalls = 8;
+constexpr int maxFramesWithLocals = 4;
 
 template <class Visit>
 void forEachProjectFrame(lua_State* thread, Visit visit) {
@@ -22,6 +23,16 @@ void forEachProjectFrame(lua_State* thread, Visit visit) {
     if (frame.source[0] != '@' || frame.currentline <= 0) continue;
     if (!visit(SourceLine{{frame.source + 1, frame.srclen - 1}, frame.currentline})) return;
   }
+}
+
+/// Pops a value, and appends it with its name to the list below it.
+void appendVariable(lua_State* lua, const char* name) {
+  lua_createtable(lua, 2, 0);
+  lua_insert(lua, -2);
+  lua_rawseti(lua, -2, 2);
+  lua_pushstring(lua, name);
+  lua_rawseti(lua, -2, 1);
+  lua_rawseti(lua, -2, static_cast<lua_Integer>(lua_rawlen(lua, -2)) + 1);
 }
 
 }  // namespace
@@ -121,6 +132,37 @@ std::string callStack(lua_State* thread) {
     return calls.size() < maxCalls;
   });
   return calls.size() > 1 ? join(calls, "\n") : "";
+}
+
+void pushFrames(lua_State* thread, lua_State* lua) {
+  lua_newtable(lua);
+  lua_Debug frame;
+  int count = 0;
+  for (int level = 0; count < maxFramesWithLocals && level < deepestLevel && lua_getstack(thread, level, &frame) != 0; ++level) {
+    lua_getinfo(thread, "Sl", &frame);
+    if (frame.source[0] != '@' || frame.currentline <= 0) continue;
+    lua_createtable(lua, 0, 4);
+    lua_pushlstring(lua, frame.source + 1, frame.srclen - 1);
+    setRawField(lua, -2, "file");
+    lua_pushinteger(lua, frame.currentline);
+    setRawField(lua, -2, "line");
+    lua_getinfo(thread, "f", &frame);
+    lua_xmove(thread, lua, 1);
+    setRawField(lua, -2, "fn");
+    lua_newtable(lua);
+    for (int index = 1; const char* name = lua_getlocal(thread, &frame, index); ++index) {
+      lua_xmove(thread, lua, 1);
+      name[0] == '(' ? lua_pop(lua, 1) : appendVariable(lua, name);
+    }
+    setRawField(lua, -2, "locals");
+    lua_rawseti(lua, -2, ++count);
+  }
+}
+
+void pushUpvalues(lua_State* lua, int index) {
+  index = lua_absindex(lua, index);
+  lua_newtable(lua);
+  for (int each = 1; const char* name = lua_getupvalue(lua, index, each); ++each) appendVariable(lua, name);
 }
 
 }  // namespace testd

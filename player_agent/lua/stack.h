@@ -12,6 +12,8 @@ namespace testd {
 
 /// The registry key of an optional function that converts a raised table to text.
 inline constexpr const char* errorDescriberKey = "testd.describeError";
+/// The same, for a table that is printed.
+inline constexpr const char* tablePrinterKey = "testd.printTable";
 
 void pushString(lua_State* lua, std::string_view text);
 
@@ -57,5 +59,11 @@ SourceLine currentLineIn(lua_State* thread, std::string_view file);
 
 /// Returns up to eight project frames, innermost first, one "file:line" per line. Empty if there is only one.
 std::string callStack(lua_State* thread);
+
+/// Pushes onto `lua` the innermost project frames of `thread`, as a list of StackFrame (lua_vocab/explain.lua).
+void pushFrames(lua_State* thread, lua_State* lua);
+
+/// Pushes a list of the name and the value of each upvalue of the function at `index`.
+void pushUpvalues(lua_State* lua, int index);
 
 }  // namespace testd

@@ -16,10 +16,25 @@ namespace {
 // These functions use parts of Lua's API that can raise, so they hold no C++ object with a destructor. The
 // exception is sortedKeys, which runs through Sandbox::native, where no allocation fails.
 
+/// For a table that has no text of its own, pushes the function that formats it, if there is one.
+bool isShownByContent(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) return false;
+  if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL &&
+      rawField(lua, LUA_REGISTRYINDEX, tablePrinterKey) == LUA_TFUNCTION)
+    return true;
+  lua_pop(lua, 1);
+  return false;
+}
+
 int print(lua_State* lua) {
   const int count = lua_gettop(lua);
   for (int index = 1; index <= count; ++index) {
-    luaL_tolstring(lua, index, nullptr);
+    if (isShownByContent(lua, index)) {
+      lua_pushvalue(lua, index);
+      lua_call(lua, 1, 1);
+    } else {
+      luaL_tolstring(lua, index, nullptr);
+    }
     lua_replace(lua, index);
   }
   const auto& sink = Sandbox::of(lua).onPrint;
@@ -97,16 +112,19 @@ int nextSorted(lua_State* lua) {
 
 /// Upvalue: Lua's own `pairs`, which can be called directly because it has no upvalues.
 int pairs(lua_State* lua) {
-  const Sandbox& sandbox = Sandbox::of(lua);
-  const bool sorts = sandbox.sortPairs || sandbox.stringKeys != Sandbox::KeyOrder::own;
+  Sandbox& sandbox = Sandbox::of(lua);
+  // Lua's own order differs between states, and with it the cost of a loop that ends early.
+  const bool sorts = sandbox.sortPairs || sandbox.isCounting || sandbox.stringKeys != Sandbox::KeyOrder::own;
   if (!sorts || !lua_istable(lua, 1) || luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
   }
+  const LuaCost before = sandbox.cost;
   Sandbox::native(lua, sortedKeys);
   lua_pushvalue(lua, 1);
   lua_insert(lua, -2);
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, nextSorted, 3);
+  sandbox.cost = before;
   lua_pushvalue(lua, 1);
   lua_pushnil(lua);
   return 3;

@@ -40,6 +40,9 @@ class Task {
   /// Returns the line of `file` at which the task is waiting, or zero if `file` is not on its call stack.
   [[nodiscard]] int lineIn(std::string_view file) const;
 
+  /// The condition that the task is waiting for, or null.
+  [[nodiscard]] const Ref* condition() const { return wait_ == Wait::until ? &condition_ : nullptr; }
+
   /// Sets `wait`, `waitFrames` and `waitUntil` in the table on top of the stack.
   static void addWaits(lua_State* lua);
 

@@ -24,12 +24,14 @@ int play(int argc, char** argv) {
                             .settings = settingsFromEnvironment()};
   bool runsTests = false;
   bool reference = false;
+  bool definitions = false;
   Flags alone{flag::text("--project", "PATH", options.project, "The game's folder or .orkproj file"),
               flag::toggle("--run-tests", runsTests, "Run the project's tests in this process"),
               flag::toggle("--frameless", options.frameless,
                            "Play no frames: each play-mode test is an error that says so"),
               flag::toggle("--api-reference", reference,
-                           "Print the Lua API, and how real each name is, as Markdown")};
+                           "Print the Lua API, and how real each name is, as Markdown"),
+flag::toggle("--api-definitions", definitions, "Print the Lua API with its types, for lua-language-server")};
   addSettingFlags(alone, options.settings, options.exitPolicy);
   addGroup(alone, "Verdict",
            {flag::toggle("--check-determinism", options.settings.checkDeterminism,
@@ -55,10 +57,11 @@ int play(int argc, char** argv) {
   addGroup(program.flags, "As an agent", dialled);
   addSuiteConfig(program, /*projectRequired=*/true);
   program.prepare = [](const std::vector<std::string>& words, const Given& given) {
-    if (!given.contains("--api-reference")) withdrawReportsNamedIn(words, {"--report"});
+    if (!given.contains("--api-reference") && !given.contains("--api-definitions")) withdrawReportsNamedIn(words, {"--report"});
   };
   program.run = [&](const Given& given) {
     if (reference) return printApiReference();
+    if (definitions) return printApiDefinitions();
     if (given.contains("--agent")) {
       refuseAny(alone, given, " has no effect with --agent",
                 "the project and its settings come with each run");

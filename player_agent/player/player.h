@@ -14,6 +14,7 @@ int serveAsAgent(const DialOptions& options);
 /// Takes the arguments that follow --bridge, which only orkige-testd gives.
 int serveAsBridge(int argc, char** argv);
 int printApiReference();
+int printApiDefinitions();
 
 /// Returns the text that --version prints after the release number.
 std::string buildDescription();

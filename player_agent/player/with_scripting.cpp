@@ -65,6 +65,10 @@ int printApiReference() {
   return writeAll(STDOUT_FILENO, engine::apiReference()) == 0 ? exitPassed : exitNoVerdict;
 }
 
+int printApiDefinitions() {
+  return writeAll(STDOUT_FILENO, engine::apiDefinitions()) == 0 ? exitPassed : exitNoVerdict;
+}
+
 std::string buildDescription() {
   const char* obstacle = joltObstacle();
   const std::string physics =

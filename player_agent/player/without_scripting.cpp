@@ -23,6 +23,7 @@ int runTests(const StandaloneOptions& options) {
 int serveAsAgent(const DialOptions& /*options*/) { refuse(); }
 int serveAsBridge(int /*argc*/, char** /*argv*/) { refuse(); }
 int printApiReference() { refuse(); }
+int printApiDefinitions() { refuse(); }
 std::string buildDescription() { return "headless, built without scripting"; }
 
 }  // namespace testd

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "proto/base/error.h"
@@ -25,6 +26,14 @@ void multiply(std::vector<Variant>& variants, const std::string& key, const std:
       inner.suffix += suffixFor(key, value);
       (inner.*field)[key] = value;
     }
+  }
+}
+
+/// Replaces the variants with this many rounds of them. `mark` gets each copy and its round, from 0.
+void repeat(std::vector<Variant>& variants, uint32_t rounds, const auto& mark) {
+  const std::vector<Variant> once = std::exchange(variants, {});
+  for (uint32_t round = 0; round < rounds; ++round) {
+    for (const Variant& each : once) mark(variants.emplace_back(each), round);
   }
 }
 
@@ -61,12 +70,12 @@ std::string Variant::nameOf(std::string name) const {
 }
 
 std::vector<Variant> variantsOf(const RunSettings& settings) {
-  double count = settings.repeat;
+  double count = static_cast<double>(settings.repeat) * std::max(settings.seeds, 1U);
   for (const ValueLists* lists : {&settings.each, &settings.matrix}) {
     for (const auto& [key, values] : *lists) count *= static_cast<double>(values.size());
   }
   if (count < 1 || count > limits::passesPerRun) {
-    throw InputError(fmt::format("--each, --matrix and --repeat ask for {} passes over the suite", count),
+    throw InputError(fmt::format("--each, --matrix, --repeat and --seeds ask for {} passes over the suite", count),
                      fmt::format("a run takes 1 to {}", limits::passesPerRun));
   }
 
@@ -79,20 +88,29 @@ std::vector<Variant> variantsOf(const RunSettings& settings) {
   }
   for (Variant& each : variants) each.needs.insert(each.values.begin(), each.values.end());
   for (const auto& [name, values] : settings.matrix) multiply(variants, name, values, &Variant::screen);
-  if (settings.repeat == 1) return variants;
-
-  std::vector<Variant> repeated;
-  for (uint32_t round = 1; round <= settings.repeat; ++round) {
-    for (const Variant& each : variants)
-      repeated.emplace_back(each).suffix += suffixFor("repeat", std::to_string(round));
+  if (settings.repeat > 1) {
+    repeat(variants, settings.repeat, [](Variant& variant, uint32_t round) {
+      variant.suffix += suffixFor("repeat", std::to_string(round + 1));
+    });
   }
-  return repeated;
+  if (settings.seeds > 0) {
+    repeat(variants, settings.seeds, [&](Variant& variant, uint32_t round) {
+      variant.seed = settings.seed + round;
+      variant.suffix += suffixFor("seed", std::to_string(settings.seed + round));
+    });
+  }
+  return variants;
 }
 
 VariantName splitVariant(std::string_view name, const RunSettings& settings) {
   // The leading space lets a name that consists only of suffixes be parsed like any other.
   std::string rest = " " + std::string(name);
   VariantName parts;
+  constexpr std::string_view seedMark = " [seed=";
+  if (const size_t at = rest.rfind(seedMark); settings.seeds > 0 && at != std::string::npos) {
+    parts.seed = std::strtoull(&rest[at + seedMark.size()], nullptr, 10);
+    rest.erase(at);
+  }
   if (const size_t at = rest.rfind(" [repeat="); settings.repeat > 1 && at != std::string::npos) {
     parts.repeat = rest.substr(at);
     rest.erase(at);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ bool satisfies(const StringMap& labels, const StringMap& needs);
 /// Returns text such as "device=deck, gpu=yes".
 std::string labelText(const StringMap& labels);
 
-/// One pass over the suite. A run has one for each value of --each and of --matrix, times each --repeat.
+/// One pass over the suite. A run has one for each value of --each and of --matrix, times each --repeat and
+/// each of --seeds.
 struct Variant {
   /// For example " [device=deck] [repeat=2]". It is empty in a run with one pass.
   std::string suffix;
@@ -25,6 +27,8 @@ struct Variant {
   StringMap values;
   /// Its values of --matrix.
   StringMap screen;
+  /// Its seed under --seeds.
+  std::optional<uint64_t> seed;
 
   /// Returns a test's name in the records. For a file that did not load, that is the suffix alone.
   [[nodiscard]] std::string nameOf(std::string name) const;
@@ -44,6 +48,7 @@ struct VariantName {
   std::string repeat;
   /// The values of --matrix.
   StringMap screen;
+  std::optional<uint64_t> seed;
 };
 
 VariantName splitVariant(std::string_view name, const RunSettings& settings);

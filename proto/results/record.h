@@ -72,7 +72,12 @@ struct TestRecord {
   /// The artifact has no keys for these two, so its reader works them out.
   TestKind kind = TestKind::test;
   Variant variant;
+  /// The reason that the test's option `quarantine` gives.
+  std::optional<std::string> quarantine;
   bool operator==(const TestRecord&) const = default;
+
+  [[nodiscard]] bool failsInQuarantine() const { return verdict.isFailure() && quarantine; }
+  [[nodiscard]] bool failsTheRun() const { return verdict.isFailure() && !quarantine && !replaced; }
 
   [[nodiscard]] std::string_view declaredName() const {
     return std::string_view(name).substr(0, name.size() - std::min(name.size(), variant.suffix.size()));
@@ -92,6 +97,7 @@ struct TestRecord {
     json.hexIf(verdict.state != 0, "state", verdict.state).key("at", atMs);
     json.keyIf(verdict.failedAsExpected(), "xfail", verdict.xfail);
     json.optionalKey("screenshots", verdict.screenshots).optionalKey("snapshots", verdict.snapshots);
+    json.optionalKey("details", verdict.details).optionalKey("quarantine", quarantine);
   }
 };
 
@@ -166,6 +172,8 @@ struct SummaryRecord {
   std::optional<WholeSuite> whole;
   /// How many of `passed` failed as expected.
   size_t xfailed = 0;
+  /// How many tests failed in quarantine. They are not among `failed` or `errors`.
+  size_t quarantined = 0;
   bool operator==(const SummaryRecord&) const = default;
 
   [[nodiscard]] size_t total() const { return passed + failed + errors; }
@@ -175,7 +183,8 @@ struct SummaryRecord {
     // A missing exit code must not read as 0, which is a pass.
     json.key("errors", errors).key("filtered", filtered).key("ms", ms).requiredKey("exitCode", exitCode);
     json.key("skipped", skipped).key("flaky", flaky).key("notRun", notRun).key("engine", engine);
-    json.optionalKey("xfailed", xfailed).optionalKeys("selectionDigest", whole);
+    json.optionalKey("xfailed", xfailed).optionalKey("quarantined", quarantined);
+    json.optionalKeys("selectionDigest", whole);
   }
 };
 

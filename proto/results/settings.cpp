@@ -225,6 +225,8 @@ void checkSettings(const RunSettings& settings) {
   for (const auto& [name, text] : screenOf(settings, {})) checkScreenOption(name, text);
   if (!(settings.runSeconds >= 0 && settings.runSeconds <= 1e6))
     throw InputError("the run's time limit is out of range");
+  if (settings.seeds > 0 && settings.seed > uint64_t{INT64_MAX} - settings.seeds + 1)
+    throw InputError("--seeds would pass the largest seed", "give a lower --seed");
   variantsOf(settings);
   for (const Setting& setting : settingsTable()) {
     if (setting.max != 0 &&

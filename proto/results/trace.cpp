@@ -21,7 +21,7 @@ template <class Value>
 void applyChanges(NameMap<std::optional<Value>>& state, const NameMap<std::optional<Value>>& changes) {
   for (const auto& [key, value] : changes) {
     if (value) {
-      state[key] = value;
+      state.insert_or_assign(state.end(), key, value);
     } else {
       state.erase(key);
     }
@@ -82,6 +82,9 @@ std::vector<Difference> differencesOf(const TraceFrame& a, const TraceFrame& b) 
   std::vector<Difference> found;
   if (a.input != b.input) found.push_back({"the input", held(a), held(b)});
   addDifferences(a.values, b.values, found);
+  std::erase_if(found, [](const Difference& each) {
+    return each.first == "nil" && !isCompared(each.subject, each.second);
+  });
   addDifferences(a.objects, b.objects, found);
   return found;
 }
@@ -126,10 +129,12 @@ void applyFrame(TraceFrame& state, const TraceFrame& frame) {
   TraceFrame next = frame;
   next.whole = true;
   if (!frame.whole) {
-    next.objects = std::move(state.objects);
-    next.values = std::move(state.values);
-    applyChanges(next.objects, frame.objects);
-    applyChanges(next.values, frame.values);
+    forEachMap(next, state, [](auto& changes, auto& whole) {
+      applyChanges(whole, changes);
+      changes = std::move(whole);
+    });
+    if (next.scene.empty()) next.scene = std::move(state.scene);
+    if (next.window[0] == 0) next.window = state.window;
   }
   state = std::move(next);
 }
@@ -144,13 +149,18 @@ size_t weigh(std::string_view text) {
   return bytes;
 }
 
+size_t weigh(const WidgetState& widget) { return objectWeight + weigh(widget.text) + weigh(widget.obstacle); }
+
 size_t weigh(const TraceFrame& frame) {
   constexpr size_t keyBytes = 24;
   size_t bytes = keyBytes + weigh(frame.at) + weigh(frame.printed);
   for (const auto& [id, state] : frame.objects) bytes += weigh(id) + objectWeight;
-  for (const auto& [path, text] : frame.values) bytes += weigh(path) + (text ? weigh(*text) : 0);
+  for (const auto* texts : {&frame.values, &frame.fields}) {
+    for (const auto& [path, text] : *texts) bytes += weigh(path) + (text ? weigh(*text) : 0);
+  }
+  for (const auto& [id, widget] : frame.widgets) bytes += weigh(id) + (widget ? weigh(*widget) : 0);
   for (const TraceContact& contact : frame.contacts) bytes += weigh(contact.a) + weigh(contact.b) + keyBytes;
-  for (const auto* texts : {&frame.input, &frame.actions, &frame.events}) {
+  for (const auto* texts : {&frame.input, &frame.actions, &frame.events, &frame.overlaps}) {
     for (const std::string& text : *texts) bytes += weigh(text);
   }
   return bytes;

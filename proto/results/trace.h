@@ -56,6 +56,25 @@ constexpr auto namesOf(ObjectState::Body /*any*/) {
                     std::pair{dynamic, "dynamic"}};
 }
 
+struct WidgetState {
+  /// Such as "GuiButton".
+  std::string kind;
+  /// x, y, width and height, in pixels from the window's top left corner.
+  std::array<float, 4> rect{};
+  int z = 0;
+  std::string text;
+  /// Words such as "hidden", "disabled" and "checked".
+  std::vector<std::string> state;
+  /// Why a control takes no click, if it does not.
+  std::string obstacle;
+  bool operator==(const WidgetState&) const = default;
+
+  void describe(auto& json) {
+    json.key("kind", kind).key("rect", rect).optionalKey("z", z).optionalKey("text", text);
+    json.optionalKey("state", state).optionalKey("obstacle", obstacle);
+  }
+};
+
 struct TraceContact {
   std::string a;
   std::string b;
@@ -68,7 +87,7 @@ struct TraceContact {
 /// The state at the end of one frame. Frame 0 is the scene as it was loaded.
 struct TraceFrame {
   uint32_t number = 0;
-  /// If this is true, `objects` and `values` are complete. Otherwise they list only the changes since the
+  /// If this is true, `objects`, `values`, `fields` and `widgets` are complete. Otherwise they list only the changes since the
   /// previous frame, and an empty optional marks a removal.
   bool whole = false;
   NameMap<std::optional<ObjectState>> objects;
@@ -83,14 +102,49 @@ struct TraceFrame {
   std::vector<TraceContact> contacts;
   std::vector<std::string> events;
   std::string printed;
+  /// The objects' components and the fields of their scripts, by paths such as "Hero:hero.speed".
+  NameMap<std::optional<std::string>> fields;
+  NameMap<std::optional<WidgetState>> widgets;
+  /// Unless the frame is `whole`, these two are set only if they have changed.
+  std::string scene;
+  std::array<float, 2> window{};
+  /// A sentence for each two bodies that began to overlap, because their layers do not collide.
+  std::vector<std::string> overlaps;
   bool operator==(const TraceFrame&) const = default;
 
   void describe(auto& json) {
     json.key("frame", number).optionalKey("whole", whole).optionalKey("at", at).optionalKey("input", input);
     json.optionalKey("actions", actions).optionalKey("objects", objects).optionalKey("values", values);
     json.optionalKey("contacts", contacts).optionalKey("events", events).optionalKey("printed", printed);
+    json.optionalKey("fields", fields).optionalKey("widgets", widgets).optionalKey("scene", scene);
+    json.optionalKey("window", window).optionalKey("overlaps", overlaps);
   }
 };
+
+/// Calls `visit` with each map of `a`, and the same map of `b`.
+void forEachMap(auto& a, auto& b, const auto& visit) {
+  visit(a.objects, b.objects);
+  visit(a.values, b.values);
+  visit(a.fields, b.fields);
+  visit(a.widgets, b.widgets);
+}
+
+/// Returns the entries that were added or changed, and an empty optional for each that was removed.
+template <class Map>
+Map changesBetween(const Map& before, const Map& after) {
+  Map changes;
+  // Both are sorted, so one walk through them finds every difference.
+  auto old = before.begin();
+  for (const auto& [key, value] : after) {
+    for (; old != before.end() && old->first < key; ++old)
+      changes.emplace_hint(changes.end(), old->first, std::nullopt);
+    const bool existed = old != before.end() && old->first == key;
+    if (!existed || !(old->second == value)) changes.emplace_hint(changes.end(), key, value);
+    if (existed) ++old;
+  }
+  for (; old != before.end(); ++old) changes.emplace_hint(changes.end(), old->first, std::nullopt);
+  return changes;
+}
 
 /// From this frame on, `input` was held.
 struct InputChange {
@@ -121,13 +175,15 @@ struct Trace {
   std::string note;
   /// The input of the try that failed. It is set only if the rerun did not match.
   std::vector<InputChange> firstInput;
+  /// If this is not empty, it replaces the failure's own details, since a traced try sees more.
+  std::string details;
   bool operator==(const Trace&) const = default;
 
   /// trace_json.cpp adds `hashes` and `frames`.
   void describe(auto& json) {
     json.constant("version", traceVersion).key("length", length).optionalKey("partial", partial);
     json.optionalKey("matched", matched).optionalKey("differsAt", differsAt).optionalKey("note", note);
-    json.optionalKey("firstInput", firstInput).hexIf(true, "digest", digest);
+    json.optionalKey("firstInput", firstInput).hexIf(true, "digest", digest).optionalKey("details", details);
   }
 };
 
@@ -136,9 +192,13 @@ void applyFrame(TraceFrame& state, const TraceFrame& frame);
 
 /// These estimate the size as JSON, in bytes.
 size_t weigh(std::string_view text);
+size_t weigh(const WidgetState& widget);
 size_t weigh(const TraceFrame& frame);
 size_t weigh(const Trace& trace);
 inline constexpr size_t objectWeight = 150;
+
+/// Release 0.1.0 left out a level of 0. So that its traces still match, that value is never compared.
+inline bool isCompared(std::string_view path, std::string_view text) { return path != "level" || text != "0"; }
 
 /// The first difference between two traces of one test.
 struct Divergence {

@@ -9,7 +9,7 @@ it("error: a verb is in lower case", function(t) t.waitframes(1) end)
 --> message has "did you mean t.waitFrames?"
 
 it("error: a verb is like no other", function(t) t.teleport() end)
---> message has "the verbs are always, axis, click,"
+--> message has "the verbs are always, axis, budget,"
 
 it("error: a verb is called as a global", function() eq(1, 1) end)
 --> message has "did you mean t.eq?"

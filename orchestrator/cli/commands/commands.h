@@ -14,6 +14,7 @@ CommandSpec exploreCommand(const std::string& program);
 CommandSpec listCommand();
 CommandSpec mergeCommand();
 CommandSpec reportCommand();
+CommandSpec traceCommand();
 CommandSpec replayCommand();
 CommandSpec historyCommand();
 CommandSpec exportCommand();

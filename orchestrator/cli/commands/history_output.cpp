@@ -42,9 +42,9 @@ std::string historyText(const HistoryAnswer& answer) {
                         ? "No durations in " + runs + ": smoke runs and parts of files are not timed.\n"
                         : "Slowest, over " + runs + ":\n" + tableOf(answer.slowest);
   if (answer.flakiest.empty()) {
-    return out + "\nNo flaky test: none passed on a retry, or changed its verdict between runs.\n";
+    return out + "\nNo flaky test: none passed on a retry, or changed its verdict by itself.\n";
   }
-  return out + "\nFlakiest (a flip is a pass on a retry, or a changed verdict between runs):\n" +
+  return out + "\nFlakiest (a flip is a pass on a retry, or a verdict that changed while the project and the settings did not):\n" +
          tableOf(answer.flakiest);
 }
 

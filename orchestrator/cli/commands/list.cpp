@@ -120,6 +120,7 @@ int list(const ListOptions& options) {
   job.open.settings.each.clear();
   job.open.settings.matrix.clear();
   job.open.settings.repeat = 1;
+  job.open.settings.seeds = 0;
   job.open.settings.failFast = 0;
   const int exitCode = runLocally(
       suite.players, "list", [&] { return job; }, log);

@@ -26,7 +26,8 @@ void PastRun::record(const Record& record) {
                      .scene = test->scene,
                      .flaky = test->flaky,
                      .kind = test->kind,
-                     .variant = test->variant});
+                     .variant = test->variant,
+.quarantine = test->quarantine});
     tests.back().verdict.ms = verdict.ms;
     tests.back().verdict.frames = verdict.frames;
   }
@@ -38,6 +39,7 @@ std::string PastRun::totals() const {
       fmt::format("{}: {} passed, {} failed", name, counts.passed - counts.xfailed, counts.failed);
   if (counts.errors > 0) out += ", " + counted(counts.errors, "error");
   if (counts.xfailed > 0) out += ", " + counted(counts.xfailed, "expected failure");
+  if (counts.quarantined > 0) out += fmt::format(", {} failed in quarantine", counts.quarantined);
   if (counts.skipped > 0) out += fmt::format(", {} skipped", counts.skipped);
   if (!summary) return out + "; no summary: the run died or is still going, so it did not pass\n" + cutShort;
 
@@ -46,7 +48,7 @@ std::string PastRun::totals() const {
   out += fmt::format("; exit code {}", summary->exitCode);
   if (!summary->engine.empty()) out += " on " + printable(summary->engine);
   out += '\n';
-  if (counts.total() == 0) out += "  no test ran\n";
+  if (counts.total() + counts.quarantined == 0) out += "  no test ran\n";
   if (summary->passed != counts.passed || summary->failed != counts.failed ||
       summary->errors != counts.errors) {
     out += fmt::format("  its summary does not match its records: it says {} passed, {} failed, {}\n",

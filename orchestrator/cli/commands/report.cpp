@@ -36,8 +36,8 @@ std::string failures(const PastRun& run) {
                          printable(test.verdict.xfail.value_or("")));
     }
     if (!test.verdict.isFailure()) continue;
-    out += fmt::format("{} {}\n{}\n", test.verdict.status == Status::fail ? "FAIL " : "ERROR",
-                       printable(testKey(test.file, test.name)), message(test));
+    out += fmt::format("{} {}{}\n{}\n", test.verdict.status == Status::fail ? "FAIL " : "ERROR",
+                       printable(testKey(test.file, test.name)), test.quarantine ? " (in quarantine)" : "", message(test));
   }
   return out + run.totals();
 }

@@ -1,37 +1,15 @@
 #include "orchestrator/cli/commands/shard_input.h"
 
-#include <filesystem>
-
+#include "orchestrator/project/project_digest.h"
 #include "orchestrator/run/artifact_reader.h"
 #include "proto/base/error.h"
-#include "proto/base/one_of.h"
 #include "proto/base/text.h"
-#include "proto/content/digest.h"
 #include "proto/results/labels.h"
 
 namespace testd {
 namespace {
 
 constexpr int64_t maxShards = 100'000;
-
-/// Excludes a CI job's reports and build products, which may be in the project and differ between shards.
-bool isGameFile(const std::string& path) {
-  const std::string extension = lowercase(std::filesystem::path(path).extension().native());
-  if (path.starts_with('.') || isOneOf(extension, {".jsonl", ".xml", ".html", ".log", ".o", ".obj", ".out"}))
-    return false;
-  return extension == ".lua" || extension.starts_with(".o") ||
-         isOneOf(path.substr(0, path.find('/')), {"assets", "data", "loc", "scenes", "scripts", "tests"});
-}
-
-std::string projectDigest(const Content& content) {
-  Hasher hasher;
-  for (const std::string& path : content.list("").files) {
-    if (!isGameFile(path)) continue;
-    const FileRead file = content.read(path, limits::sceneBytes);
-    hasher.add(path + '\0' + Digest::of(file ? file.bytes : file.problem).raw());
-  }
-  return hasher.finish().hex();
-}
 
 Durations timingsIn(const std::string& artifact) {
   Durations timings;
@@ -59,7 +37,7 @@ Flags shardFlags(RunSettings& settings, std::string& timings) {
 }
 
 ShardInput shardInputFor(const Content& content, const std::string& timings) {
-  return {projectDigest(content), timings.empty() ? Durations() : timingsIn(timings)};
+  return {projectDigest(content, MediaFiles::read).hex(), timings.empty() ? Durations() : timingsIn(timings)};
 }
 
 }  // namespace testd

@@ -67,7 +67,7 @@ int runHere(const RunOptions& options, const Project& project, Discovery found, 
             std::time_t started, const LocalRunner& runner) {
   const SuiteOptions& suite = options.suite;
   const History history = historyIn(options.output.artifact.stateDir);
-  const std::unique_ptr<Reporter> recorder = history.recorder();
+  const std::unique_ptr<Reporter> recorder = history.recorder(project.content);
   const std::string name = newRunName();
   if (options.addsToHistory) log.addReporter(*recorder);
   log.begin(project, found, suite.settings, started, name);

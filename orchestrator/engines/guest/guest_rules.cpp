@@ -20,7 +20,7 @@ Raised GuestRules::note(const Message& report) {
                       ruling.flag("expected"), ruling.text("doubt"), ruling.text("doubtIfAllowed")},
                      report.text("hint")});
   if (known_.size() > mostKnown) known_.pop_back();
-  return {known_.front().message, report.text("stack")};
+  return {known_.front().message, report.text("stack"), report.text("details")};
 }
 
 void GuestRules::addUnmentioned(const Message& report) {

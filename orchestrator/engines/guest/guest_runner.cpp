@@ -245,6 +245,7 @@ Played GuestRunner::playAndExplain(const Lease& lease) {
   const bool matched = verdict.needsFreshState() ||
                        (again.verdict.state == verdict.state && again.verdict.status == verdict.status);
   if (matched && !undrawn.empty()) verdict.screenshots = std::move(again.verdict.screenshots);
+  if (matched && again.verdict.message == verdict.message) verdict.details = again.verdict.details;
   if (!options.traces || !again.trace) return played;
   Trace trace = *again.trace;
   trace.matched = matched;

@@ -20,7 +20,8 @@ GuestSession::GuestSession(GuestEngine& engine, const RunSettings& settings, con
       settings_(settings),
       file_(lease.file),
       source_(lease.source),
-      recordsInput_(settings.explore && lease.kind == Lease::Kind::play && source_.empty()) {
+      recordsInput_(settings.explore && lease.kind == Lease::Kind::play && source_.empty()),
+      fileSeed_(stableHash(file_, lease.seed.value_or(settings.seed))) {
   judge_.follow(rules_);
   judge_.begin(noOptions_);
 }
@@ -84,6 +85,7 @@ Played GuestSession::play(std::shared_ptr<GuestSuite> known, const Test& test, c
   Json& play = command["play"] = runCommand(std::move(steps), test);
   play["seed"] = asLuaInteger(test.seed(fileSeed_));
   play["trace"] = options.traces;
+  play["isRerun"] = options.traces && settings_.trace == Tracing::failed && !settings_.checkDeterminism;
   play["picture"] = options.picturesFailure;
   play["drawsAll"] = options.drawsAll;
   play["drawn"] = options.drawn;
@@ -187,6 +189,11 @@ void GuestSession::handleData(const Message& message) {
   } else if (kind == "redraw") {
     for (const Json& frame : message.part("frames")) played_.undrawn.insert(frame.get<uint32_t>());
     played_.isVoid = message.flag("isNeeded");
+  } else if (kind == "caught") {
+    judge_.caught(message.text("text"), message.number("inFrame"));
+    if (trace_) trace_->note("the game catches " + message.text("text"));
+  } else if (kind == "printed") {
+    engine_.answer({{"text", judge_.printed()}});
   } else if (kind == "snapshot") {
     judge_.keepSnapshot({message.text("path"), message.text("content")});
   } else if (!unsupported_) {

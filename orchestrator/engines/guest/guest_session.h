@@ -92,7 +92,7 @@ class GuestSession {
   const std::string file_;
   const std::string source_;
   const bool recordsInput_;
-  const uint64_t fileSeed_ = stableHash(file_, settings_.seed);
+  const uint64_t fileSeed_;
   const TestOptions noOptions_;
   GuestRules rules_;
   Judge judge_;

@@ -21,6 +21,8 @@ TestOptions optionsOf(const Message& call) {
                       .problem = given.text("problem")};
   options.frames = given.fields.value("frames", options.frames);
   if (given.fields.contains("seed")) options.seed = given.fields.at("seed");
+  if (given.fields.contains("retries")) options.retries = given.fields.at("retries");
+  options.quarantine = reason("quarantine");
   if (given.fields.contains("timeout")) options.timeoutSeconds = given.fields.at("timeout");
   for (const auto& [key, value] : given.part("requires").items()) options.needs[key] = value;
   for (const auto& [key, value] : given.part("screen").items()) options.preset.screen[key] = value;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "player_agent/agent/frame_watcher.h"
 
 namespace testd::guest {
@@ -12,7 +14,8 @@ void GuestTrace::add(const Message& frame) {
                      .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
                      .input = frame.texts("input"),
                      .actions = frame.texts("actions"),
-                     .printed = printed_.take()});
+.events = std::exchange(events_, {}),
+.printed = printed_.take()});
   for (const auto& [path, value] : frame.part("values").items()) frames_.back().values[path] = value;
 }
 

@@ -15,6 +15,7 @@ class GuestTrace {
   GuestTrace(std::string file, uint32_t line) : file_(std::move(file)), line_(line) {}
 
   void print(std::string_view text) { printed_.append(text); }
+  void note(std::string event) { events_.push_back(std::move(event)); }
   /// Reads a `frame` message.
   void add(const Message& frame);
 
@@ -27,6 +28,7 @@ class GuestTrace {
   std::string file_;
   uint32_t line_;
   std::vector<TraceFrame> frames_;
+  std::vector<std::string> events_;
   BoundedText printed_{4096};
 };
 

@@ -83,7 +83,8 @@ std::string Console::heading(const TestRecord& test) const {
   if (verdict.frames > 0) facts += ", " + counted(verdict.frames, "frame");
   if (verdict.cause != Cause::none) facts += fmt::format(", {}", nameOf(verdict.cause));
   if (test.replaced || test.attempts > 1) facts += fmt::format(", try {}", test.attempts);
-  std::string word = terminal.paint(Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
+  if (test.quarantine) facts += ", in quarantine: " + printable(*test.quarantine);
+  std::string word = terminal.paint(test.quarantine ? Terminal::yellow : Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
   if (verdict.status == Status::pass) word = terminal.paint(Terminal::green, "pass ");
   if (test.replaced || test.flaky) word = terminal.paint(Terminal::yellow, test.flaky ? "FLAKY" : "RETRY");
   return std::move(word) + ' ' + key + ' ' + terminal.paint(Terminal::dim, '(' + facts + ')') + '\n';
@@ -106,6 +107,7 @@ void Console::show(const TestRecord& test) {
   const Verdict& verdict = test.verdict;
   slow_.ended(test);
   leftOut_.note(test);
+  lastFailed_ = verdict.isFailure() && !test.replaced;
   if (test.replaced) {
     // A lost player is already reported by a warning.
     if (verdict.cause != Cause::lost)
@@ -119,8 +121,11 @@ void Console::show(const TestRecord& test) {
   ++done_;
   if (table_) table_->add(test);
   if (verdict.isFailure()) {
-    out_ += "\n" + heading(test) + explain(test) + "\n";
-    if (++failures_ <= recapLength) recap_.push_back(heading(test));
+    if (test.quarantine || recap_.add(heading(test), verdict.message) || options_.verbose) {
+      out_ += "\n" + heading(test) + explain(test) + "\n";
+    } else if (!options_.quiet && !options_.terminal.live) {
+      out_ += heading(test);
+    }
   } else if (test.flaky) {
     out_ += heading(test);
     if (flaky_.size() < recapLength) flaky_.push_back(heading(test));
@@ -141,6 +146,7 @@ void Console::show(const WarningRecord& warning) {
 
 void Console::show(const TraceRecord& traced) {
   ++traces_;
+  if (lastFailed_ && tracedFailure_.empty()) tracedFailure_ = testKey(traced.file, traced.name);
   // In a determinism check, the test's message already holds the note.
   if (!traced.trace->note.empty() && !settings_.checkDeterminism)
     notice(testKey(traced.file, traced.name) + ": " + traced.trace->note);
@@ -168,6 +174,7 @@ std::string Console::counts(const SummaryRecord& summary) const {
   if (summary.errors > 0) parts.push_back(counted(summary.errors, "error"));
   if (summary.flaky > 0) parts.front() += fmt::format(" ({} flaky)", summary.flaky);
   if (summary.xfailed > 0) parts.push_back(counted(summary.xfailed, "expected failure"));
+  if (summary.quarantined > 0) parts.push_back(fmt::format("{} failed in quarantine", summary.quarantined));
   if (summary.skipped > 0) parts.push_back(fmt::format("{} skipped", summary.skipped));
   if (summary.filtered > 0) parts.push_back(fmt::format("{} filtered out", summary.filtered));
   if (summary.notRun > 0) parts.push_back(fmt::format("{} not run", summary.notRun));
@@ -185,22 +192,22 @@ void Console::show(const SummaryRecord& summary) {
     out_ +=
         summary.flaky > flaky_.size() ? fmt::format("and {} more\n\n", summary.flaky - flaky_.size()) : "\n";
   }
-  if (failures_ > 1) {
-    out_ += options_.terminal.paint(Terminal::bold, "Did not pass:") + "\n" + join(recap_, "");
-    if (failures_ > recapLength) out_ += fmt::format("and {} more\n", failures_ - recapLength);
-    out_ += "\n";
-  }
+  out_ += recap_.show(options_.terminal);
   if (const std::string text = leftOut_.describe(summary); !text.empty())
     out_ += options_.terminal.paint(Terminal::yellow, "left out: ") + printable(text) + "\n";
   if (summary.exitCode == exitNoTests && summary.skipped == 0 && !options_.nothingSelected.empty())
     emptyBecause_ = options_.nothingSelected;
   if (summary.exitCode == exitNoTests)
     err_ += emptyBecause_.empty() ? emptyRun_.explain(settings_.selection, options_.project) : emptyBecause_;
-  if (summary.exitCode == exitFailed && failures_ == 0) {
+  if (summary.exitCode == exitFailed && recap_.failures() == 0) {
     err_ += summary.flaky == 0 ? "error: under --strict a warning fails the run\n"
             : warnings_ == 0
                 ? "error: under --fail-on-flaky a flaky test fails the run\n"
                 : "error: a flaky test (--fail-on-flaky) or a warning (--strict) fails the run\n";
+  }
+  if (!tracedFailure_.empty()) {
+    const std::string hint = fmt::format("To read a trace: orkige-testd trace {} --test {}", shellQuote(options_.report), shellQuote(printable(tracedFailure_)));
+    out_ += options_.terminal.paint(Terminal::dim, printable(hint)) + "\n";
   }
   if (traces_ > 0 && options_.page.empty()) {
     const std::string hint = fmt::format("To watch {}: {}", counted(traces_, "trace"), pageCommand(options_));
@@ -216,7 +223,7 @@ std::string Console::progressLine() const {
   const size_t filled = barWidth * done_ / total;
   std::string line = fmt::format("[{}{}] {}/{}", std::string(filled, '='),
                                  std::string(barWidth - filled, ' '), done_, total);
-  if (failures_ > 0) line += fmt::format(", {} failed", failures_);
+  if (recap_.failures() > 0) line += fmt::format(", {} failed", recap_.failures());
   if (settings_.explore) line = printable(progress_);
   line += fmt::format("  {:.1f} s  {}", clock_.ms() / 1000, printable(liveTest_));
   // A wrapped line could not be erased. Counting bytes is safe: no character has more columns than bytes.

@@ -7,6 +7,7 @@
 
 #include "orchestrator/reports/console/empty_run.h"
 #include "orchestrator/reports/console/left_out.h"
+#include "orchestrator/reports/console/recap.h"
 #include "orchestrator/reports/console/rerun_command.h"
 #include "orchestrator/reports/console/slow_tests.h"
 #include "orchestrator/reports/console/source_cache.h"
@@ -106,10 +107,12 @@ class Console final : public Reporter {
   std::string progress_;
   size_t expected_ = 0;
   size_t done_ = 0;
-  size_t failures_ = 0;
   size_t warnings_ = 0;
   size_t traces_ = 0;
-  std::vector<std::string> recap_;
+  Recap recap_;
+  /// The key of the first test that failed and has a trace.
+  std::string tracedFailure_;
+  bool lastFailed_ = false;
   std::vector<std::string> flaky_;
   LeftOut leftOut_;
   LineCounts lines_;

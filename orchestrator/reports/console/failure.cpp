@@ -91,6 +91,7 @@ std::string explainFailure(const TestRecord& test, SourceCache& sources, const T
     shown += terminal.paint(Terminal::dim, "    called from " + printable(call)) + "\n";
     shown += sourceAt(sources, call, 0, terminal);
   }
+  if (!verdict.details.empty()) shown += indented(clip(verdict.details, shownMessageBytes), "    ");
   return shown + showOutput(verdict.output, terminal);
 }
 

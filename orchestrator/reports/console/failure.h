@@ -12,8 +12,8 @@ namespace testd {
 
 class Content;
 
-/// Returns the lines under a failed test's name: its message, the source there, the calls that led to it, and
-/// what it printed.
+/// Returns the lines under a failed test's name: its message, the source there, the calls that led to it, its
+/// details, and what it printed.
 std::string explainFailure(const TestRecord& test, SourceCache& sources, const Terminal& terminal);
 
 /// Returns the last line of a failure's explanation. `command` must be complete and safe to print.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "proto/base/text.h"
 #include "proto/project/content.h"
@@ -76,7 +77,12 @@ std::string narrowingFlags(const Selection& selection) {
 }
 
 RerunCommand::RerunCommand(const std::string& program, RunSettings settings, const Content* content) {
-  const StringMap config = configKeys(content);
+  StringMap config = configKeys(content);
+  // Under --seeds, each test's own flags give its seed.
+  if (std::exchange(settings.seeds, 0) > 0) {
+    settings.seed = 0;
+    config.erase("seed");
+  }
   explores_ = settings.explore;
   configHasEach_ = config.contains("each");
   configHasEngine_ = config.contains("engine");
@@ -97,6 +103,7 @@ std::string RerunCommand::flagsFor(const TestRecord& test) const {
   // Only --each replaces the config's `each`, which would otherwise conflict with --require.
   for (const auto& label : id.variant.values)
     flags += (configHasEach_ ? "--each " : "--require ") + shellQuote(labelText({label})) + " ";
+  if (id.variant.seed) flags += fmt::format("--seed {} ", *id.variant.seed);
   return flags + selectorFor(id);
 }
 

@@ -39,7 +39,7 @@ export function bar({ pen, colour: colourOf }, colour, ...box) {
 }
 
 /**
- * Follows the pointer from a press to its release.
+ * Follows the pointer from a press to its release. A second finger ends that, since it begins a pinch.
  * @param {HTMLElement} node
  * @param {{move(event: PointerEvent, by: Point): void, click(event: PointerEvent): void}} told
  */
@@ -50,7 +50,7 @@ export function onDrag(node, told) {
   node.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     node.setPointerCapture(event.pointerId);
-    last = [event.clientX, event.clientY];
+    last = event.isPrimary ? [event.clientX, event.clientY] : null;
     dragged = false;
   });
   node.addEventListener("pointermove", (event) => {
@@ -69,13 +69,29 @@ export function onDrag(node, told) {
 }
 
 /**
- * A pinch, or the wheel with Ctrl. The wheel alone scrolls the page.
- * @param {HTMLElement} node @param {(factor: number, event: WheelEvent) => void} zoom
+ * A pinch, or the wheel with Ctrl. The wheel alone, or one finger, scrolls the page.
+ * @param {HTMLElement} node @param {(factor: number, at: Point) => void} zoom
  */
 export function onZoom(node, zoom) {
   node.addEventListener("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    zoom(Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 100)), event);
+    const factor = Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 100));
+    zoom(factor, [event.offsetX, event.offsetY]);
   });
+
+  /** @type {Map<number, Point>} */
+  const fingers = new Map();
+  node.addEventListener("pointerdown", (event) => fingers.set(event.pointerId, [event.offsetX, event.offsetY]));
+  node.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
+  node.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
+    const [before, [, other] = []] = [fingers.get(pointerId), [...fingers].find(([id]) => id !== pointerId)];
+    if (!before) return;
+    fingers.set(pointerId, [x, y]);
+    if (!other) return;
+    const span = (/** @type {Point} */ at) => Math.max(1, Math.hypot(at[0] - other[0], at[1] - other[1]));
+    zoom(span([x, y]) / span(before), [(x + other[0]) / 2, (y + other[1]) / 2]);
+  });
+  // Otherwise the browser would take an upright pinch for a scroll.
+  node.addEventListener("touchmove", (event) => fingers.size > 1 && event.preventDefault(), { passive: false });
 }

@@ -87,11 +87,13 @@ export function testView(run, one, frame, open) {
     names.length > 1 && tries.node,
     test.outcome === "unfinished" && el("p", "note flaky", "The run ended before this test had its last try."),
     more.message && block(`message ${outcomeOf(one)}`, more.message),
+    more.quarantine !== undefined && el("p", "note flaky", `It is in quarantine: ${more.quarantine}`),
     test.warnings && block("message flaky", test.warnings.map((text) => "warning: " + text).join("\n")),
     el(
       "div",
       "pair",
       failed && failurePlaces(more),
+      more.details && section("Details", "details", block("", more.details)),
       more.output && section("Output", "output", block("", more.output)),
     ),
     more.screenshots && gallery(more.screenshots),

@@ -67,6 +67,40 @@ export function indexOfFrame({ frames }, number) {
   return Math.max(0, index);
 }
 
+/**
+ * The history of something that a frame names only when it has changed.
+ * @template State
+ * @param {Frame[]} frames @param {(frame: Frame) => State | undefined} stateOf
+ */
+function trackOf(frames, stateOf) {
+  /** @type {Track<State>} */
+  const track = { indexes: [], states: [] };
+  frames.forEach((frame, index) => {
+    const state = stateOf(frame);
+    if (state === undefined || state === track.states[track.states.length - 1]) return;
+    track.indexes.push(index);
+    track.states.push(state);
+  });
+  return track;
+}
+
+/**
+ * The indexes of the first frame of this frame's scene, and of the next scene's.
+ * @param {Film} film @param {number} index
+ */
+export function sceneAround({ scenes, frames }, index) {
+  const place = changeAt(scenes, index);
+  return [scenes.indexes[place] ?? 0, scenes.indexes[place + 1] ?? frames.length];
+}
+
+/**
+ * One number of an object's position or velocity, through the whole trace.
+ * @param {Track<Pose>} track @param {"position" | "velocity"} part @param {number} axis @returns {Track<string>}
+ */
+export function axisTrack({ indexes, states }, part, axis) {
+  return { indexes, states: states.map((pose) => pose && String((pose[part] ?? [0, 0, 0])[axis] ?? "nan")) };
+}
+
 /** @param {Track<Pose>} track */
 function reachOf(track) {
   const positions = track.states.filter(isDrawable).map(({ position }) => position);
@@ -86,6 +120,10 @@ export function filmOf(trace) {
     ...trace,
     objects,
     values: tracksOf(trace.frames, (frame) => frame.values),
+    fields: tracksOf(trace.frames, (frame) => frame.fields),
+    widgets: tracksOf(trace.frames, (frame) => frame.widgets),
+    scenes: trackOf(trace.frames, (frame) => frame.scene),
+    windows: trackOf(trace.frames, (frame) => frame.window),
     movers: reaches.map(({ id }) => id),
     bare: ![...objects.values()].some(({ states }) => states.some((pose) => pose?.body || pose?.shape)),
     travel: [0, 1, 2].map((axis) => reaches.reduce((sum, { reach }) => sum + reach[axis], 0)),

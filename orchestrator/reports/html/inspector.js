@@ -1,23 +1,18 @@
 import { el, fill, section } from "./dom.js";
-import { followsGap, stateAt } from "./film.js";
-import { grouped, rounded, shortened } from "./text.js";
-
-const MOST_VALUES = 150;
-
-/** @param {string | null} text */
-function briefValue(text) {
-  if (text === null) return "nil";
-  return /^-?\d+\.\d{5,}$/.test(text) ? String(Number(Number(text).toFixed(4))) : shortened(text, 200);
-}
+import { axisTrack, stateAt } from "./film.js";
+import { rounded, shortened } from "./text.js";
+import { valueTable } from "./values.js";
+import { widgetRows } from "./widgets.js";
 
 /** @param {Frame} frame */
-function happenings({ input = [], actions = [], contacts = [], events = [], printed }) {
+function happenings({ input = [], actions = [], contacts = [], overlaps = [], events = [], printed }) {
   const keys = [...input.map((key) => el("kbd", "", key)), ...actions.map((action) => el("span", "tag", action))];
   return [
     el("li", "held", ...(keys.length ? keys.slice(0, 100) : ["no input"])),
     ...contacts.map(({ a, b, begins }) =>
       el("li", begins ? "contact" : "parting", `${a} ${begins ? "touches" : "leaves"} ${b}`),
     ),
+    ...overlaps.map((text) => el("li", "overlap", `${text}, since those layers do not collide`)),
     ...events.map((event) => el("li", "event", event)),
     printed && el("li", "printed", printed),
   ];
@@ -35,82 +30,63 @@ function poseRows(pose, { bare }) {
 }
 
 /**
- * The values of a frame. Its rows are kept from one frame to the next, so that one can be pressed during play.
- * @param {Shot} shot @param {() => void} plot
+ * What can be plotted of an object: its fields, and each axis along which it moves.
+ * @param {Film} film @param {string} id
  */
-function valueTable(shot, plot) {
-  const { film } = shot;
-  const paths = [...film.values.keys()].sort();
-  const search = el("input", { type: "search", placeholder: "Filter values", "aria-label": "Filter values" });
-  const [table, rest] = [el("div", "table"), el("p", "absent")];
-  /** @type {Map<string, HTMLElement>} */
-  let rows = new Map();
-
-  /** @param {string} path */
-  function newRow(path) {
-    const row = el("button", { title: `Plot ${path}` }, el("span", "path", shortened(path, 200)), el("span", "value"));
-    row.addEventListener("click", () => {
-      shot.value = shot.value === path ? undefined : path;
-      plot();
+function tracksOfObject(film, id) {
+  /** @type {Map<string, Track<string>>} */
+  const tracks = new Map();
+  const poses = film.objects.get(id);
+  for (const part of /** @type {("position" | "velocity")[]} */ (["position", "velocity"])) {
+    [..."xyz"].forEach((name, axis) => {
+      const track = poses && axisTrack(poses, part, axis);
+      if (track && new Set(track.states.filter(Boolean)).size > 1) tracks.set(`${part}.${name}`, track);
     });
-    return row;
   }
-
-  function showFrame() {
-    const before = followsGap(film, shot.index) ? shot.index : Math.max(0, shot.index - 1);
-    const query = search.value.toLowerCase();
-    const values = paths
-      .filter((path) => path.toLowerCase().includes(query))
-      .map((path) => ({
-        path,
-        now: stateAt(film.values.get(path), shot.index),
-        was: stateAt(film.values.get(path), before),
-      }))
-      .filter(({ now, was }) => now !== null || was !== null);
-    if (values.length > MOST_VALUES) values.sort((a, b) => Number(a.now === a.was) - Number(b.now === b.was));
-    const next = new Map();
-    for (const { path, now, was } of values.slice(0, MOST_VALUES)) {
-      const row = rows.get(path) || newRow(path);
-      row.className = now === was ? "" : "changed";
-      row.setAttribute("aria-pressed", String(path === shot.value));
-      const old = now !== was && was !== null && el("span", "was", briefValue(was) + " → ");
-      fill(row.children[1], old, el("span", { title: now ?? "" }, briefValue(now)));
-      next.set(path, row);
-    }
-    if (next.size !== rows.size || [...next.values()].some((row, i) => row !== table.children[i]))
-      fill(table, ...next.values());
-    rows = next;
-    const more = values.length - next.size;
-    fill(rest, more > 0 ? `${grouped(more)} more: filter to see them.` : !values.length && "None in this frame.");
+  for (const [path, track] of film.fields) {
+    if (path.startsWith(id + ":")) tracks.set(path.slice(id.length + 1), track);
   }
-
-  search.addEventListener("input", showFrame);
-  return { node: section("Values", "values", paths.length > 12 && search, table, rest), showFrame };
+  return tracks;
 }
 
 /**
  * What a frame holds, in words.
- * @param {Shot} shot @param {() => void} changed
+ * @param {Shot} shot @param {() => void} changed @param {() => void} plotted
  */
-export function inspector(shot, changed) {
+export function inspector(shot, changed, plotted) {
   const { film } = shot;
-  const values = valueTable(shot, changed);
-  const [log, pose] = [el("ul"), el("dl")];
+  const values = valueTable(shot, film.values, "", plotted);
+  const [log, pose, fields, widgets] = [el("ul"), el("dl"), el("div", "fields"), el("ul")];
   const ids = [...new Set([...film.movers, ...film.objects.keys()])].slice(0, 10000);
   const picker = el("select", { "aria-label": "Object" }, ...ids.map((id) => el("option", "", shortened(id, 80))));
   picker.addEventListener("change", () => {
     shot.object = ids[picker.selectedIndex];
     changed();
   });
-  const object = ids.length > 0 && el("section", "object", el("h3", "", "Object"), picker, pose);
+  /** @type {{id: string, showFrame(): void} | undefined} */
+  let shown;
   return {
-    node: el("aside", "inspector", values.node, object, section("In this frame", "happenings", log)),
+    node: el(
+      "aside",
+      "inspector",
+      section("Values", "values", values.node),
+      section("In this frame", "happenings", log),
+      ids.length > 0 && el("section", "object", el("h3", "", "Object"), picker, pose, fields),
+      film.widgets.size > 0 && section("Widgets", "widgets", widgets),
+    ),
     showFrame() {
       const id = shot.object ?? ids[0];
+      if (!shown || shown.id !== id) {
+        const table = valueTable(shot, tracksOfObject(film, id), id + " ", plotted);
+        fill(fields, table.node);
+        shown = { id, showFrame: table.showFrame };
+      }
       picker.selectedIndex = ids.indexOf(id);
       fill(pose, ...poseRows(stateAt(film.objects.get(id), shot.index), film));
       fill(log, ...happenings(film.frames[shot.index]));
+      fill(widgets, ...widgetRows(shot));
       values.showFrame();
+      shown.showFrame();
     },
   };
 }

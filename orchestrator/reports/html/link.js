@@ -10,11 +10,23 @@ export function readLink() {
 
 /** @param {Record<string, string>} changes An empty value takes its key out. */
 export function updateLink(changes) {
+  const placeOf = () => ["view", "test"].map((key) => linked.get(key) ?? "").join("");
+  const [left, leftLink] = [placeOf(), "#" + linked];
   for (const [key, value] of Object.entries(changes)) {
     if (value) linked.set(key, value);
     else linked.delete(key);
   }
-  // Browsers refuse a page that changes its address at every frame.
   clearTimeout(linkTimer);
+  // Each test is a step of the browser's history.
+  if (left && placeOf() !== left) {
+    history.replaceState(null, "", leftLink);
+    history.pushState(null, "", "#" + linked);
+  }
+  // Browsers refuse a page that changes its address at every frame.
   linkTimer = setTimeout(() => history.replaceState(null, "", "#" + linked), 120);
+}
+
+/** Has the next change replace the address, as when the address itself asked for it. */
+export function forgetPlace() {
+  for (const key of ["view", "test"]) linked.delete(key);
 }

@@ -2,11 +2,26 @@ import { testView } from "./detail.js";
 import { button, dispatchKey, el, fill } from "./dom.js";
 import { header } from "./header.js";
 import { helpDialog } from "./help.js";
-import { readLink, updateLink } from "./link.js";
+import { forgetPlace, readLink, updateLink } from "./link.js";
 import { overview } from "./overview.js";
 import { keyOf, readRun, tellingTry } from "./run.js";
 import { sidebar } from "./sidebar.js";
 import { visible } from "./text.js";
+
+const THEME_KEY = "orkige-testd theme";
+
+/**
+ * Returns the theme that the user last chose. A page that a CI server shows in a sandbox has no storage.
+ * @param {string} [chosen] Is stored first.
+ */
+function storedTheme(chosen) {
+  try {
+    if (chosen) localStorage.setItem(THEME_KEY, chosen);
+    return localStorage.getItem(THEME_KEY);
+  } catch {
+    return chosen;
+  }
+}
 
 function start() {
   const run = readRun();
@@ -47,6 +62,7 @@ function start() {
 
   function followLink() {
     const link = readLink();
+    forgetPlace();
     side.narrow(link.get("search") || "", link.get("show") || "");
     const key = link.get("test");
     const named = key === null ? undefined : run.tests.find((test) => keyOf(test) === key);
@@ -76,21 +92,30 @@ function start() {
     j: () => side.list.move(1),
     k: () => side.list.move(-1),
     o: openOverview,
-    t: () => setTheme(!root.classList.contains("dark")),
+    t: () => setTheme(storedTheme(root.classList.contains("dark") ? "light" : "dark") === "dark"),
     "?": () => help.showModal(),
   };
   const toOverview = button({ title: "Overview (O)" }, keys.o, run.maps.length > 0 ? "Maps" : "Timeline");
   const theme = button({ title: "Light or dark (T)" }, keys.t);
   const top = header(run, [toOverview, theme, button({ title: "Keys (?)" }, keys["?"], "Keys")]);
-  setTheme(dark.matches);
+  const followTheme = () => setTheme(storedTheme() ? storedTheme() === "dark" : dark.matches);
+  followTheme();
   document.title = visible(document.title);
   document.getElementById("plain")?.replaceWith(el("div", "page", top, side.node, main, help));
   followLink();
   side.list.node.focus({ preventScroll: true });
 
-  dark.addEventListener("change", () => setTheme(dark.matches));
+  dark.addEventListener("change", followTheme);
   addEventListener("hashchange", followLink);
   new ResizeObserver(() => view?.paint?.()).observe(main);
+  // What the mouse has pressed would otherwise keep Space and the arrows for itself.
+  addEventListener("click", ({ target, detail }) => {
+    const pressed = target instanceof Element && target.closest("button, option");
+    if (detail > 0 && pressed && !pressed.closest("dialog")) main.focus({ preventScroll: true });
+  });
+  addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement && target.matches(":hover")) main.focus({ preventScroll: true });
+  });
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     const ownsKey =

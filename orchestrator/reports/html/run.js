@@ -4,6 +4,7 @@ export const OUTCOMES = {
   error: { word: "error", mark: "!", rank: 0 },
   unfinished: { word: "unfinished", mark: "?", rank: 1 },
   flaky: { word: "flaky", mark: "~", rank: 2 },
+  quarantined: { word: "failed in quarantine", mark: "q", rank: 2 },
   xfail: { word: "failed as expected", mark: "x", rank: 3 },
   skip: { word: "skipped", mark: "–", rank: 4 },
   pass: { word: "passed", mark: "✓", rank: 5 },
@@ -38,7 +39,7 @@ export function tellingTry({ tries, outcome }) {
  * @param {Try} one
  */
 export function outcomeOf({ status, more }) {
-  return more.xfail ? "xfail" : status;
+  return more.xfail ? "xfail" : more.quarantine !== undefined ? "quarantined" : status;
 }
 
 /** @param {Test[]} tests */

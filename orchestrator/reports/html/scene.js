@@ -1,5 +1,5 @@
 import { bar, write } from "./canvas.js";
-import { changeAt, followsGap, isDrawable, stateAt } from "./film.js";
+import { changeAt, followsGap, isDrawable, sceneAround, stateAt } from "./film.js";
 import { boundsOf, flattened, meetingPoint, outlineOf, seenAt } from "./geometry.js";
 import { clamp, ticks } from "./numbers.js";
 import { shortened, visible } from "./text.js";
@@ -93,10 +93,12 @@ function drawTrail({ pen, colour, shot, pixel }, id) {
   const track = shot.film.objects.get(id);
   if (!track) return;
   const now = changeAt(track, shot.index);
+  const [first, end] = sceneAround(shot.film, shot.index);
   const [past, future, leaps] = [new Path2D(), new Path2D(), new Path2D()];
   for (let i = Math.max(1, now - TRAIL_CHANGES); i < Math.min(track.states.length, now + TRAIL_CHANGES); i++) {
     const [from, to] = [track.states[i - 1], track.states[i]];
     if (!isDrawable(from) || !isDrawable(to) || followsGap(shot.film, track.indexes[i])) continue;
+    if (track.indexes[i] <= first || track.indexes[i] >= end) continue;
     const leap = isLeap(from, to);
     if (leap && i > now) continue;
     const path = leap ? leaps : i <= now ? past : future;
@@ -123,7 +125,9 @@ function drawTrail({ pen, colour, shot, pixel }, id) {
 function drawContacts({ pen, colour, shot: { film, index, plane }, pixel }) {
   pen.strokeStyle = pen.fillStyle = colour("contact");
   pen.lineWidth = 2;
-  for (let age = 0; age < CONTACT_FRAMES && age <= index; age++) {
+  for (let age = 0; age < CONTACT_FRAMES && age <= index - sceneAround(film, index)[0]; age++) {
+    // The contacts of the frame in which a scene is loaded are still those of the scene before.
+    if (index - age > 0 && index - age === sceneAround(film, index)[0]) break;
     for (const { a, b, begins } of film.frames[index - age].contacts || []) {
       const poses = [a, b].map((id) => stateAt(film.objects.get(id), index - age)).filter(isDrawable);
       if (!begins || poses.length < 2) continue;
@@ -141,7 +145,7 @@ function drawContacts({ pen, colour, shot: { film, index, plane }, pixel }) {
 }
 
 /**
- * Names as many as have room, the topmost first.
+ * Names as many as have room: the chosen one, then bodies, and then markers.
  * @param {Stage} stage @param {Figure[]} figures
  */
 function drawLabels(stage, figures) {
@@ -150,7 +154,9 @@ function drawLabels(stage, figures) {
   const taken = [];
   // Among nothing but markers, a name on top of one would seem to be its own.
   for (const { bounds } of shot.film.bare ? figures : []) taken.push({ x: bounds.left - 3, y: bounds.top, width: 6 });
-  const ordered = [...figures].reverse().sort((a, b) => Number(b.id === shot.object) - Number(a.id === shot.object));
+  const rank = (/** @type {Figure} */ { id, pose }) => (id === shot.object ? 0 : pose.shape ? 1 : 2);
+  const ordered = [...figures].reverse().sort((a, b) => rank(a) - rank(b));
+  const solids = figures.filter(({ pose }) => pose.body === "static" && !pose.sensor).map(({ bounds }) => bounds);
   for (const { id, pose, tone, bounds } of ordered.slice(0, MOST_LABELS)) {
     const text = shortened(id, 28);
     const { width } = pen.measureText(visible(text));
@@ -163,7 +169,10 @@ function drawLabels(stage, figures) {
     // Markers often share a place, so their names have several to choose from.
     const heights = pose.shape ? [onShape] : [14, -14, 27, -27].map((down) => bounds.top + down);
     const beside = taken.filter((other) => x < other.x + other.width + 4 && other.x < x + width + 4);
+    // A marker's name on a floor would seem to be the floor's.
+    const under = pose.shape || id === shot.object ? [] : solids.filter((b) => x < b.right && b.left < x + width);
     const free = heights
+      .filter((height) => under.every(({ top, bottom }) => height < top - 4 || height > bottom + 4))
       .map((height) => clamp(height, 8, stage.height - 22))
       .filter((height) => beside.every((other) => Math.abs(other.y - height) >= 12));
     if (!free.length) continue;

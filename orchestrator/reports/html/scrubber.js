@@ -55,9 +55,9 @@ export function scrubber(shot, strips, failed, seek) {
   const slider = el("div", { role: "slider", tabindex: 0, "aria-label": "Frame", ...range }, canvas, head);
 
   function paint() {
-    const plotted = shot.value === undefined ? undefined : film.values.get(shot.value);
+    const plotted = shot.plot?.track;
     const labels = ["frame", ...strips.map(({ name }) => name)].map((name) => el("li", { title: name }, name));
-    fill(names, ...labels, plotted && el("li", "plotted", shot.value?.replace(/^shared\./, "")));
+    fill(names, ...labels, plotted && el("li", "plotted", shot.plot?.name.replace(/^shared\./, "")));
     const plotTop = labels.length * STRIP_HEIGHT;
     canvas.style.height = `${plotTop + (plotted ? PLOT_HEIGHT : 0)}px`;
     const surface = surfaceOf(canvas);
@@ -74,8 +74,13 @@ export function scrubber(shot, strips, failed, seek) {
       const top = (row + 1) * STRIP_HEIGHT + 2;
       for (const { from, to, text } of runs) {
         const length = Math.max(2, xOf(to - 1) + step * width - xOf(from) - 1);
-        bar(surface, colour, Math.min(xOf(from), width - 2), top, length, STRIP_HEIGHT - 4);
-        if (text && length > 18) write(surface, text, [xOf(from) + 3, top + 7], "text", length - 4);
+        // An axis fills the upper half of its lane while it is positive, and the lower half while it is negative.
+        const signed = colour !== "line" && text !== undefined;
+        const tall = signed ? 7 : STRIP_HEIGHT - 4;
+        const left = Math.min(xOf(from), width - 2);
+        bar(surface, signed && text === "−" ? "kinematic" : colour, left, top + (text === "−" ? 6 : 0), length, tall);
+        const middle = top + (!signed ? 7 : text === "−" ? 2 : 12);
+        if (text && length > 18) write(surface, text, [xOf(from) + 3, middle], "text", length - 4);
       }
     });
     if (plotted) drawPlot(surface, plotted, xOf, plotTop);

@@ -6,6 +6,7 @@ export const FILTERS = [
   { id: "fail", name: "Failed", admits: ({ outcome }) => outcome === "fail" || outcome === "error" },
   { id: "unfinished", name: "Unfinished", admits: ({ outcome }) => outcome === "unfinished" },
   { id: "flaky", name: "Flaky", admits: ({ outcome }) => outcome === "flaky" },
+  { id: "quarantined", name: "Quarantined", admits: ({ outcome }) => outcome === "quarantined" },
   { id: "xfail", name: "Expected failures", admits: ({ outcome }) => outcome === "xfail" },
   { id: "skip", name: "Skipped", admits: ({ outcome }) => outcome === "skip" },
   { id: "pass", name: "Passed", admits: ({ outcome }) => outcome === "pass" || outcome === "flaky" },

@@ -1,4 +1,4 @@
-import { indexOfFrame } from "./film.js";
+import { indexOfFrame, stateAt } from "./film.js";
 
 /**
  * One lane of the scrubber. Each of `runs` covers the frames from one index to just before another.
@@ -15,7 +15,7 @@ function cover({ runs }, from, to, text) {
 }
 
 /**
- * A strip for each key or axis.
+ * A strip for each key or axis. That of an axis shows its sign.
  * @param {{from: number, to: number, input?: string[]}[]} periods @param {string} prefix @param {string} colour
  */
 function keyStrips(periods, prefix, colour) {
@@ -27,7 +27,7 @@ function keyStrips(periods, prefix, colour) {
       const name = strips.has(key) || strips.size < MOST_KEY_STRIPS ? key : "other keys";
       const strip = strips.get(name) || { name: prefix + name, colour, runs: [] };
       strips.set(name, strip);
-      cover(strip, from, to);
+      cover(strip, from, to, name !== key || key === held ? undefined : held.startsWith(key + "=-") ? "−" : "+");
     }
   }
   return [...strips.values()];
@@ -36,11 +36,11 @@ function keyStrips(periods, prefix, colour) {
 /** @param {Film} film @returns {Strip[]} */
 export function stripsOf(film) {
   const { frames, firstInput = [] } = film;
-  /** @param {string} name @param {string} colour @param {(frame: Frame) => unknown} has */
+  /** @param {string} name @param {string} colour @param {(frame: Frame, index: number) => unknown} has */
   function strip(name, colour, has) {
     const made = { name, colour, runs: [] };
     frames.forEach((frame, i) => {
-      const found = has(frame);
+      const found = has(frame, i);
       if (found) cover(made, i, i + 1, typeof found === "string" ? found : undefined);
     });
     return made;
@@ -52,10 +52,12 @@ export function stripsOf(film) {
     input,
   }));
   return [
+    strip("scene", "line", (_, i) => stateAt(film.scenes, i)?.replace(/^.*\/|\.oscene$/g, "")),
     strip("test line", "line", ({ at }) => at?.split(":").pop()),
     ...keyStrips(held, "", "dynamic"),
     ...keyStrips(heldAtFirst, "first try: ", "flaky"),
     strip("contacts", "contact", ({ contacts }) => contacts?.some(({ begins }) => begins)),
+    strip("overlaps", "fail", ({ overlaps }) => overlaps),
     strip("events", "kinematic", ({ events }) => events),
     strip("prints", "sensor", ({ printed }) => Boolean(printed)),
   ].filter(({ runs }) => runs.length > 0);

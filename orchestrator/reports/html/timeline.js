@@ -3,10 +3,28 @@ import { button, dispatchKey, el, fill, section } from "./dom.js";
 import { lanesOf } from "./lanes.js";
 import { clamp, lastUpTo, ticks } from "./numbers.js";
 import { OUTCOMES, keyOf, titleOf } from "./run.js";
-import { counted, duration, shortened } from "./text.js";
+import { counted, duration, grouped, shortened } from "./text.js";
 
 const AXIS_HEIGHT = 22;
 const MOST_PLAYERS = 512;
+const LEGEND = { pass: "passed", fail: "failed", flaky: "a try that was retried, or failed in quarantine" };
+
+/** @param {Try} one */
+function toneOf({ status, more }) {
+  return status === "pass" ? "pass" : more.replaced || more.quarantine !== undefined ? "flaky" : "fail";
+}
+
+/** @param {Try} one */
+function whichTry(one) {
+  const { tries } = one.test;
+  return tries.length > 1 ? ` (try ${tries.indexOf(one) + 1} of ${tries.length})` : "";
+}
+
+/** @param {import("./lanes.js").Span[]} spans */
+function countOf(spans) {
+  const tests = new Set(spans.map(({ one }) => one.test)).size;
+  return counted(tests, "test") + (spans.length > tests ? `, ${grouped(spans.length)} tries` : "");
+}
 
 /**
  * @param {Surface} surface @param {import("./lanes.js").Span[]} spans
@@ -21,9 +39,9 @@ function drawSpans(surface, spans, xOf, top, height) {
       const [left, right] = [Math.max(0, xOf(start)), Math.min(surface.width, xOf(end))];
       if (right < left || right <= reached) continue;
       const width = Math.max(failures ? 3 : 1, right - left - 1);
-      bar(surface, !failures ? "pass" : one.more.replaced ? "flaky" : "fail", left, top, width, height);
+      bar(surface, toneOf(one), left, top, width, height);
       if (width > 40 && height > 12)
-        write(surface, titleOf(one.test), [left + 5, top + height / 2], "panel", width - 10);
+        write(surface, titleOf(one.test) + whichTry(one), [left + 5, top + height / 2], "panel", width - 10);
       reached = left + width;
     }
   }
@@ -78,7 +96,7 @@ export function timeline(run, open) {
     const { one, start, end } = lanes[lane].spans[place];
     if (end < from || start > from + shownMs) from = start - shownMs / 2;
     const when = `${duration(one.ms)} from ${duration(start)} on ${lanes[lane].name}`;
-    fill(caption, `${shortened(keyOf(one.test), 200)}: ${OUTCOMES[one.status].word}, ${when}`);
+    fill(caption, `${shortened(keyOf(one.test), 200)}${whichTry(one)}: ${OUTCOMES[one.status].word}, ${when}`);
     paint();
   }
 
@@ -105,7 +123,7 @@ export function timeline(run, open) {
   }
 
   canvas.addEventListener("pointermove", (event) => event.buttons || pointAt(event));
-  onZoom(canvas, (factor, event) => zoom(factor, msAt(event.offsetX)));
+  onZoom(canvas, (factor, [x]) => zoom(factor, msAt(x)));
   onDrag(canvas, {
     move(_, [by]) {
       from = msAt(-by);
@@ -129,7 +147,7 @@ export function timeline(run, open) {
   );
 
   const names = lanes.map(({ name, spans }) => {
-    const row = el("li", { title: name }, el("span", "", name), el("small", "", counted(spans.length, "test")));
+    const row = el("li", { title: name }, el("span", "", name), el("small", "", countOf(spans)));
     row.style.height = `${laneHeight}px`;
     return row;
   });
@@ -145,6 +163,7 @@ export function timeline(run, open) {
       "div",
       "card",
       el("div", "chart", el("ul", "players", ...names), canvas),
+      el("ul", "legend", ...Object.entries(LEGEND).map(([tone, words]) => el("li", tone, words))),
       el("div", "foot", caption, ...zoomers),
     ),
     !run.tries.some(({ at }) => at > 0) &&

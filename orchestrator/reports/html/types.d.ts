@@ -26,6 +26,9 @@ type Status = "pass" | "fail" | "error" | "skip";
 interface Particulars {
   message?: string;
   stack?: string;
+  details?: string;
+  /** The reason, if it failed in quarantine. */
+  quarantine?: string;
   output?: string;
   cause?: string;
   scene?: string;
@@ -73,6 +76,15 @@ interface Contact {
   begins: boolean;
 }
 
+interface Widget {
+  kind: string;
+  rect: [x: number, y: number, width: number, height: number];
+  z?: number;
+  text?: string;
+  state?: string[];
+  obstacle?: string;
+}
+
 interface Frame {
   frame: number;
   whole?: true;
@@ -84,6 +96,11 @@ interface Frame {
   contacts?: Contact[];
   events?: string[];
   printed?: string;
+  fields?: Record<string, string | null>;
+  widgets?: Record<string, Widget | null>;
+  scene?: string;
+  window?: Point;
+  overlaps?: string[];
 }
 
 interface TraceData {
@@ -109,7 +126,7 @@ interface Try {
 }
 
 /** "unfinished" has only tries that were to be followed by another. */
-type Outcome = Status | "flaky" | "xfail" | "unfinished";
+type Outcome = Status | "flaky" | "xfail" | "quarantined" | "unfinished";
 
 interface Test {
   file: string;
@@ -149,6 +166,10 @@ interface Track<State> {
 interface Film extends TraceData {
   objects: Map<string, Track<Pose>>;
   values: Map<string, Track<string>>;
+  fields: Map<string, Track<string>>;
+  widgets: Map<string, Track<Widget>>;
+  scenes: Track<string>;
+  windows: Track<Point>;
   /** The objects that go somewhere, farthest first. */
   movers: string[];
   /** The engine recorded no bodies, so only movement tells one kind of object from another. */
@@ -185,9 +206,10 @@ interface Shot {
   film: Film;
   index: number;
   plane: Plane;
-  /** An object's id and a value's path, if one is chosen. */
+  /** An object's id, if one is chosen. */
   object?: string;
-  value?: string;
+  plot?: { name: string; track: Track<string> };
+  hidesGui?: boolean;
 }
 
 interface Surface {

@@ -63,7 +63,10 @@ export function traceViewer(one, frame, rested) {
   const marks = marksOf(film, strips);
   const scene = viewport(shot, paint);
   const slider = scrubber(shot, strips, endsInFailure, seek);
-  const details = inspector(shot, paint);
+  const details = inspector(shot, paint, () => {
+    paint();
+    if (shot.plot) slider.node.scrollIntoView({ block: "nearest" });
+  });
   const [counter, source] = [el("span", "counter"), el("div", "following")];
   const clock = playback(shot, show, (playing) => {
     fill(play, playing ? "Pause" : "Play");

@@ -5,6 +5,7 @@ import { PLANES } from "./geometry.js";
 import { clamp } from "./numbers.js";
 import { drawScene } from "./scene.js";
 import { shortened, visible } from "./text.js";
+import { drawWidgets } from "./widgets.js";
 
 /** The buttons lie over this much of the top. */
 const TOOLS_HEIGHT = 28;
@@ -24,6 +25,13 @@ export function viewport(shot, changed) {
   /** @type {import("./scene.js").Figure[]} */
   let figures = [];
 
+  const gui = button({ title: "Show the GUI (G)" }, toggleGui, "GUI");
+
+  function toggleGui() {
+    shot.hidesGui = !shot.hidesGui;
+    paint();
+  }
+
   /** @param {Plane} plane @param {number} toFraming */
   function look(plane, toFraming) {
     shot.plane = plane;
@@ -37,6 +45,8 @@ export function viewport(shot, changed) {
     fitted.centre[1] -= TOOLS_HEIGHT / 2 / fitted.scale;
     scale = fitted.scale * magnified;
     figures = drawScene(surface, shot, { centre: [fitted.centre[0] + panX, fitted.centre[1] + panY], scale });
+    if (!shot.hidesGui) drawWidgets(surface, shot, TOOLS_HEIGHT + 8);
+    gui.setAttribute("aria-pressed", String(!shot.hidesGui));
     planes.press(PLANES.indexOf(shot.plane));
     framings.press(framing);
     const names = figures.slice(-12).map(({ id }) => shortened(id, 40));
@@ -61,9 +71,7 @@ export function viewport(shot, changed) {
     pan(right * shift, down * shift);
   }
 
-  onZoom(canvas, (factor, at) =>
-    zoom(factor, at.offsetX - canvas.clientWidth / 2, at.offsetY - canvas.clientHeight / 2),
-  );
+  onZoom(canvas, (factor, [x, y]) => zoom(factor, x - canvas.clientWidth / 2, y - canvas.clientHeight / 2));
   onDrag(canvas, {
     move: (_, [right, down]) => pan(-right, -down),
     click({ offsetX: x, offsetY: y }) {
@@ -86,6 +94,7 @@ export function viewport(shot, changed) {
   const keys = {
     v: () => look(PLANES[(PLANES.indexOf(shot.plane) + 1) % PLANES.length], framing),
     c: () => look(shot.plane, (framing + 1) % FRAMINGS.length),
+    g: toggleGui,
     "+": () => zoom(1.5),
     "=": () => zoom(1.5),
     "-": () => zoom(1 / 1.5),
@@ -94,6 +103,7 @@ export function viewport(shot, changed) {
     button({ "aria-label": "Zoom out" }, keys["-"], "−"),
     button({ "aria-label": "Zoom in" }, keys["+"], "+"),
   ];
-  const tools = el("div", "tools", planes.node, framings.node, el("div", "choices", ...zoomers));
+  const hasGui = shot.film.widgets.size > 0;
+  const tools = el("div", "tools", hasGui && gui, planes.node, framings.node, el("div", "choices", ...zoomers));
   return { node: el("div", "viewport", tools, canvas), paint, keys };
 }

@@ -37,6 +37,7 @@ void Gatherer::record(const Record& record) {
   if (const auto* meta = std::get_if<MetaRecord>(&record)) meta_ = *meta;
   if (const auto* summary = std::get_if<SummaryRecord>(&record)) {
     incomplete_ |= summary->notRun > 0;
+    engine_ = summary->engine;
     ended_ = true;
   }
 }
@@ -117,7 +118,7 @@ void Gatherer::finishPlay(const std::string& path, File& file, RunRows& run) con
   for (const auto& [name, time] : file.playTimes) run.samples[testKey(path, name)] = time.ms / time.variants;
 }
 
-std::optional<RunRows> Gatherer::finish() {
+std::optional<RunRows> Gatherer::finish(std::string_view projectDigest) {
   if (!meta_ || !ended_) return std::nullopt;
   RunRows run{.project = meta_->project, .run = meta_->run, .utc = meta_->utc};
   for (auto entry = files_.begin(); entry != files_.end(); entry = files_.erase(entry)) {
@@ -127,6 +128,11 @@ std::optional<RunRows> Gatherer::finish() {
     finishPlay(path, file, run);
     for (Row& row : file.rows) row.file = path;
     std::move(file.rows.begin(), file.rows.end(), std::back_inserter(run.rows));
+  }
+  const std::string settings = commandWithSettings(engine_, settingsForReplay(meta_->settings));
+  const uint64_t setup = stableHash(projectDigest, stableHash(settings));
+  for (Row& row : run.rows) {
+    if (row.testSet != 0) row.testSet = static_cast<int64_t>((setup * 2 + static_cast<uint64_t>(row.testSet)) | 1U);
   }
   return run;
 }

@@ -15,7 +15,7 @@ class Gatherer : public Reporter {
   void record(const Record& record) override;
 
   /// Returns nothing unless both the meta record and the summary have arrived. Call it only once.
-  std::optional<RunRows> finish();
+  std::optional<RunRows> finish(std::string_view projectDigest = "");
 
  private:
   /// A file's frameless tests, in all their variants.
@@ -55,6 +55,7 @@ class Gatherer : public Reporter {
 
   std::optional<MetaRecord> meta_;
   NameMap<File> files_;
+  std::string engine_;
   bool incomplete_ = false;
   bool ended_ = false;
 };

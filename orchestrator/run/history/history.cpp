@@ -2,11 +2,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include <future>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <utility>
 
+#include "orchestrator/project/project_digest.h"
 #include "orchestrator/run/history/database.h"
 #include "orchestrator/run/history/gatherer.h"
 #include "orchestrator/run/history/network_folder.h"
@@ -102,13 +104,19 @@ class History::Shared {
 
 class History::Recorder final : public history::Gatherer {
  public:
-  explicit Recorder(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
+  Recorder(std::shared_ptr<Shared> shared, std::shared_ptr<const Content> project)
+      : shared_(std::move(shared)), project_(std::move(project)) {}
 
   void record(const Record& record) override {
     Gatherer::record(record);
+    if (std::holds_alternative<MetaRecord>(record) && project_ && shared_->keepsHistory()) {
+      digest_ = std::async(std::launch::async, [project = std::move(project_)] {
+        return projectDigest(*project, MediaFiles::named).raw();
+      });
+    }
     if (!std::holds_alternative<SummaryRecord>(record) || !shared_->keepsHistory()) return;
     shared_->logFailures([&] {
-      auto run = finish();
+      auto run = finish(digest_.valid() ? digest_.get() : "");
       if (!run) return;
       // The run is stored while the players shut down, which takes about as long.
       storing_ = std::jthread(
@@ -118,6 +126,8 @@ class History::Recorder final : public history::Gatherer {
 
  private:
   std::shared_ptr<Shared> shared_;
+  std::shared_ptr<const Content> project_;
+  std::future<std::string> digest_;
   std::jthread storing_;
 };
 
@@ -135,7 +145,7 @@ Durations History::durations(const std::string& project) const {
   return found;
 }
 
-std::unique_ptr<Reporter> History::recorder() const { return std::make_unique<Recorder>(shared_); }
+std::unique_ptr<Reporter> History::recorder(std::shared_ptr<const Content> project) const { return std::make_unique<Recorder>(shared_, std::move(project)); }
 
 HistoryAnswer History::ask(const HistoryQuery& query) const {
   try {

@@ -12,6 +12,8 @@
 
 namespace testd {
 
+class Content;
+
 struct HistoryQuery {
   /// The name of a project, or empty for every project.
   std::string project;
@@ -40,8 +42,9 @@ class History {
   [[nodiscard]] Durations durations(const std::string& project) const;
 
   /// Returns a reporter that collects the records of one run and starts to store them when it gets the
-  /// summary. Its destructor waits until they are stored. A run is never stored twice.
-  [[nodiscard]] std::unique_ptr<Reporter> recorder() const;
+  /// summary. Its destructor waits until they are stored. A run is never stored twice. It reads `project`
+  /// while the run starts, since verdicts are compared only between runs of the same files.
+  [[nodiscard]] std::unique_ptr<Reporter> recorder(std::shared_ptr<const Content> project = nullptr) const;
 
   /// Throws Error.
   [[nodiscard]] HistoryAnswer ask(const HistoryQuery& query) const;

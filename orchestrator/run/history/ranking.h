@@ -10,7 +10,7 @@
 namespace testd::history {
 
 /// Finds the slowest and the flakiest tests in the stored rows. It does no I/O. Its memory use grows with the
-/// number of tests, and not with the number of runs.
+/// number of tests, times that of the project's versions.
 class Ranking {
  public:
   /// Add the oldest run first, and add a file's own row before the rows of its tests.

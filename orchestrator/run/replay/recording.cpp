@@ -46,6 +46,7 @@ void Recording::record(const Record& record) {
   latest_.screenshots.clear();
   std::string replayKey = testKey(test->file, declared);
   for (const auto& value : test->variant.screen) replayKey += " [" + labelText({value}) + "]";
+  if (test->variant.seed) replayKey += fmt::format(" [seed={}]", *test->variant.seed);
   if (Take& take = takes_[key]; !take.trace)
     take = {testKey(test->file, declared), latest_, nullptr, replayKey};
 }

@@ -16,12 +16,12 @@ namespace {
 using gui::Widget;
 using gui::WidgetKind;
 
-std::string listed(std::vector<std::string> ids) {
+std::string listed(const std::string& introduction, std::vector<std::string> ids) {
   constexpr size_t most = 12;
   if (ids.empty()) return "there are none at all";
   const std::string more = ids.size() > most ? fmt::format(" and {} more", ids.size() - most) : "";
   ids.resize(std::min(ids.size(), most));
-  return "there are " + join(ids, ", ") + more;
+  return introduction + " " + join(ids, ", ") + more;
 }
 
 [[noreturn]] void refuse(Text verb, Text id, const std::string& why) {
@@ -33,7 +33,14 @@ Widget& widgetNamed(const World& world, Text verb, Text id) {
   if (!manager) refuse(verb, id, "there is no such widget: no script holds a GuiManager");
   if (Widget* widget = manager->find(id)) return *widget;
   const std::vector<std::string> ids = keysOf(manager->widgets());
-  refuse(verb, id, "there is no such widget; " + didYouMean(id, ids, listed(ids)));
+  if (verb != "click" && verb != "touch") refuse(verb, id, "there is no such widget; " + didYouMean(id, ids, listed("there are", ids)));
+  std::vector<std::string> clickable;
+  for (const auto& [name, widget] : manager->widgets()) {
+    if (!manager->pointer.obstacle(*widget)) clickable.push_back(name);
+  }
+  const std::string suggestion = didYouMean(id, ids);
+  refuse(verb, id, fmt::format("there is no such widget; {}{}", suggestion.empty() ? "" : suggestion + " ",
+                               clickable.empty() ? "none can be clicked" : listed("these can be clicked:", clickable)));
 }
 
 /// Returns after how many frames a test sees the effects. A dialog's event is emitted by the GUI's tick, so

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "player_agent/engine/api/gui.h"
+#include "player_agent/lua/stack.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/gui/text_entry.h"
@@ -114,7 +115,8 @@ void bindLayout(Section& type) {
 
 void bindCommon(Section& type) {
   type.method("setEnabled(enabled)",
-              [](Widget& w, bool enabled) {
+              [](Call& call, Widget& w, bool enabled) {
+                if (w.enabled && !enabled) w.disabledAt = currentLine(call.lua()).prefix();
                 // A button that is switched on or off forgets the pointer.
                 if (std::exchange(w.enabled, enabled) != enabled) w.buttonState = gui::ButtonState::up;
               })

@@ -162,6 +162,17 @@ Pushed tableBehind(Call& call, Any holder, Any key) {
   return {0};
 }
 
+std::vector<Text> objectIds(World& world, std::optional<Text> tag, std::optional<Text> component) {
+  const ComponentType* type = component ? findComponentTypeForScripts(*component) : nullptr;
+  std::vector<Text> ids;
+  world.objects().forEach([&](const GameObject& object) {
+    const bool hasPart = !component || object.find(*component) != nullptr || (type != nullptr && object.find(*type) != nullptr);
+    if (hasPart && (!tag || object.hasTag(*tag))) ids.emplace_back(object.id());
+  });
+  std::ranges::sort(ids);
+  return ids;
+}
+
 /// Returns the text that identifies a handle in a message, such as its object's id.
 std::optional<std::string> handleName(Call& call, Any handle) {
   lua_State* lua = call.lua();
@@ -192,6 +203,8 @@ void bindTestWorlds(Api& api) {
       .note("What `t.privateWorld` and `t.sharedWorld` give. See [Test worlds](worlds.md).")
       .method("tick(dt?)",
               [](Call& call, World* world, std::optional<double> dt) {
+                call.runtime().bindTest(*world);
+                if (!world->busy()) call.runtime().observer().aboutToTick();
                 call.runtime().testWorlds().tick(*world, dt.value_or(hands::defaultTick));
                 raiseScriptErrors(call, true);
               })
@@ -229,6 +242,8 @@ void bindTestWorlds(Api& api) {
       .function("inSharedWorld()",
                 [](Runtime& runtime) { return runtime.testWorlds().isShared(runtime.boundWorld()); })
       .function("nameOf(handle)", handleName)
+      .function("objectIds(tag?, component?)", objectIds)
+      .function("objectCount()", [](World& world) { return world.objects().size(); })
       .function("isSameHandle(a, b)",
                 [](Any a, Any b) {
                   const Exposed* thing = Exposed::at(a.lua, a.index);

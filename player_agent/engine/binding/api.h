@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "player_agent/engine/binding/convert.h"
+#include "player_agent/engine/binding/lua_types.h"
 
-/// The single table of the Lua API. The globals of each Lua state, docs/api.md and the test that no name is
-/// missing are all derived from it. A binding is one call:
+/// The single table of the Lua API. The globals of each Lua state, docs/api.md, the definitions for editors
+/// and the test that no name is missing are all derived from it. A binding is one call:
 ///
 ///     api.table("world", Fidelity::real)
 ///         .function("get(id)", [](World& world, Text id) { return world.objects().find(id); });
@@ -46,6 +47,8 @@ struct Binding {
   /// For a getter or a setter, the component property that it accesses.
   std::string property;
   std::vector<std::pair<std::string, int>> constants;
+  /// This is null unless the binding was made from a function.
+  LuaTypes (*types)() = nullptr;
 
   [[nodiscard]] std::string_view name() const {
     return std::string_view(signature).substr(0, signature.find('('));
@@ -126,6 +129,10 @@ class Section {
     strict_ = isStrict;
     return *this;
   }
+  Section& withNumberFields(const char* names) {
+    numberFields = names;
+    return *this;
+  }
   /// Sets the fidelity of the bindings that are added after this call.
   Section& as(Fidelity fidelity);
   /// Adds a note in the API reference to the last binding, or to the section if it has no bindings yet.
@@ -134,6 +141,8 @@ class Section {
   const std::string name;
   const Place place;
   const char* remark = "";
+  /// The space-separated names of the numbers that `customise` gives its values as fields.
+  const char* numberFields = "";
   std::deque<Binding> bindings;
   /// If set, this overrides metamethods in the type's metatable, which is on top of the stack.
   void (*customise)(lua_State* lua) = nullptr;
@@ -144,8 +153,9 @@ class Section {
 
   template <class Result, class... Parameters>
   Section& bind(Binding::Form form, const char* signature, Result (*target)(Parameters...)) {
-    add(form, signature, invokeWith<Result, Parameters...>).target =
-        reinterpret_cast<Binding::Target>(target);
+    Binding& binding = add(form, signature, invokeWith<Result, Parameters...>);
+    binding.target = reinterpret_cast<Binding::Target>(target);
+    binding.types = luaTypesFor<Result, Parameters...>;
     return *this;
   }
 

@@ -24,6 +24,7 @@ Value Component::get(std::string_view property) const {
 
 void Component::set(std::string_view property, Value value) {
   const PropertySpec& spec = type_->require(property);
+  ++revision_;
   if (property == "enabled") {
     enabled_ = std::get<bool>(value);
     runningChanged();

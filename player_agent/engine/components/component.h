@@ -23,6 +23,9 @@ class Component : public Exposed {
   /// See GameObject::serial.
   [[nodiscard]] uint64_t serial() const { return serial_; }
 
+  /// Counts the times that a stored property has been set.
+  [[nodiscard]] uint64_t revision() const { return revision_; }
+
   [[nodiscard]] bool enabled() const { return enabled_; }
   /// Whether `init` has been called.
   [[nodiscard]] bool started() const { return started_; }
@@ -84,6 +87,7 @@ class Component : public Exposed {
   /// The property values, in the order of the type's list. Empty until one is set.
   std::vector<Value> values_;
   uint64_t serial_ = 0;
+  uint64_t revision_ = 0;
   bool enabled_ = true;
   bool started_ = false;
 };

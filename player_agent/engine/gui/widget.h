@@ -163,6 +163,8 @@ class Widget final : public Exposed, public WidgetSpec {
   const std::shared_ptr<Layer> layer;
 
   bool enabled = true;
+  /// The "file:line: " of the script that last disabled it, if one did.
+  std::string disabledAt;
   /// Without rules, it stays where it is put.
   std::optional<LayoutRules> layout;
   float alpha = 1;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "player_agent/engine/binding/convert.h"
 #include "player_agent/engine/inspection/quick_hash.h"
+#include "player_agent/engine/inspection/table_mirror.h"
 #include "player_agent/engine/world/game_object.h"
 #include "player_agent/lua/stack.h"
 #include "proto/base/text.h"
@@ -15,8 +15,6 @@
 namespace testd::engine {
 namespace {
 
-constexpr size_t maxValues = 100'000;
-constexpr int deepest = 16;
 constexpr size_t longestName = 120;
 
 uint64_t hashAt(lua_State* lua, int index, int type, uint64_t seed) {
@@ -67,90 +65,15 @@ std::string userdataText(lua_State* lua, int index) {
   return fmt::format("<{}>", thing != nullptr ? thing->luaType() : "userdata");
 }
 
-/// Formats any value other than a table.
-std::string textAt(lua_State* lua, int index) {
+}  // namespace
+
+std::string valueText(lua_State* lua, int index) {
   if (const auto text = stringAt(lua, index)) return luaString(*text);
   if (lua_type(lua, index) == LUA_TNUMBER) return numberAt(lua, index);
   if (lua_isboolean(lua, index)) return plainText(lua, index);
   return lua_type(lua, index) == LUA_TUSERDATA ? userdataText(lua, index)
                                                : fmt::format("<{}>", luaL_typename(lua, index));
 }
-
-/// Walks tables depth first, sorted by the keys' text. So it stops at the same place in every process, and a
-/// table that is reached twice always gets the same name.
-class Walk {
- public:
-  Walk(lua_State* lua, NameMap<std::optional<std::string>>& values) : lua_(lua), values_(values) {}
-
-  /// Describes the table on top of the stack.
-  void enter(const std::string& path, int depth) {
-    const auto [seen, isNew] = paths_.emplace(lua_topointer(lua_, -1), path);
-    if (!isNew || depth == deepest) {
-      add(path, isNew ? "{...}" : seen->second);
-      return;
-    }
-    const int table = lua_gettop(lua_);
-    for (Entry& entry : entriesOf(table, path)) {
-      if (left_ == 0) break;
-      --left_;
-      if (entry.slot == 0) {
-        add(path + entry.step, std::move(entry.text));
-        continue;
-      }
-      lua_pushvalue(lua_, entry.slot);
-      enter(path + entry.step, depth + 1);
-      lua_pop(lua_, 1);
-    }
-    lua_settop(lua_, table);
-  }
-
- private:
-  struct Entry {
-    std::string step;
-    std::string text;
-    /// If the value is a table, its stack index until it is visited. Otherwise 0.
-    int slot = 0;
-  };
-
-  /// Paths come almost in their sorted order, so most belong at the end.
-  void add(std::string path, std::string text) {
-    values_.insert_or_assign(values_.end(), std::move(path), std::move(text));
-  }
-
-  std::vector<Entry> entriesOf(int table, const std::string& path) {
-    std::vector<Entry> entries;
-    size_t others = 0;
-    bool roomy = lua_checkstack(lua_, LUA_MINSTACK) != 0;
-    for (lua_pushnil(lua_); roomy && lua_next(lua_, table) != 0;) {
-      Entry entry{stepAt(lua_, -2)};
-      if (!entry.step.empty() && lua_istable(lua_, -1)) {
-        lua_insert(lua_, -2);
-        entry.slot = lua_gettop(lua_) - 1;
-        roomy = lua_checkstack(lua_, LUA_MINSTACK) != 0;
-      } else {
-        entry.text = textAt(lua_, -1);
-        lua_pop(lua_, 1);
-      }
-      others += entry.step.empty() ? 1 : 0;
-      if (!entry.step.empty()) entries.push_back(std::move(entry));
-    }
-    if (!roomy) {
-      add(path, "{...}");
-      return {};
-    }
-    if (others > 0) add(path + "[...]", fmt::format("<{} under other keys>", others));
-    if (others == 0 && entries.empty()) add(path, "{}");
-    std::ranges::sort(entries, {}, &Entry::step);
-    return entries;
-  }
-
-  lua_State* lua_;
-  NameMap<std::optional<std::string>>& values_;
-  std::unordered_map<const void*, std::string> paths_;
-  size_t left_ = maxValues;
-};
-
-}  // namespace
 
 std::string stepAt(lua_State* lua, int index) {
   const auto isWordy = [](char c) {
@@ -161,14 +84,15 @@ std::string stepAt(lua_State* lua, int index) {
       name->front() > '9')
     return "." + std::string(*name);
   return name || lua_type(lua, index) == LUA_TNUMBER || lua_isboolean(lua, index)
-             ? "[" + textAt(lua, index) + "]"
+             ? "[" + valueText(lua, index) + "]"
              : "";
 }
 
 void glanceAtTable(lua_State* lua, Glance& glance) { glanceInto(lua, 0, true, glance); }
 
 void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values) {
-  Walk(lua, values).enter(name, 0);
+  TableMirror::Visits visits;
+  TableMirror(name).update(lua, visits, values);
 }
 
 std::string luaString(std::string_view text) {

@@ -16,6 +16,9 @@ void glanceAtTable(lua_State* lua, Glance& glance);
 /// a depth of 16. Entries whose keys are neither strings, numbers nor booleans are only counted.
 void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values);
 
+/// Formats any value other than a table.
+std::string valueText(lua_State* lua, int index);
+
 /// Formats a key as ".name" or "[1]". Returns "" for a key that is not a string, a number or a boolean.
 std::string stepAt(lua_State* lua, int index);
 

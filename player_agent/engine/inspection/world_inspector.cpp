@@ -4,10 +4,17 @@
 #include <glm/common.hpp>
 #include <lua.hpp>
 
+#include <unordered_map>
+#include <utility>
+
 #include "player_agent/engine/components/rigid_body.h"
 #include "player_agent/engine/components/transform.h"
+#include "player_agent/engine/game/game_data.h"
+#include "player_agent/engine/inspection/component_mirror.h"
 #include "player_agent/engine/inspection/lua_values.h"
+#include "player_agent/engine/inspection/overlaps.h"
 #include "player_agent/engine/inspection/quick_hash.h"
+#include "player_agent/engine/inspection/widget_states.h"
 #include "player_agent/engine/physics/body.h"
 #include "player_agent/engine/world/input.h"
 #include "player_agent/engine/world/runtime.h"
@@ -43,7 +50,7 @@ void describeBody(const RigidBody& rigid, ObjectState& state) {
   if (const Body* body = rigid.body()) state.velocity = partsOf(body->linearVelocity());
 }
 
-ObjectState stateOf(const GameObject& object) {
+ObjectState stateOf(const GameObject& object, const RigidBody* rigid) {
   ObjectState state{.active = object.activeInHierarchy()};
   if (object.transform() == nullptr) return state;
   const Transform::Placement place = object.transform()->inWorld();
@@ -51,47 +58,141 @@ ObjectState stateOf(const GameObject& object) {
   state.position = partsOf(place.position);
   state.rotation = {turn.x, turn.y, turn.z, turn.w};
   state.scale = partsOf(place.scale);
-  if (const auto* rigid = object.find<RigidBody>()) describeBody(*rigid, state);
+  if (rigid != nullptr) describeBody(*rigid, state);
   return state;
+}
+
+TableMirror::Changes otherValuesOf(const World& world) {
+  const auto spell = Overloaded{[](const std::string& text) { return luaString(text); },
+                                [](auto plain) { return fmt::format("{}", plain); }};
+  TableMirror::Changes values;
+  if (!world.gameState.empty()) values["game.state"] = luaString(world.gameState);
+  if (world.level != 0 || !world.game().levels().empty()) values["level"] = spell(world.level);
+  for (const auto& [key, value] : world.saved) values["save." + key] = std::visit(spell, value);
+  return values;
 }
 
 }  // namespace
 
-WorldInspector::~WorldInspector() { world_.journal = nullptr; }
+struct WorldInspector::Shown {
+  struct Object {
+    std::string id;
+    std::optional<ObjectState> state;
+    uint64_t round = 0;
+  };
+  struct Part {
+    ComponentMirror mirror;
+    uint64_t round = 0;
+  };
+
+  /// Adds the removal of each object and component that this round has not seen.
+  void sweep(TraceFrame& frame) {
+    std::erase_if(objects, [&](const auto& entry) {
+      if (entry.second.round != round) frame.objects.try_emplace(entry.second.id);
+      return entry.second.round != round;
+    });
+    for (auto part = parts.begin(); part != parts.end();) {
+      if (part->second.round != round) part->second.mirror.clear(frame.fields);
+      part = part->second.round != round ? parts.erase(part) : std::next(part);
+    }
+  }
+
+  /// The keys of the next two maps are serials of this world.
+  std::weak_ptr<World> world;
+  std::unordered_map<uint64_t, Object> objects;
+  std::unordered_map<uint64_t, Part> parts;
+  uint64_t round = 0;
+  TableMirror::Visits visits;
+  TableMirror shared{"shared"};
+  TableMirror::Changes otherValues;
+  NameMap<std::optional<WidgetState>> widgets;
+  OverlapFinder overlaps;
+};
+
+WorldInspector::WorldInspector(World& world) : world_(share(world)) {}
+
+WorldInspector::~WorldInspector() { world_->journal = nullptr; }
+
+void WorldInspector::follow(World& world) {
+  if (&world == world_.get()) return;
+  world.journal = std::exchange(world_->journal, nullptr);
+  world_ = share(world);
+}
 
 Glance WorldInspector::glance() {
   // The hashes are summed, because the order of objects and of keys differs between processes.
-  Glance glance{quickHash(world_.gameState, static_cast<uint64_t>(world_.level)), world_.objects().size()};
-  world_.objects().forEach([&](const GameObject& object) {
+  Glance glance{quickHash(world_->gameState, static_cast<uint64_t>(world_->level)), world_->objects().size()};
+  world_->objects().forEach([&](const GameObject& object) {
     const uint64_t seed = object.serial() * 2 + (object.activeSelf() ? 1 : 0);
     glance.hash +=
         object.transform() != nullptr ? quickHashOf(object.transform()->local, seed) : quickHash("", seed);
   });
-  lua_State* lua = world_.runtime().lua();
-  world_.shared.push(lua);
+  lua_State* lua = world_->runtime().lua();
+  world_->shared.push(lua);
   glanceAtTable(lua, glance);
   lua_pop(lua, 1);
   return glance;
 }
 
-const std::vector<std::string>& WorldInspector::input() { return world_.devices().held(); }
+const std::vector<std::string>& WorldInspector::input() { return world_->devices().held(); }
 
 void WorldInspector::describe(TraceFrame& frame) {
-  world_.journal = &journal_;
+  frame.whole = true;
+  describeChanges(frame);
+}
+
+void WorldInspector::describeObjects(TraceFrame& frame) {
+  Shown& shown = *shown_;
+  ++shown.round;
+  if (shown.world.lock() != world_) shown.sweep(frame);
+  shown.world = world_;
+  world_->objects().forEach([&](const GameObject& object) {
+    Shown::Object& known = shown.objects[object.serial()];
+    if (std::exchange(known.round, shown.round) == 0) known.id = object.id();
+    const RigidBody* rigid = nullptr;
+    for (const auto& component : object.components()) {
+      if (component.get() == object.transform()) continue;
+      if (component->type().name == RigidBody::typeName) rigid = dynamic_cast<const RigidBody*>(component.get());
+      auto part = shown.parts.find(component->serial());
+      if (part == shown.parts.end())
+        part = shown.parts.emplace(component->serial(), Shown::Part{ComponentMirror(*component)}).first;
+      part->second.round = shown.round;
+      part->second.mirror.update(*component, shown.visits, frame.fields);
+    }
+    const ObjectState state = stateOf(object, rigid);
+    if (known.state != state) frame.objects[known.id] = known.state = state;
+    if (const Body* body = rigid != nullptr ? rigid->body() : nullptr; body != nullptr && body->present())
+      shown.overlaps.add(object, state, body->spec().layer);
+  });
+  shown.sweep(frame);
+  frame.overlaps = shown.overlaps.finish(world_->game().layers());
+}
+
+bool WorldInspector::describeChanges(TraceFrame& frame) {
+  World& world = *world_;
+  if (frame.whole || !shown_) {
+    shown_ = std::make_unique<Shown>();
+    journal_ = {};
+  }
+  world.journal = &journal_;
   frame.contacts = std::exchange(journal_.contacts, {});
   frame.events = std::exchange(journal_.events, {});
-  frame.actions = world_.actions().held();
-  world_.objects().forEach([&](const GameObject& object) { frame.objects[object.id()] = stateOf(object); });
+  frame.actions = world.actions().held();
+  frame.scene = world.scenePath;
 
-  const auto spell = Overloaded{[](const std::string& text) { return luaString(text); },
-                                [](auto plain) { return fmt::format("{}", plain); }};
-  if (!world_.gameState.empty()) frame.values["game.state"] = luaString(world_.gameState);
-  if (world_.level != 0) frame.values["level"] = spell(world_.level);
-  for (const auto& [key, value] : world_.saved) frame.values["save." + key] = std::visit(spell, value);
-  lua_State* lua = world_.runtime().lua();
-  world_.shared.push(lua);
-  describeTable(lua, "shared", frame.values);
+  // `shared` is first, so that a script's field which holds one of its tables is shown by that table's path.
+  shown_->visits.beginRound();
+  lua_State* lua = world.runtime().lua();
+  world.shared.push(lua);
+  shown_->shared.update(lua, shown_->visits, frame.values);
   lua_pop(lua, 1);
+  replaceValues(shown_->otherValues, otherValuesOf(world), frame.values);
+  describeObjects(frame);
+
+  auto widgets = widgetStates(world, frame.window);
+  frame.widgets = changesBetween(shown_->widgets, widgets);
+  shown_->widgets = std::move(widgets);
+  return true;
 }
 
 }  // namespace testd::engine

@@ -24,6 +24,7 @@ local DEFAULT_FRAMES = 600
 ---@field seed integer? for a play-mode test
 ---@field picture boolean?
 ---@field trace boolean?
+---@field isRerun boolean?
 ---@field keyOrder string?
 ---@field drawsAll boolean? these two are for an engine that draws only the frames that it is asked to
 ---@field drawn integer[]?
@@ -224,7 +225,7 @@ end
 ---@param command RunCommand
 ---@return boolean isConcluded
 function M.play(session, command)
-    session.frame, session.inBody = 1, true
+    session.frame, session.inBody, session.isRerun = 1, true, command.isRerun
     session.bodyWasLast = M.run(session, command)
     channel.send("played", { frame = session.frame, digest = session.adapter.digest and session.adapter.digest() })
     -- The rest of the last frame still counts. The game's code does not run in the frame after it.

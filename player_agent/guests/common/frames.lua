@@ -48,15 +48,20 @@ end
 ---@param session Session
 ---@param text string
 ---@param note string?
-local function giveUp(session, text, note)
-    session:problem(session.describe(places.where() .. (note and note ~= "" and note .. ": " or "") .. text), "budget")
+---@param condition function? what it was waiting for
+local function giveUp(session, text, note, condition)
+    local raised = session.describe(places.where() .. (note and note ~= "" and note .. ": " or "") .. text)
+    raised.details = condition and session:explain("forWait", condition)
+    session:problem(raised, "budget")
     abort(session)
 end
 
 ---@param session Session
 ---@param note string?
+---@param condition function?
 ---@return number seconds
-local function playFrame(session, note)
+local function playFrame(session, note, condition)
+    if condition and session.isRerun then session:explain("sample", condition) end
     if session:review() then abort(session) end
     local seconds, isEnginesLast = 0, session.frame >= session.adapter.lastFrame
     if isEnginesLast and session.lastFrame > session.frame + 1 then
@@ -72,7 +77,7 @@ local function playFrame(session, note)
     scopes.checkInvariants(session, "all")
     if session:review() then abort(session) end
     if session.frame >= session.lastFrame then
-        giveUp(session, format("timed out after %d frames without finishing", session.budget), note)
+        giveUp(session, format("timed out after %d frames without finishing", session.budget), note, condition)
     end
     return seconds
 end
@@ -104,7 +109,7 @@ end
 function WAITS.waitUntil(session, condition, limit, note)
     limit, note = type(limit) == "number" and limit >= 1 and math.floor(limit) or 0, type(note) == "string" and note
     for asked = 1, math.huge do
-        playFrame(session, note or nil)
+        playFrame(session, note or nil, condition)
         local returned, result = session:call(condition)
         if not returned then
             session:problem(result, "script")
@@ -112,7 +117,7 @@ function WAITS.waitUntil(session, condition, limit, note)
         end
         if result then return end
         if asked == limit then
-            giveUp(session, format("the condition never became true within %d frames", asked), note or nil)
+            giveUp(session, format("the condition never became true within %d frames", asked), note or nil, condition)
         end
     end
 end

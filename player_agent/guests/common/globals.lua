@@ -57,10 +57,20 @@ function M.forFile(session, file)
     return setmetatable(globals, session.globalsMeta)
 end
 
+---@param value any
+---@return string
+local function printedText(value)
+    local describe = type(value) == "table" and Session.current and Session.current.describePrinted
+    local meta = describe and getmetatable(value)
+    -- A metatable that is hidden may have a __tostring too.
+    local hasText = meta and (type(meta) ~= "table" or rawget(meta, "__tostring"))
+    return describe and not hasText and describe(value) or tostring(value)
+end
+
 function M.install()
     function _G.print(...)
         local parts = {}
-        for index = 1, select("#", ...) do parts[index] = tostring((select(index, ...))) end
+        for index = 1, select("#", ...) do parts[index] = printedText((select(index, ...))) end
         channel.send("print", { text = table.concat(parts, "\t") .. "\n" })
     end
 

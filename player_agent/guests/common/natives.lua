@@ -3,6 +3,7 @@ local channel = require("common.channel")
 local frames = require("common.frames")
 local places = require("common.places")
 local scopes = require("common.scopes")
+local variables = require("common.variables")
 
 local TEST = 0
 
@@ -37,7 +38,8 @@ local function addDeclarations(native, session, declared, only)
             error(places.where() .. "tests and hooks are declared while the file loads, not from inside a test", 0)
         end
         if only and not entry.test then return 0 end
-        entry.line, entry.where = session.declaredLine or places.lineIn(session.file), entry.options and places.where()
+        entry.line = session.declaredLine or places.lineIn(session.file)
+        entry.where = entry.options and places.where()
         declared[#declared + 1] = entry
         return entry.line
     end
@@ -97,7 +99,15 @@ return function(session, declared, only)
     end
     function native.warn(message) channel.send("warn", { text = message }) end
     function native.requestReview() session.mayHaveHidden = true end
-    function native.watchErrors(onCaught) session.onCaught = onCaught end
+    function native.watchErrors(onCaught, _, describePrinted)
+        session.onCaught, session.describePrinted = onCaught, describePrinted
+    end
+    function native.caught(text)
+        local frame = session.inBody and session.frame or session.frame + 1
+        channel.send("caught", { text = text, inFrame = session.playing and frame or 0 })
+    end
+    function native.printed() return channel.ask("printed").text end
+    native.upvalues = variables.upvalues
 
     function native.lineFeatures() return "" end
     function native.note(kind, ...)

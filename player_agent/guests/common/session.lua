@@ -2,6 +2,7 @@
 -- the vocabulary's ruling on it. The bridge keeps the list and gives the verdict, with the same judge as any player.
 local channel = require("common.channel")
 local places = require("common.places")
+local variables = require("common.variables")
 
 local find = string.find
 
@@ -30,6 +31,7 @@ local MOST_REMEMBERED = 100
 ---@class Raised
 ---@field message string
 ---@field stack string
+---@field details string?
 
 ---@class Scope
 ---@field number integer
@@ -71,8 +73,10 @@ local MOST_REMEMBERED = 100
 ---@field decided boolean? whether the test has failed or was skipped
 ---@field wantsPicture boolean?
 ---@field traces boolean?
+---@field isRerun boolean? whether a failure is being played again, so that the values of a wait are read in each frame
 ---@field waitingLine integer? is set while a frame has yet to be sampled for the trace
 ---@field onCaught fun(raised: any, file: string?)?
+---@field describePrinted (fun(printed: table): string)?
 local Session = {}
 Session.__index = Session
 
@@ -97,7 +101,22 @@ end
 ---@return Raised
 function Session.describe(raised)
     local text = Session.current and Session.current.require("errors").text(raised) or tostring(raised)
-    return { message = places.complete(text), stack = table.concat(places.stack(DEEPEST_STACK), "\n") }
+    local described = { message = places.complete(text), stack = table.concat(places.stack(DEEPEST_STACK), "\n") }
+    if Session.current and not Session.current.aborting and not find(text, "stack overflow", 1, true) then
+        described.details = Session.current:explain("forError", described.message, variables.frames())
+    end
+    return described
+end
+
+--- Calls a function of lua_vocab/explain.lua, which may not wait. If that fails, the test just has no details.
+---@param name string
+---@param ... any
+---@return string?
+function Session:explain(name, ...)
+    self.depth = self.depth + 1
+    local returned, text = pcall(function(...) return self.require("explain")[name](...) end, ...)
+    self.depth = self.depth - 1
+    return returned and text or nil
 end
 
 --- Sends something that may end the test, so that the next review asks the bridge.
@@ -113,7 +132,7 @@ end
 function Session:ruleOn(raised)
     local ruling = self.require("blame").ruling(raised.message, raised.stack)
     local hint = self.require("hints").forError(raised.message)
-    return { message = raised.message, stack = raised.stack, ruling = ruling, hint = hint }
+    return { message = raised.message, stack = raised.stack, details = raised.details, ruling = ruling, hint = hint }
 end
 
 --- Reports the errors that a verb raised and the game caught.

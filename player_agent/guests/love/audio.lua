@@ -6,6 +6,7 @@ local returning = objects.returning
 
 --- As many as LÖVE plays at once.
 local MOST_PLAYING = 64
+local PACKED, DEEPEST_MESSAGE = "orkige-testd source", 16
 
 ---@class Voice
 ---@field kind string "static", "stream" or "queue"
@@ -139,6 +140,37 @@ for name, action in next, { play = play, pause = pause, stop = stop } do
 end
 
 local M = {}
+
+--- Returns a copy of `value` in which `convert` has replaced each part for which it returns anything.
+---@param value any
+---@param convert fun(value: any): any
+---@param depth integer
+---@return any
+local function converted(value, convert, depth)
+    local result = convert(value)
+    if result or type(value) ~= "table" or depth == DEEPEST_MESSAGE then return result or value end
+    local copy = {}
+    for key, each in next, value do copy[key] = converted(each, convert, depth + 1) end
+    return copy
+end
+
+--- LÖVE would take one of these sources for its own, and crash. So a source crosses to another thread as a table.
+---@param value any
+---@return any
+function M.pack(value)
+    return converted(value, function(each)
+        local voice = type(each) == "userdata" and voices[each]
+        return voice and { [PACKED] = voice.kind, data = voice.data, settings = voice.settings }
+    end, 0)
+end
+
+---@param value any
+---@return any
+function M.unpack(value)
+    return converted(value, function(each)
+        return type(each) == "table" and each[PACKED] and newSource(each[PACKED], each.data, each.settings)
+    end, 0)
+end
 
 --- Has `require("love.audio")` give this module.
 function M.install()

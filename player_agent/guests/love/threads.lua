@@ -1,5 +1,6 @@
 -- The game's threads. They are real, so each frame waits until they have nothing to do. A result then arrives in the
 -- same frame every time.
+local audio = require("love.audio")
 local files = require("love.files")
 local outside = require("love.outside")
 
@@ -19,14 +20,28 @@ local threads = {}
 ---@type fun(): number, fun(seconds: number)
 local realTime, realSleep
 
+--- Lets the channels of this Lua state carry virtual sources.
+local function carrySources()
+    local Channel = debug.getregistry().Channel
+    for _, name in ipairs({ "push", "supply" }) do
+        local send = Channel[name]
+        Channel[name] = function(self, value, ...) return send(self, audio.pack(value), ...) end
+    end
+    for _, name in ipairs({ "pop", "peek", "demand" }) do
+        local receive = Channel[name]
+        Channel[name] = function(...) return audio.unpack(receive(...)) end
+    end
+end
+
 --- Runs in a new thread's own Lua state, before the game's code.
 ---@param allowed table<string, boolean>
 ---@param name string
 function M.enter(allowed, name)
     outside.allowed = allowed
     outside.install(true)
-    require("love.audio").install()
+    audio.install()
     local channel = _G.require("love.thread").getChannel(name)
+    carrySources()
     channel:clear()
     channel:push(string.match(files.read("/proc/thread-self/stat") --[[@as string]], "%d+"))
 end
@@ -38,6 +53,7 @@ function M.install(guest)
     local newThread, getChannel, newFileData = module.newThread, module.getChannel, filesystem.newFileData
     realTime, realSleep = _G.love.timer.getTime, _G.love.timer.sleep
     _G.love.threaderror = nil
+    carrySources()
 
     function module.newThread(source)
         -- This is how LÖVE tells code from a path.

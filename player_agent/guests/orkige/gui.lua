@@ -7,7 +7,7 @@ local widgets = require("orkige.widgets")
 
 --- A widget with less alpha than this cannot be seen.
 local FAINTEST = 0.05
-local MOST_ANCESTORS = 256
+local MOST_ANCESTORS, MOST_LISTED = 256, 12
 
 local M = {}
 
@@ -27,6 +27,13 @@ local function widgetNamed(verb, id)
     if manager:widgetExists(id) then return manager:findWidget(id), manager end
     local nearest = Session.current.require("hints").nearest(id, widgets.notes)
     local hint = nearest and nearest ~= id and '; did you mean "' .. nearest .. '"?' or ""
+    local clickable = {}
+    for _, view in ipairs(verb == "click" and M.viewsIn(-1e9, -1e9, 2e9, 2e9) or {}) do
+        clickable[#clickable + 1] = not view.obstacle and view.id or nil
+    end
+    table.sort(clickable)
+    local list = table.concat(clickable, ", ", 1, math.min(#clickable, MOST_LISTED))
+    if list ~= "" then hint = (hint == "" and ";" or hint) .. " these can be clicked: " .. list end
     return refuse(verb, id, "there is no such widget" .. hint)
 end
 

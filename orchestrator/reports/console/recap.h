@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "orchestrator/reports/console/style.h"
+
+namespace testd {
+
+/// The list of failures at the end of a run. Those that have the same message at the same line are one cause.
+class Recap {
+ public:
+  /// `heading` is the test's line on the console. Returns whether no earlier failure had this cause.
+  bool add(std::string heading, std::string_view message);
+
+  /// Is empty for fewer than two failures.
+  [[nodiscard]] std::string show(const Terminal& terminal) const;
+  [[nodiscard]] size_t failures() const { return failures_; }
+
+ private:
+  struct Group {
+    std::string cause;
+    size_t tests = 0;
+    std::string headings;
+  };
+
+  std::vector<Group> groups_;
+  /// The place of each group, by the hash of its message.
+  std::unordered_map<uint64_t, size_t> places_;
+  size_t failures_ = 0;
+};
+
+}  // namespace testd
