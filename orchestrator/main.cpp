@@ -21,9 +21,9 @@ int orchestrate(int argc, char** argv) {
           "  orkige-testd run --help                       all the flags of a command"};
   return runCommandLine(program, version(),
                         {runCommand(argv[0]), checkCommand(argv[0]), exploreCommand(argv[0]), listCommand(),
-                         mergeCommand(), reportCommand(), traceCommand(), replayCommand(), historyCommand(), exportCommand(),
-                         initCommand(), serveCommand(), workerCommand(), statusCommand(), playersCommand(),
-                         cancelCommand(), credentialsCommand(), bridgeCommand()},
+                         mergeCommand(), reportCommand(), traceCommand(), replayCommand(), historyCommand(),
+                         exportCommand(), initCommand(), serveCommand(), workerCommand(), statusCommand(),
+                         playersCommand(), cancelCommand(), credentialsCommand(), bridgeCommand()},
                         argc, argv);
 }
 

@@ -39,7 +39,9 @@ function update(self, dt)
     local wolf, note = { hp = 3, tags = { "wild" } }, "a\\nb"
     damage(wolf, 2.5)
 end
-""".replace("\\\\", "\\")
+""".replace(
+        "\\\\", "\\"
+    )
     run = scripted(desk, script, 'play("a", function(t) t.waitFrames(2) end)', mode=anywhere)
     shown = details(run, "a")
     assert shown[:6] == [
@@ -72,7 +74,12 @@ play("always", function(t) t.always(function() return shared.hero.coins < 1 end)
 """,
     )
     assert details(run, "locals") == ["that line read:", "  a = 1", "  b = 2"]
-    assert details(run, "lines")[:4] == ["that line read:", "  list[at].x = 4", "  LIMIT = 5", "locals at tests/a.test.lua:6:"]
+    assert details(run, "lines")[:4] == [
+        "that line read:",
+        "  list[at].x = 4",
+        "  LIMIT = 5",
+        "locals at tests/a.test.lua:6:",
+    ]
     assert run["no call of the project's is repeated"]["status"] == "pass"
     assert details(run, "large")[1] == "  big = {... over 200 entries}"
     assert details(run, "getters")[1] == '  world.getTransform("Hero"):getPosition().y = 2.0'
@@ -244,7 +251,9 @@ def test_a_world_that_is_ticked_by_hand_has_a_trace(desk, anywhere):
 
 
 def test_trace_says_what_to_give_it(desk):
-    tests = 'play("one", function(t) t.wait(0.1) t.fail() end) play("one more", function(t) t.fail() end) play("ok", print)'
+    tests = (
+        'play("one", function(t) t.wait(0.1) t.fail() end) play("one more", function(t) t.fail() end) play("ok", print)'
+    )
     run = scripted(desk, COUNTER, tests)
     for flags, words in [
         ([], "has 2 traces that could be meant"),
@@ -259,7 +268,11 @@ def test_trace_says_what_to_give_it(desk):
 
 
 def test_trace_reads_release_one_and_prints_no_control_character(desk):
-    old = [path for path in (ROOT / "integration/compat/0.1.0").rglob("*.jsonl") if b'"record":"trace"' in path.read_bytes()]
+    old = [
+        path
+        for path in (ROOT / "integration/compat/0.1.0").rglob("*.jsonl")
+        if b'"record":"trace"' in path.read_bytes()
+    ]
     record = next(json.loads(line) for line in old[0].read_text().splitlines() if '"record":"trace"' in line)
     shown = desk.command(TESTD, "trace", old[0], "--test", f"{record['file']}::{record['name']}")
     assert shown.code == 0 and "What happened, by frame" in shown.out, shown.text

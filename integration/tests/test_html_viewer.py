@@ -8,6 +8,8 @@ from harness import ROOT, wait_for, write
 from records import result, summary
 from test_html import META, page_of, trace
 
+# If this names a folder, each test leaves a screenshot there.
+PICTURES = os.environ.get("ORKIGE_PAGE_PICTURES")
 BALL = {"position": [0, 0, 0], "body": "dynamic", "shape": "sphere", "size": [0.5, 0.5, 0.5]}
 
 
@@ -20,12 +22,10 @@ def browser(request):
 
 @pytest.fixture
 def page(browser, request):
-    """With ORKIGE_PAGE_PICTURES set to a folder, each test leaves a screenshot there."""
-    folder = os.environ.get("ORKIGE_PAGE_PICTURES")
     made = Page(browser)
     yield made
-    if folder:
-        browser.save_screenshot(f"{folder}/{request.node.name}.png")
+    if PICTURES:
+        browser.save_screenshot(f"{PICTURES}/{request.node.name}.png")
     assert made.complaints() == []
     made.script("localStorage.clear()")
 
@@ -65,7 +65,9 @@ def test_a_scene_switch_clears_the_trail_and_is_a_mark(desk, page):
     trail = page.painted(".scene", "dynamic")[2]
     assert page.painted(".scene", "contact")
     page.press("]")
-    assert page.frame == 10 and not page.painted(".scene", "contact") and page.painted(".scene", "dynamic")[2] < trail / 4
+    assert (
+        page.frame == 10 and not page.painted(".scene", "contact") and page.painted(".scene", "dynamic")[2] < trail / 4
+    )
 
 
 def test_level_zero_reads_zero(desk, page):
@@ -81,7 +83,8 @@ def falling(desk):
     balls = [{**BALL, "position": [0, -n * n / 9000, 0], "velocity": [0, -n / 75, 0]} for n in range(600)]
     keys = [f"key{n}" for n in range(8)]
     return page_of_frames(
-        desk, [{"objects": {"Ball": ball}, "values": {"shared.n": str(n)}, "input": keys} for n, ball in enumerate(balls)]
+        desk,
+        [{"objects": {"Ball": ball}, "values": {"shared.n": str(n)}, "input": keys} for n, ball in enumerate(balls)],
     )
 
 
@@ -115,9 +118,12 @@ def test_a_pinch_zooms(desk, page):
     assert after[0] + after[2] / 2 == pytest.approx(before[0] + before[2] / 2, abs=8)
 
 
-@pytest.mark.parametrize("row, name", [(".values button", "n"), (".fields button[title='Plot velocity.y']", "Ball velocity.y")])
-def test_a_plot_is_in_view_on_a_small_screen(desk, page, row, name):
-    page.open(falling(desk), size=(1280, 640))
+@pytest.mark.parametrize(
+    "row, name", [(".values button", "n"), (".fields button[title='Plot velocity.y']", "Ball velocity.y")]
+)
+@pytest.mark.parametrize("height", [800, 640])
+def test_a_plot_is_in_view_on_a_small_screen(desk, page, row, name, height):
+    page.open(falling(desk), size=(1280, height))
     page.click(row)
     assert page.text(".plotted") == name and page.in_view(".plotted") and page.painted(".scrubber canvas", "accent")
 

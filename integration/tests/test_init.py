@@ -181,7 +181,15 @@ def test_the_language_server_accepts_the_vocabulary_and_catches_slips(desk, empt
     assert clean.code == 0 and "no problems found" in clean.out, clean.text
     write(empty, {"tests/slips.test.lua": SLIPS})
     slips = check().out
-    assert set(re.findall(r"Undefined \w+ `(\w+)`", slips)) == {"eqq", "tapp", "tik", "descibe", "getPositon", "exsts", "w"}
+    assert set(re.findall(r"Undefined \w+ `(\w+)`", slips)) == {
+        "eqq",
+        "tapp",
+        "tik",
+        "descibe",
+        "getPositon",
+        "exsts",
+        "w",
+    }
     assert "Cannot assign `string` to parameter `boolean`" in slips
 
 

@@ -65,7 +65,9 @@ end"""
 )
 def test_a_fault_of_the_game_costs_one_test_and_names_its_line(desk, key, cause, message):
     options = "timeout = 1" if cause == "timeout" else ""
-    tests = f'test("a", {{ play = true, {options} }}, function(t) t.waitFrames(4) t.tap("{key}", 9) end) play("b", print)'
+    tests = (
+        f'test("a", {{ play = true, {options} }}, function(t) t.waitFrames(4) t.tap("{key}", 9) end) play("b", print)'
+    )
     result = play(desk, FAULTS, tests, "--memory-limit", "32M", files={"worker.lua": "\nerror('no luck')"})
     assert result.statuses == {"a": "error", "b": "pass"}
     assert result["a"]["cause"] == cause and result["a"]["message"].startswith(message)
@@ -127,16 +129,26 @@ def test_the_network_and_other_programs_are_stubbed_unless_a_test_allows_them(de
         listener.accept()[0].close()
         with pytest.raises(BlockingIOError):
             listener.accept()
-    assert 'tests/a.test.lua:5: os.execute was stubbed; the option allow = { "programs" }' in result["stubbed"]["output"]
+    assert (
+        'tests/a.test.lua:5: os.execute was stubbed; the option allow = { "programs" }' in result["stubbed"]["output"]
+    )
 
 
 @pytest.mark.parametrize(
     "files, flags, words",
     [
-        ({"conf.lua": 'function love.conf(t) t.version = "0.10.2" end'}, [], "made for LÖVE 0.10.2, and this is LÖVE 11"),
+        (
+            {"conf.lua": 'function love.conf(t) t.version = "0.10.2" end'},
+            [],
+            "made for LÖVE 0.10.2, and this is LÖVE 11",
+        ),
         ({"conf.lua": "function love.conf(t) t.screen.width = 1 end"}, [], "made for LÖVE 0.8 or older"),
         ({"conf.lua": "\nerror('no')"}, [], "conf.lua:2: no"),
-        ({"main.lua": '\nrequire("luasteam")'}, [], "main.lua:2: the game needs the module 'luasteam', which is neither"),
+        (
+            {"main.lua": '\nrequire("luasteam")'},
+            [],
+            "main.lua:2: the game needs the module 'luasteam', which is neither",
+        ),
         ({"main.lua": 'require("broken")', "broken.so": "text"}, [], "the module 'broken', which cannot be loaded"),
         ({}, ["--trace-value", "a +"], "a + is not a Lua expression"),
         ({}, ["--engine-command", "no-such-love"], "there is no program at 'no-such-love'"),
@@ -208,7 +220,9 @@ def test_a_picture_is_the_same_whether_or_not_every_frame_was_drawn(desk):
     tests = """play("shot", function(t) t.waitFrames(8) t.screenshot("ten") end)
     play("fails", function(t) t.watch("one", function() return { x = 1 } end) t.waitFrames(9) t.fail() end)
     play("reads pixels", function(t) t.eq(red(), 1) end)"""
-    stubbed, drawn = (play(desk, PAINTER, tests, "--trace-value", "1 + 1", *more, files=SMALL) for more in [[], ["--draw"]])
+    stubbed, drawn = (
+        play(desk, PAINTER, tests, "--trace-value", "1 + 1", *more, files=SMALL) for more in [[], ["--draw"]]
+    )
     assert stubbed.statuses == {"shot": "pass", "fails": "fail", "reads pixels": "pass"}
     for name in ["shot", "fails"]:
         [shot] = stubbed[name]["screenshots"]

@@ -39,7 +39,9 @@ def test_mrrescue_is_the_same_at_any_j_drawn_or_stubbed(desk, mrrescue):
     usual = outcome_of(desk.run(mrrescue, mode="-j1"))
     assert len(usual) == 12 and outcome_of(desk.run(mrrescue, mode="-j4")) == usual
     # Drawing takes ten seconds for each test that gets past the countdown.
-    drawn = outcome_of(desk.run(mrrescue, "--draw", *([] if DEEP else ["--test-filter", "spray", "--test-filter", "menus"])))
+    drawn = outcome_of(
+        desk.run(mrrescue, "--draw", *([] if DEEP else ["--test-filter", "spray", "--test-filter", "menus"]))
+    )
     assert drawn.items() <= usual.items() and len(drawn) >= 6
 
 
@@ -65,7 +67,11 @@ WALKS = 'play("walks", function(t) t.tap("right", 3) t.eq(x, 3) end)'
 
 def test_coverage_counts_the_lines_of_the_game(desk):
     lcov = desk.fresh("lcov")
-    files = {"never.lua": "-- words\nreturn 1", "spec/a_spec.lua": 'it("a", function() require("lib") end)', "lib.lua": "x = 1"}
+    files = {
+        "never.lua": "-- words\nreturn 1",
+        "spec/a_spec.lua": 'it("a", function() require("lib") end)',
+        "lib.lua": "x = 1",
+    }
     play(desk, WALKER, WALKS + ' play("fails", function(t) t.fail() end)', "--coverage", lcov, files=files)
     scripts = {part.split()[0].rpartition("/")[2]: part.split() for part in lcov.read_text().split("SF:")[1:]}
     assert scripts.keys() == {"main.lua", "never.lua", "lib.lua"}
@@ -84,7 +90,9 @@ def test_replay_notices_a_game_that_has_changed(desk):
 
 def test_the_determinism_check_finds_a_game_that_depends_on_the_order_of_pairs(desk):
     play(desk, WALKER, WALKS, "--check-determinism").assert_passed()
-    result = play(desk, WALKER + " for _, y in pairs({ a = 1, b = 2 }) do x = y end", 'play("a", print)', "--check-determinism")
+    result = play(
+        desk, WALKER + " for _, y in pairs({ a = 1, b = 2 }) do x = y end", 'play("a", print)', "--check-determinism"
+    )
     assert result["a"]["message"].startswith("not deterministic: at frame 1, screen.digest")
 
 
@@ -141,7 +149,10 @@ def test_explore_reaches_a_goal_and_finds_a_bug_and_their_tests_run(desk):
     flags = ["--goal", "x > 400", "--state", "math.floor(x / 20)", "--frames", 200_000, "--out", project / "tests"]
     result = explore(desk, project, *flags)
     assert result.code == 1, result.text
-    assert {(each["kind"], each["confirmed"]) for each in result.of("finding")} == {("goal", True), ("script-error", True)}
+    assert {(each["kind"], each["confirmed"]) for each in result.of("finding")} == {
+        ("goal", True),
+        ("script-error", True),
+    }
     assert "play = true" in result.of("finding")[0]["source"]
     assert desk.run(project).statuses == {"main.lua reaches x > 400": "pass", "main.lua:9 raises no error": "error"}
 

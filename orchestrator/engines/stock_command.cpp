@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "orchestrator/players/launch/child_process.h"
 #include "orchestrator/engines/stock_log.h"
+#include "orchestrator/players/launch/child_process.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/wire/messages.h"
@@ -71,9 +71,10 @@ std::string withAbsolutePath(const std::string& word) {
       " takes the path of Orkige's player or of a wrapper, or a command line such as "
       "\"xvfb-run -a /opt/orkige/orkige_player\"";
   if (flag == "--stock-player") throw Error("there is no stock player" + missing, playerHint);
-  throw InputError(
-      flag + ": there is no program" + missing,
-      flag == "--engine-command" && !containsAny(command, {"love"}) ? playerHint : "it takes the path of a program, or a command line");
+  throw InputError(flag + ": there is no program" + missing,
+                   flag == "--engine-command" && !containsAny(command, {"love"})
+                       ? playerHint
+                       : "it takes the path of a program, or a command line");
 }
 
 }  // namespace

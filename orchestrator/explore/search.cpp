@@ -243,7 +243,8 @@ std::vector<Record> Search::conclude() const {
     result.verdict.message = whyNoGoal();
     records.emplace_back(result);
   } else if (walks_ == 0) {
-    records.emplace_back(WarningRecord{file, "", origin().scene + " was not played: the budget ran out first"});
+    records.emplace_back(
+        WarningRecord{file, "", origin().scene + " was not played: the budget ran out first"});
   } else if (goal_ == Goal::none && std::ranges::none_of(errors_, isABug) &&
              !shared_.findings.hasErrorFrom(origin().scene)) {
     if (origin().file.empty())

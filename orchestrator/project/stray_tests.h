@@ -12,7 +12,8 @@ class Content;
 
 /// A warning for each file of the project that looks like a test and will not run, sorted by path. `suite`
 /// has the files that do run. docs/running.md has the rules.
-std::vector<WarningRecord> findStrayTests(const Content& content, const std::vector<std::string>& suite, bool isLove = false);
+std::vector<WarningRecord> findStrayTests(const Content& content, const std::vector<std::string>& suite,
+                                          bool isLove = false);
 
 /// Whether findStrayTests looks inside this folder, which listings skip.
 bool isSearchedForStrays(std::string_view skippedFolder);

@@ -96,7 +96,8 @@ class Resolver {
         return true;
       }
       if (!name.empty()) continue;
-      if (path == "." || (path == "tests" && !smoke_ && std::ranges::none_of(files_, isSpecFile))) return false;
+      if (path == "." || (path == "tests" && !smoke_ && std::ranges::none_of(files_, isSpecFile)))
+        return false;
       if (addFolder(path + "/", exact)) return true;
     }
     exact.push_back(fallback(typed) + name);
@@ -152,7 +153,8 @@ ProjectPlace locateProject(const StringMap& given) {
   }
   if (!place) return {path};
   const std::string file = fileOfKey(place->part);
-  if (isFolder(path) ? file.starts_with("tests/") || file.starts_with("spec") : file.ends_with(".lua") || file.ends_with(".oscene"))
+  if (isFolder(path) ? file.starts_with("tests/") || file.starts_with("spec")
+                     : file.ends_with(".lua") || file.ends_with(".oscene"))
     return *place;
   // Any other folder is more likely a mistake than a way to name the project around it.
   return {file == "tests" || absolutePath(path) == absolutePath(".") ? place->project : path};

@@ -16,7 +16,8 @@ struct Highlight {
   SourcePlace place;
 };
 
-/// The first failures, flaky tests, expected failures and quarantined failures of a run: as many as a page has room for.
+/// The first failures, flaky tests, expected failures and quarantined failures of a run: as many as a page
+/// has room for.
 class Highlights {
  public:
   explicit Highlights(Checkout checkout) : checkout_(std::move(checkout)) {}

@@ -72,7 +72,8 @@ std::string opening(const Conclusion& run) {
       fmt::arg("css", pageStyle().text), fmt::arg("verdict", verdictOf(run)),
       fmt::arg("project", run.meta.project.empty() ? "tests" : markupLine(run.meta.project)),
       fmt::arg("passed", counts.passed - counts.xfailed),
-      fmt::arg("quarantined", counts.quarantined > 0 ? fmt::format("{} failed in quarantine, ", counts.quarantined) : ""),
+      fmt::arg("quarantined",
+               counts.quarantined > 0 ? fmt::format("{} failed in quarantine, ", counts.quarantined) : ""),
       fmt::arg("xfailed", counts.xfailed > 0 ? counted(counts.xfailed, "expected failure") + ", " : ""),
       fmt::arg("failed", counts.failed), fmt::arg("errors", counted(counts.errors, "error")),
       fmt::arg("skipped", counts.skipped));

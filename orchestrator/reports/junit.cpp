@@ -59,8 +59,9 @@ std::string outcome(const TestRecord& test) {
                        headline(verdict.xfail.value_or("")), text);
   }
   if (test.failsInQuarantine()) {
-    return fmt::format("      <skipped type=\"quarantine\" message=\"failed in quarantine: {}\">{}</skipped>\n",
-                       headline(test.quarantine.value_or("")), text);
+    return fmt::format(
+        "      <skipped type=\"quarantine\" message=\"failed in quarantine: {}\">{}</skipped>\n",
+        headline(test.quarantine.value_or("")), text);
   }
   if (verdict.status == Status::skip)
     return fmt::format("      <skipped message=\"{}\">{}</skipped>\n", headline(verdict.message), text);
@@ -111,7 +112,8 @@ void JUnit::addCase(const TestRecord& test) {
   ++suite.counts.tests;
   suite.counts.failures += test.failsTheRun() && verdict.status == Status::fail ? 1 : 0;
   suite.counts.errors += test.failsTheRun() && verdict.status == Status::error ? 1 : 0;
-  suite.counts.skipped += verdict.status == Status::skip || verdict.failedAsExpected() || test.failsInQuarantine() ? 1 : 0;
+  suite.counts.skipped +=
+      verdict.status == Status::skip || verdict.failedAsExpected() || test.failsInQuarantine() ? 1 : 0;
   suite.counts.ms += plausibleMs(verdict.ms);
 
   std::string text = fmt::format(R"(    <testcase name="{}" {} time="{}")",

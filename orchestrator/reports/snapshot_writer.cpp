@@ -17,7 +17,8 @@ void SnapshotWriter::record(const Record& record) {
     try {
       write(file, testKey(test->file, test->name));
     } catch (const Error& error) {
-      failure_.emplace(fmt::format("{} was not updated: {}", printable(file.path), error.problem()), error.hint());
+      failure_.emplace(fmt::format("{} was not updated: {}", printable(file.path), error.problem()),
+                       error.hint());
     }
   }
 }
@@ -32,8 +33,9 @@ void SnapshotWriter::write(const SnapshotFile& file, const std::string& test) {
     throw Error("it is not a snapshot inside the project's own tests/snapshots/");
   const auto [earlier, isFirst] = written_.emplace(file.path, Written{test, stableHash(file.content)});
   if (earlier->second.digest != stableHash(file.content)) {
-    throw Error(fmt::format("{} and {} give it different content", printable(earlier->second.test), printable(test)),
-                "give each snapshot a name of its own");
+    throw Error(
+        fmt::format("{} and {} give it different content", printable(earlier->second.test), printable(test)),
+        "give each snapshot a name of its own");
   }
   if (!isFirst) return;
   ReportFile target(path, ReportFile::Mode::replace);

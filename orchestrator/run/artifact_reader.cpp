@@ -48,12 +48,14 @@ TestRecord testFrom(const Json& line, std::string_view kind) {
 
 /// Format 1 stores only a result's file and full name. This is the one place that derives the rest of its id.
 void identify(TestRecord& test, const RunSettings& settings) {
-  if (!test.name.empty() && (settings.repeat > 1 || settings.seeds > 0 || !settings.each.empty() || !settings.matrix.empty())) {
+  if (!test.name.empty() &&
+      (settings.repeat > 1 || settings.seeds > 0 || !settings.each.empty() || !settings.matrix.empty())) {
     VariantName parts = splitVariant(test.name, settings);
     test.variant = {(parts.name.empty() ? " " : "") + test.name.substr(parts.name.size()),
                     {},
                     std::move(parts.values),
-                    std::move(parts.screen), parts.seed};
+                    std::move(parts.screen),
+                    parts.seed};
   }
   const std::string_view name = test.declaredName();
   if (name.empty()) {

@@ -55,8 +55,7 @@ void FileWork::completeDeclaration() {
 }
 
 void FileWork::crashed(Finished crash, const std::string& player) {
-  if (state_ != State::declaring || crash.name.empty())
-    return finish(std::move(crash), player);
+  if (state_ != State::declaring || crash.name.empty()) return finish(std::move(crash), player);
   results.culprits.insert(crash.name);
   earlyCrashes_.emplace_back(std::move(crash), player);
 }

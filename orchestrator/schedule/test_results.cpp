@@ -26,7 +26,7 @@ uint32_t TestResults::record(const std::string& name, TestKind kind, Verdict&& v
   const Declaration* special = findIn(special_, name);
   pass_.events.add(TestRecord{file_, pass_.variant.nameOf(name), std::move(verdict), player, scene_, attempt,
                               replaced, flaky, 0, name.empty() ? TestKind::file : kind, pass_.variant,
- special != nullptr ? special->quarantine : std::nullopt});
+                              special != nullptr ? special->quarantine : std::nullopt});
   return attempt;
 }
 
@@ -62,9 +62,10 @@ void TestResults::addAwaited(const std::string& name, State& state, TryResult&& 
     verdict.message = "it failed, and on its retry it skipped itself: " + verdict.message;
   }
   const Declaration* special = findIn(special_, name);
-  const uint32_t retries = special != nullptr && special->retries ? *special->retries : pass_.settings.retries;
-  const bool retried = verdict.isFailure() && tries.failed < retries &&
-                       verdict.cause != Cause::lost && verdict.cause != Cause::incomplete;
+  const uint32_t retries =
+      special != nullptr && special->retries ? *special->retries : pass_.settings.retries;
+  const bool retried = verdict.isFailure() && tries.failed < retries && verdict.cause != Cause::lost &&
+                       verdict.cause != Cause::incomplete;
   const Tracing wanted = pass_.settings.trace;
   const bool traced =
       result.trace && (wanted == Tracing::all || (wanted == Tracing::failed && verdict.isFailure()));

@@ -44,7 +44,7 @@ void FrameWatcher::look(Inspector& inspector, uint32_t line) {
   if (number + 1 < resumeAt_) return;
   const Stopwatch clock;
   TraceFrame frame{.number = number,
-.whole = number == 0,
+                   .whole = number == 0,
                    .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
                    .input = inspector.input(),
                    .printed = printed_.take()};
@@ -57,7 +57,8 @@ void FrameWatcher::look(Inspector& inspector, uint32_t line) {
   }
   std::ranges::move(events, std::back_inserter(frame.events));
   for (const std::string& overlap : frame.overlaps) {
-    if (overlaps_.size() < maxOverlapsInDetails) overlaps_.push_back(fmt::format("  frame {}: {}", number, overlap));
+    if (overlaps_.size() < maxOverlapsInDetails)
+      overlaps_.push_back(fmt::format("  frame {}: {}", number, overlap));
   }
   hasOnlyChanges ? tracer_->addChanges(std::move(frame)) : tracer_->add(std::move(frame));
   spentMs_ += clock.ms();
@@ -75,7 +76,8 @@ Trace FrameWatcher::takeTrace(const Verdict& verdict) {
   if (!verdict.isFailure()) return trace;
   trace.details = verdict.details;
   if (!overlaps_.empty())
-    trace.details += "bodies passed through each other, since their layers do not collide:\n" + join(overlaps_, "\n") + "\n";
+    trace.details += "bodies passed through each other, since their layers do not collide:\n" +
+                     join(overlaps_, "\n") + "\n";
   trace.details = validUtf8(trace.details);
   return trace;
 }

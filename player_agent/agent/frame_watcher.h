@@ -39,8 +39,8 @@ class FrameWatcher {
   [[nodiscard]] bool traces() const { return tracer_.has_value(); }
   [[nodiscard]] const Fingerprint& fingerprint() const { return fingerprint_; }
 
-  /// Call this last. If `verdict` is a failure, the trace's last frame points at the line that failed, and the
-  /// trace has its details.
+  /// Call this last. If `verdict` is a failure, the trace's last frame points at the line that failed, and
+  /// the trace has its details.
   Trace takeTrace(const Verdict& verdict);
 
  private:

@@ -147,9 +147,9 @@ class Stage {
   /// of the stack. Game scripts cannot see them.
   virtual void addVerbs() {}
 
-  /// Returns an inspector that the stage owns. The agent calls this after `play` has returned, and around a tick that
-  /// StageObserver::aboutToTick announced. If the result
-  /// is null, tests have no traces and cannot be checked for determinism.
+  /// Returns an inspector that the stage owns. The agent calls this after `play` has returned, and around a
+  /// tick that StageObserver::aboutToTick announced. If the result is null, tests have no traces and cannot
+  /// be checked for determinism.
   virtual Inspector* inspector() { return nullptr; }
 };
 

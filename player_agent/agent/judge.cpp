@@ -60,8 +60,8 @@ void Judge::caught(std::string message, uint64_t frame) {
 std::string Judge::listCaught() const {
   std::string text = caught_.empty() ? "" : "errors that the game caught with pcall:\n";
   for (const Caught& each : caught_) {
-    text += fmt::format("  {}{}{}\n", each.firstFrame > 0 ? fmt::format("frame {}: ", each.firstFrame) : "", each.message,
-                        each.times > 1 ? fmt::format(" ({} times)", each.times) : "");
+    text += fmt::format("  {}{}{}\n", each.firstFrame > 0 ? fmt::format("frame {}: ", each.firstFrame) : "",
+                        each.message, each.times > 1 ? fmt::format(" ({} times)", each.times) : "");
   }
   return text;
 }

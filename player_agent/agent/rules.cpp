@@ -30,7 +30,8 @@ std::string readText(lua_State* lua) { return plainText(lua, -1); }
 /// `push` pushes the function's arguments, and returns their number.
 std::string callExplainer(Sandbox& sandbox, const char* function, const auto& push) {
   lua_State* lua = sandbox.lua();
-  if (lua_checkstack(lua, LUA_MINSTACK) == 0 || !pushVocabularyFunction(sandbox, "explain", function)) return "";
+  if (lua_checkstack(lua, LUA_MINSTACK) == 0 || !pushVocabularyFunction(sandbox, "explain", function))
+    return "";
   if (sandbox.call(push(lua), 1)) return "";
   std::string text(stringAt(lua, -1).value_or(""));
   lua_pop(lua, 1);
@@ -54,7 +55,9 @@ std::string Rules::explainError(lua_State* thread, const std::string& message) {
   });
 }
 
-std::string Rules::explainWait(const Ref& condition) { return callExplainer(sandbox_, "forWait", pushing(condition)); }
+std::string Rules::explainWait(const Ref& condition) {
+  return callExplainer(sandbox_, "forWait", pushing(condition));
+}
 
 void Rules::sampleWait(const Ref& condition) { callExplainer(sandbox_, "sample", pushing(condition)); }
 

@@ -121,7 +121,8 @@ void TestRun::playFrame(float dt) {
     if (judge.review() == nullptr) {
       if (frame_ < lastFrame_ && !stepTask(dt)) return;
       if (frame_ >= lastFrame_) {
-        giveUp(task_->errorAtWait(fmt::format("timed out after {} frames without finishing", options_.frames)));
+        giveUp(
+            task_->errorAtWait(fmt::format("timed out after {} frames without finishing", options_.frames)));
       }
     }
     endTask();

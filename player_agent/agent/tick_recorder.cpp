@@ -25,7 +25,8 @@ void TickRecorder::look(bool isAfterTick) {
   const Unmetered unmetered;
   const int line = currentLineIn(session_.sandbox().lua(), session_.file()).line;
   const LuaCost cost = session_.sandbox().cost;
-  if (Inspector* inspector = session_.stage().inspector()) watcher_.look(*inspector, static_cast<uint32_t>(line));
+  if (Inspector* inspector = session_.stage().inspector())
+    watcher_.look(*inspector, static_cast<uint32_t>(line));
   session_.sandbox().cost = cost;
 }
 

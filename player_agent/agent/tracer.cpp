@@ -146,8 +146,9 @@ void Tracer::addChanges(TraceFrame frame) {
 
   if (!follows) frame = latest_;
   frame.whole = first || !follows;
-  for (const bool isPartial : {objects_.fit(frame.objects, frame.whole), values_.fit(frame.values, frame.whole),
-                               fields_.fit(frame.fields, frame.whole), widgets_.fit(frame.widgets, frame.whole)})
+  for (const bool isPartial :
+       {objects_.fit(frame.objects, frame.whole), values_.fit(frame.values, frame.whole),
+        fields_.fit(frame.fields, frame.whole), widgets_.fit(frame.widgets, frame.whole)})
     trace_.partial = trace_.partial || isPartial;
   limitHappenings(frame);
   keep(std::move(frame));

@@ -81,7 +81,8 @@ Sandbox& Sandbox::of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getex
 void* Sandbox::allocate(void* self, void* block, size_t oldSize, size_t newSize) {
   auto& sandbox = *static_cast<Sandbox*>(self);
   // For a new object, Lua passes its type as the old size.
-  if (sandbox.isCounting && block == nullptr && oldSize >= LUA_TSTRING && oldSize <= LUA_TTHREAD) ++sandbox.cost.allocations;
+  if (sandbox.isCounting && block == nullptr && oldSize >= LUA_TSTRING && oldSize <= LUA_TTHREAD)
+    ++sandbox.cost.allocations;
   if (newSize > 0) return sandbox.resize(block, block != nullptr ? oldSize : 0, newSize);
   if (block == nullptr) return nullptr;
   sandbox.meter_.luaBytes -= oldSize;

@@ -138,7 +138,9 @@ void pushFrames(lua_State* thread, lua_State* lua) {
   lua_newtable(lua);
   lua_Debug frame;
   int count = 0;
-  for (int level = 0; count < maxFramesWithLocals && level < deepestLevel && lua_getstack(thread, level, &frame) != 0; ++level) {
+  for (int level = 0;
+       count < maxFramesWithLocals && level < deepestLevel && lua_getstack(thread, level, &frame) != 0;
+       ++level) {
     lua_getinfo(thread, "Sl", &frame);
     if (frame.source[0] != '@' || frame.currentline <= 0) continue;
     lua_createtable(lua, 0, 4);

@@ -60,7 +60,8 @@ SourceLine currentLineIn(lua_State* thread, std::string_view file);
 /// Returns up to eight project frames, innermost first, one "file:line" per line. Empty if there is only one.
 std::string callStack(lua_State* thread);
 
-/// Pushes onto `lua` the innermost project frames of `thread`, as a list of StackFrame (lua_vocab/explain.lua).
+/// Pushes onto `lua` the innermost project frames of `thread`, as a list of StackFrame
+/// (lua_vocab/explain.lua).
 void pushFrames(lua_State* thread, lua_State* lua);
 
 /// Pushes a list of the name and the value of each upvalue of the function at `index`.

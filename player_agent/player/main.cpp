@@ -25,13 +25,14 @@ int play(int argc, char** argv) {
   bool runsTests = false;
   bool reference = false;
   bool definitions = false;
-  Flags alone{flag::text("--project", "PATH", options.project, "The game's folder or .orkproj file"),
-              flag::toggle("--run-tests", runsTests, "Run the project's tests in this process"),
-              flag::toggle("--frameless", options.frameless,
-                           "Play no frames: each play-mode test is an error that says so"),
-              flag::toggle("--api-reference", reference,
-                           "Print the Lua API, and how real each name is, as Markdown"),
-flag::toggle("--api-definitions", definitions, "Print the Lua API with its types, for lua-language-server")};
+  Flags alone{
+      flag::text("--project", "PATH", options.project, "The game's folder or .orkproj file"),
+      flag::toggle("--run-tests", runsTests, "Run the project's tests in this process"),
+      flag::toggle("--frameless", options.frameless,
+                   "Play no frames: each play-mode test is an error that says so"),
+      flag::toggle("--api-reference", reference, "Print the Lua API, and how real each name is, as Markdown"),
+      flag::toggle("--api-definitions", definitions,
+                   "Print the Lua API with its types, for lua-language-server")};
   addSettingFlags(alone, options.settings, options.exitPolicy);
   addGroup(alone, "Verdict",
            {flag::toggle("--check-determinism", options.settings.checkDeterminism,
@@ -57,7 +58,8 @@ flag::toggle("--api-definitions", definitions, "Print the Lua API with its types
   addGroup(program.flags, "As an agent", dialled);
   addSuiteConfig(program, /*projectRequired=*/true);
   program.prepare = [](const std::vector<std::string>& words, const Given& given) {
-    if (!given.contains("--api-reference") && !given.contains("--api-definitions")) withdrawReportsNamedIn(words, {"--report"});
+    if (!given.contains("--api-reference") && !given.contains("--api-definitions"))
+      withdrawReportsNamedIn(words, {"--report"});
   };
   program.run = [&](const Given& given) {
     if (reference) return printApiReference();

@@ -90,7 +90,9 @@ inline bool isGameScript(std::string_view path) {
 }
 
 /// Whether this is one of busted's specs, which a LÖVE project runs.
-inline bool isSpecFile(std::string_view path) { return path.starts_with("spec/") && path.ends_with("_spec.lua"); }
+inline bool isSpecFile(std::string_view path) {
+  return path.starts_with("spec/") && path.ends_with("_spec.lua");
+}
 
 /// The file that starts a LÖVE game. It stands for the scene of each play-mode test there.
 inline constexpr const char* loveMain = "main.lua";

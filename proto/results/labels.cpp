@@ -75,8 +75,9 @@ std::vector<Variant> variantsOf(const RunSettings& settings) {
     for (const auto& [key, values] : *lists) count *= static_cast<double>(values.size());
   }
   if (count < 1 || count > limits::passesPerRun) {
-    throw InputError(fmt::format("--each, --matrix, --repeat and --seeds ask for {} passes over the suite", count),
-                     fmt::format("a run takes 1 to {}", limits::passesPerRun));
+    throw InputError(
+        fmt::format("--each, --matrix, --repeat and --seeds ask for {} passes over the suite", count),
+        fmt::format("a run takes 1 to {}", limits::passesPerRun));
   }
 
   std::vector<Variant> variants{{"", settings.needs}};

@@ -87,8 +87,8 @@ struct TraceContact {
 /// The state at the end of one frame. Frame 0 is the scene as it was loaded.
 struct TraceFrame {
   uint32_t number = 0;
-  /// If this is true, `objects`, `values`, `fields` and `widgets` are complete. Otherwise they list only the changes since the
-  /// previous frame, and an empty optional marks a removal.
+  /// If this is true, `objects`, `values`, `fields` and `widgets` are complete. Otherwise they list only the
+  /// changes since the previous frame, and an empty optional marks a removal.
   bool whole = false;
   NameMap<std::optional<ObjectState>> objects;
   /// Values in Lua syntax, keyed by paths such as "shared.hero.coins".
@@ -198,7 +198,9 @@ size_t weigh(const Trace& trace);
 inline constexpr size_t objectWeight = 150;
 
 /// Release 0.1.0 left out a level of 0. So that its traces still match, that value is never compared.
-inline bool isCompared(std::string_view path, std::string_view text) { return path != "level" || text != "0"; }
+inline bool isCompared(std::string_view path, std::string_view text) {
+  return path != "level" || text != "0";
+}
 
 /// The first difference between two traces of one test.
 struct Divergence {

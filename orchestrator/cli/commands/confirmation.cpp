@@ -105,7 +105,8 @@ std::vector<Record> Confirmation::confirm(FindingRecord finding) {
     if (outcome.trace) records.emplace_back(TraceRecord{test.file, test.name, 1, outcome.trace});
   }
 
-  if (engine.name == orkigeEngine && finding.isConfirmed && finding.kind != "warning" && finding.kind != "refused") {
+  if (engine.name == orkigeEngine && finding.isConfirmed && finding.kind != "warning" &&
+      finding.kind != "refused") {
     if (const Outcome real = run(finding, engine); !real.shows(finding, false))
       warn(fmt::format("on --engine {} its test {}", engine.name, real.summary()));
   }

@@ -41,7 +41,8 @@ class SearchLog final : public Reporter {
 
   void notice(const std::string& text) override {
     if (!text.starts_with(explore::progressMark)) return console_.notice(text);
-    console_.setProgress(lines.total() == 0 ? text : fmt::format("{}, {} of {} lines", text, lines.reached(), lines.total()));
+    console_.setProgress(
+        lines.total() == 0 ? text : fmt::format("{}, {} of {} lines", text, lines.reached(), lines.total()));
   }
   void flush() override { console_.flush(); }
 

@@ -44,7 +44,9 @@ std::string historyText(const HistoryAnswer& answer) {
   if (answer.flakiest.empty()) {
     return out + "\nNo flaky test: none passed on a retry, or changed its verdict by itself.\n";
   }
-  return out + "\nFlakiest (a flip is a pass on a retry, or a verdict that changed while the project and the settings did not):\n" +
+  return out +
+         "\nFlakiest (a flip is a pass on a retry, or a verdict that changed while the project and the "
+         "settings did not):\n" +
          tableOf(answer.flakiest);
 }
 

@@ -46,15 +46,16 @@ bool hasManifest(const fs::path& root) {
 }
 
 bool isForLove(const fs::path& root) {
-  return !hasManifest(root) &&
-         (isTaken(root / loveMain) || std::ranges::any_of(FolderContent(root).list("spec").files, isSpecFile));
+  return !hasManifest(root) && (isTaken(root / loveMain) ||
+                                std::ranges::any_of(FolderContent(root).list("spec").files, isSpecFile));
 }
 
 /// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.
 bool isProject(const fs::path& root) {
-  return hasManifest(root) || std::ranges::any_of(FolderContent(root).list("tests").files, [](const std::string& file) {
-    return file.ends_with(".test.lua") && file != "tests/example.test.lua";
-  });
+  return hasManifest(root) ||
+         std::ranges::any_of(FolderContent(root).list("tests").files, [](const std::string& file) {
+           return file.ends_with(".test.lua") && file != "tests/example.test.lua";
+         });
 }
 
 /// Throws InputError unless each parent folder of `file` is missing or lies inside the project.
@@ -117,11 +118,14 @@ std::string provide(const fs::path& root, const StarterFile& file) {
 }
 
 std::vector<StarterFile> filesFor(const fs::path& root, bool isLove) {
-  std::vector<StarterFile> files = isLove ? loveStarterFiles() : isProject(root) ? std::vector<StarterFile>() : newProjectFiles();
+  std::vector<StarterFile> files = isLove            ? loveStarterFiles()
+                                   : isProject(root) ? std::vector<StarterFile>()
+                                                     : newProjectFiles();
   if (!isLove) std::ranges::copy(starterFiles(), std::back_inserter(files));
   // A library has specs, and no game for the example to play.
   if (isLove && !isTaken(root / loveMain))
-    std::erase_if(files, [](const StarterFile& file) { return std::string_view(file.path).starts_with("tests/"); });
+    std::erase_if(files,
+                  [](const StarterFile& file) { return std::string_view(file.path).starts_with("tests/"); });
   return files;
 }
 
@@ -136,7 +140,8 @@ int init(const std::string& project) {
       "next:  orkige-testd run{0} --watch\nalso:  {1}"
       "orkige-testd explore{0}, which plays the game to find its bugs, and writes a test for each\n",
       named,
-      isLove ? "" : "orkige-testd check" + named + ", which finds missing files and names with no test\n       "));
+      isLove ? ""
+             : "orkige-testd check" + named + ", which finds missing files and names with no test\n       "));
   return exitPassed;
 }
 

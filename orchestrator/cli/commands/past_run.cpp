@@ -27,7 +27,7 @@ void PastRun::record(const Record& record) {
                      .flaky = test->flaky,
                      .kind = test->kind,
                      .variant = test->variant,
-.quarantine = test->quarantine});
+                     .quarantine = test->quarantine});
     tests.back().verdict.ms = verdict.ms;
     tests.back().verdict.frames = verdict.frames;
   }

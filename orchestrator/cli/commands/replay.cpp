@@ -138,7 +138,8 @@ int show(const Recording& recording, const Recording& replay) {
 /// Chooses the engine that made the recording, since no other gives the same frames. Throws InputError.
 void chooseRecordedEngine(const Recording& recording, ReplayOptions& options, const Given& given) {
   const std::string recorded = soleEngine(recording.engine());
-  if (!isOneOf(recorded, {headlessEngine, orkigeEngine, loveEngine}) || !options.players.program.empty()) return;
+  if (!isOneOf(recorded, {headlessEngine, orkigeEngine, loveEngine}) || !options.players.program.empty())
+    return;
   EngineOptions& engine = options.players.engine;
   if (given.contains("--engine") && engine.name != recorded) {
     throw InputError(fmt::format("{} was recorded on {}, so it cannot be replayed on {}", options.artifact,
@@ -146,7 +147,8 @@ void chooseRecordedEngine(const Recording& recording, ReplayOptions& options, co
                      "to compare the engines, use `run --compare-with orkige`");
   }
   engine.name = recorded;
-  if (recorded == orkigeEngine && engine.command.empty() && environmentValue("ORKIGE_ENGINE_COMMAND").empty()) {
+  if (recorded == orkigeEngine && engine.command.empty() &&
+      environmentValue("ORKIGE_ENGINE_COMMAND").empty()) {
     throw InputError(options.artifact + " was recorded on orkige, so its replay needs Orkige's player",
                      "give --engine orkige --engine-command CMD, or set ORKIGE_ENGINE_COMMAND");
   }

@@ -37,7 +37,8 @@ std::string failures(const PastRun& run) {
     }
     if (!test.verdict.isFailure()) continue;
     out += fmt::format("{} {}{}\n{}\n", test.verdict.status == Status::fail ? "FAIL " : "ERROR",
-                       printable(testKey(test.file, test.name)), test.quarantine ? " (in quarantine)" : "", message(test));
+                       printable(testKey(test.file, test.name)), test.quarantine ? " (in quarantine)" : "",
+                       message(test));
   }
   return out + run.totals();
 }

@@ -121,7 +121,8 @@ void complete(RunOptions& options, const Flags& flags, const Given& given) {
   options.choosesEngine = elsewhere || !engineFlagIn(given).empty();
   options.namesEngine = given.contains("--engine");
   if (!options.compareWith.empty()) {
-    if (players.engine.isLove()) throw InputError("--compare-with is only for Orkige's games", "leave it out");
+    if (players.engine.isLove())
+      throw InputError("--compare-with is only for Orkige's games", "leave it out");
     players.engine.name = options.compareWith;
     // The config may set it, and then the two runs would stop at different tests.
     options.suite.settings.failFast = 0;

@@ -47,7 +47,8 @@ class TraceFinder {
     const char* hint = "only a test that failed after a frame has one; `run --trace all` traces the others";
     if (exists_) throw InputError(fmt::format("{} has no trace of {}", artifact, wanted_), hint);
     if (keys_.empty()) throw InputError(artifact + " has no trace", hint);
-    if (found_.trace) std::erase_if(keys_, [&](const std::string& key) { return key.find(wanted_) == std::string::npos; });
+    if (found_.trace)
+      std::erase_if(keys_, [&](const std::string& key) { return key.find(wanted_) == std::string::npos; });
     if (found_.trace && keys_.size() == 1) return found_;
     const size_t count = keys_.size();
     keys_.resize(std::min(count, mostListedTraces));
@@ -77,7 +78,8 @@ TraceFrame stateAt(const Trace& trace, uint32_t number) {
     applyFrame(state, frame);
     if (frame.number == number) return state;
   }
-  throw InputError(fmt::format("the trace has no frame {}", number), fmt::format("its last is {}", state.number));
+  throw InputError(fmt::format("the trace has no frame {}", number),
+                   fmt::format("its last is {}", state.number));
 }
 
 int showTrace(const TraceOptions& options, const Given& given) {
@@ -103,7 +105,8 @@ CommandSpec traceCommand() {
   return {"trace",
           "Show what happened in a test, or all of one of its frames",
           {flag::text("artifact", "FILE", options->artifact, "A run's .jsonl file"),
-           flag::text("--test", "KEY", options->test, "The test's \"<file>::<name>\", or a part that no other trace's has"),
+           flag::text("--test", "KEY", options->test,
+                      "The test's \"<file>::<name>\", or a part that no other trace's has"),
            flag::count("--frame", options->frame, 0, UINT32_MAX, "Show all of this frame"),
            flag::toggle("--json", options->json, "Print one JSON object")},
           "",

@@ -34,8 +34,9 @@ int work(WorkerOptions& options) {
   // Check the address and credentials here, or else every player would fail with the same error.
   const Dialler checked(server);
   // A real engine may be on a device that runs one app at a time, so the default is one.
-  const size_t count =
-      options.players.areBridges() && !options.players.engine.isLove() ? options.players.count.value_or(1) : playerCount(options.players);
+  const size_t count = options.players.areBridges() && !options.players.engine.isLove()
+                           ? options.players.count.value_or(1)
+                           : playerCount(options.players);
 
   startLogging(options.logLevel);
   for (const std::string& warning : ignored) spdlog::warn("{}", warning);

@@ -10,7 +10,8 @@ std::string guestBundle(const std::string& adapter) {
   std::string bundle =
       "(function(sources) return sources['common.loader'](_G)()(sources, '" + adapter + ".main') end)({\n";
   const auto add = [&](const VocabularyModule& module) {
-    bundle += fmt::format("['{}'] = function(_ENV) return function() {}\nend end,\n", module.name, module.source);
+    bundle +=
+        fmt::format("['{}'] = function(_ENV) return function() {}\nend end,\n", module.name, module.source);
   };
   for (const VocabularyModule& module : vocabularyModules()) add(module);
   // Another adapter is written for another version of Lua.

@@ -26,8 +26,9 @@ class GuestBridge final : public Bridge {
           fmt::format("leave out {}, or add --require engine=headless", flag));
     }
     if (name_ == loveEngine && !isForLove(work.run->settings)) {
-      throw InputError(fmt::format("the player {} has LÖVE, and this run has not asked for that", options_.dial.name),
-                       "for a LÖVE game, add --require engine=love");
+      throw InputError(
+          fmt::format("the player {} has LÖVE, and this run has not asked for that", options_.dial.name),
+          "for a LÖVE game, add --require engine=love");
     }
     try {
       if (!runner_ || runner_->run() != work.run) runner_.emplace(*engine_, *link_, work);

@@ -205,7 +205,8 @@ Played GuestRunner::playUntilTrusted(const Lease& lease) {
   std::optional<Verdict> suspect;
   for (int tries = 1;; ++tries) {
     session_.reset();
-    played = tryToPlay(lease, tries > 1, {.traces = settings_.trace == Tracing::failed, .picturesFailure = true});
+    played =
+        tryToPlay(lease, tries > 1, {.traces = settings_.trace == Tracing::failed, .picturesFailure = true});
     if (!session_ || !hasFailure(played)) break;
     if (session_->wasLostInDoubt() ? tries >= mostDoubtfulTries : !isWarm_) break;
     if (!session_->wasLostInDoubt() && played.verdict.isFailure()) suspect = played.verdict;
@@ -235,7 +236,8 @@ Played GuestRunner::playAndExplain(const Lease& lease) {
   // The replay of a hang or a crash stops short of it. Many games fill their canvases in the first frame.
   if (verdict.needsFreshState() && options.picturesFailure) played.undrawn = {1, verdict.frames};
   if (verdict.needsFreshState()) options.lastFrame = verdict.frames;
-  if (!verdict.isFailure() || verdict.frames == 0 || (!options.traces && played.undrawn.empty())) return played;
+  if (!verdict.isFailure() || verdict.frames == 0 || (!options.traces && played.undrawn.empty()))
+    return played;
 
   const std::vector<uint32_t> undrawn(played.undrawn.begin(), played.undrawn.end());
   for (size_t i = 0; i < undrawn.size(); ++i) {

@@ -14,8 +14,8 @@ void GuestTrace::add(const Message& frame) {
                      .at = line_ > 0 ? fmt::format("{}:{}", file_, line_) : "",
                      .input = frame.texts("input"),
                      .actions = frame.texts("actions"),
-.events = std::exchange(events_, {}),
-.printed = printed_.take()});
+                     .events = std::exchange(events_, {}),
+                     .printed = printed_.take()});
   for (const auto& [path, value] : frame.part("values").items()) frames_.back().values[path] = value;
 }
 

@@ -31,7 +31,8 @@ void MessageReader::takeLine(std::string_view line, const TextHandler& onText) {
   if (mark == std::string_view::npos) return;
   // A lost message could hide a failure.
   std::optional<Message> message = parseMessage(line.substr(mark + messageMark.size()));
-  add(message ? std::move(*message) : Message{"fatal", {{"message", "a message of the guest's was damaged"}}});
+  add(message ? std::move(*message)
+              : Message{"fatal", {{"message", "a message of the guest's was damaged"}}});
 }
 
 }  // namespace testd::guest

@@ -35,7 +35,8 @@ class LoveEngine final : public GuestEngine {
   LoveEngine(const EngineOptions& options, fs::path scratch)
       : command_(stockCommand(options.command, "--engine-command")), scratch_(std::move(scratch)) {}
 
-  /// The game gets real copies of its files, since LÖVE tells links from files, and since it may write to them.
+  /// The game gets real copies of its files, since LÖVE tells links from files, and since it may write to
+  /// them.
   void open(const Project& project, const RunSettings& settings) override {
     end();
     project_ = &project;
@@ -120,8 +121,9 @@ class LoveEngine final : public GuestEngine {
   void stage(const std::string& path) {
     FileRead read = project_->content->read(path, largestFile);
     if (const char* encoding = path.ends_with(".lua") ? wideEncoding(read.bytes) : nullptr) {
-      read.bytes = fmt::format("error({}, 0)", luaLiteral(fmt::format(
-                                                   "{}:1: the file is saved as {}; save it as UTF-8", path, encoding)));
+      read.bytes = fmt::format(
+          "error({}, 0)",
+          luaLiteral(fmt::format("{}:1: the file is saved as {}; save it as UTF-8", path, encoding)));
     }
     if (read) folder_->write(gameFolder + path, read.bytes);
   }
@@ -144,7 +146,8 @@ class LoveEngine final : public GuestEngine {
 
   [[nodiscard]] Json describeRun() const {
     std::vector<std::string> gameScripts = scripts_;
-    std::erase_if(gameScripts, [](const std::string& path) { return !isGameScript(path) || path.starts_with("spec/"); });
+    std::erase_if(gameScripts,
+                  [](const std::string& path) { return !isGameScript(path) || path.starts_with("spec/"); });
     return {{"folder", folder_->local()},
             {"guest", folder_->local() / guestFile},
             {"scripts", scripts_},
@@ -159,8 +162,10 @@ class LoveEngine final : public GuestEngine {
   /// The game's conf.lua is ours until the guest has started.
   void launch() {
     const std::string conf = std::string(gameFolder) + confFile;
-    folder_->write(conf, fmt::format("function love.conf(t) print(pcall(function() dofile({}).boot(t) end)) os.exit(1) end",
-                                     luaLiteral(folder_->local() / guestFile)));
+    folder_->write(
+        conf,
+        fmt::format("function love.conf(t) print(pcall(function() dofile({}).boot(t) end)) os.exit(1) end",
+                    luaLiteral(folder_->local() / guestFile)));
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       throw Error("cannot start LÖVE: " + errnoText(errno), "try fewer players with -j");

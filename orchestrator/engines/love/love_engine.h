@@ -9,6 +9,7 @@
 namespace testd::guest {
 
 /// Returns the adapter for LÖVE. It makes the folder `scratch`, and removes it. Throws Error.
-std::unique_ptr<GuestEngine> makeLoveEngine(const EngineOptions& options, const std::filesystem::path& scratch);
+std::unique_ptr<GuestEngine> makeLoveEngine(const EngineOptions& options,
+                                            const std::filesystem::path& scratch);
 
 }  // namespace testd::guest

@@ -84,7 +84,8 @@ std::string Console::heading(const TestRecord& test) const {
   if (verdict.cause != Cause::none) facts += fmt::format(", {}", nameOf(verdict.cause));
   if (test.replaced || test.attempts > 1) facts += fmt::format(", try {}", test.attempts);
   if (test.quarantine) facts += ", in quarantine: " + printable(*test.quarantine);
-  std::string word = terminal.paint(test.quarantine ? Terminal::yellow : Terminal::red, verdict.status == Status::fail ? "FAIL " : "ERROR");
+  std::string word = terminal.paint(test.quarantine ? Terminal::yellow : Terminal::red,
+                                    verdict.status == Status::fail ? "FAIL " : "ERROR");
   if (verdict.status == Status::pass) word = terminal.paint(Terminal::green, "pass ");
   if (test.replaced || test.flaky) word = terminal.paint(Terminal::yellow, test.flaky ? "FLAKY" : "RETRY");
   return std::move(word) + ' ' + key + ' ' + terminal.paint(Terminal::dim, '(' + facts + ')') + '\n';
@@ -206,7 +207,8 @@ void Console::show(const SummaryRecord& summary) {
                 : "error: a flaky test (--fail-on-flaky) or a warning (--strict) fails the run\n";
   }
   if (!tracedFailure_.empty()) {
-    const std::string hint = fmt::format("To read a trace: orkige-testd trace {} --test {}", shellQuote(options_.report), shellQuote(printable(tracedFailure_)));
+    const std::string hint = fmt::format("To read a trace: orkige-testd trace {} --test {}",
+                                         shellQuote(options_.report), shellQuote(printable(tracedFailure_)));
     out_ += options_.terminal.paint(Terminal::dim, printable(hint)) + "\n";
   }
   if (traces_ > 0 && options_.page.empty()) {

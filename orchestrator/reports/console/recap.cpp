@@ -19,7 +19,8 @@ constexpr size_t causeBytes = 300;
 bool Recap::add(std::string heading, std::string_view message) {
   ++failures_;
   const std::string_view firstLine = message.substr(0, message.find('\n'));
-  const uint64_t hash = stableHash(message, firstLine.find(".lua:") == std::string_view::npos ? failures_ : 0);
+  const uint64_t hash =
+      stableHash(message, firstLine.find(".lua:") == std::string_view::npos ? failures_ : 0);
   const auto known = places_.find(hash);
   if (known != places_.end()) {
     Group& group = groups_[known->second];
@@ -46,8 +47,10 @@ std::string Recap::show(const Terminal& terminal) const {
       text += group.headings;
       continue;
     }
-    shared += fmt::format("{} tests have one cause:\n{}{}", group.tests, indented(group.cause, "    "), group.headings);
-    if (group.tests > mostNamedInAGroup) shared += fmt::format("and {} more\n", group.tests - mostNamedInAGroup);
+    shared += fmt::format("{} tests have one cause:\n{}{}", group.tests, indented(group.cause, "    "),
+                          group.headings);
+    if (group.tests > mostNamedInAGroup)
+      shared += fmt::format("and {} more\n", group.tests - mostNamedInAGroup);
   }
   if (unlisted > 0) text += fmt::format("and {} more\n", unlisted);
   return text + shared + "\n";

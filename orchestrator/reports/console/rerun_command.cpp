@@ -109,7 +109,9 @@ std::string RerunCommand::flagsFor(const TestRecord& test) const {
 
 std::string RerunCommand::engineFlag(const std::string& engines) const {
   const std::string name = soleEngine(engines);
-  return name == "orkige" || name == loveEngine || (name == "headless" && configHasEngine_) ? " --engine " + name : "";
+  return name == "orkige" || name == loveEngine || (name == "headless" && configHasEngine_)
+             ? " --engine " + name
+             : "";
 }
 
 std::string soleEngine(const std::string& engines) {

@@ -9,7 +9,8 @@
 namespace testd {
 namespace {
 
-void noteValue(NameMap<TraceAccount::Course>& courses, const std::string& path, const std::string& text, uint32_t frame) {
+void noteValue(NameMap<TraceAccount::Course>& courses, const std::string& path, const std::string& text,
+               uint32_t frame) {
   const auto [found, isNew] = courses.try_emplace(path, TraceAccount::Course{text, text, text});
   TraceAccount::Course& course = found->second;
   if (isNew || course.last == text) return;
@@ -17,14 +18,17 @@ void noteValue(NameMap<TraceAccount::Course>& courses, const std::string& path, 
 }
 
 /// Adds what came and went. More than three are only counted, since a scene brings many at once.
-void noteComings(std::vector<TraceAccount::Happening>& out, uint32_t frame, const char* kind, const char* verb,
-                 const std::vector<std::string>& ids) {
-  if (ids.size() > 3) return out.push_back({frame, kind, fmt::format("{} {}", counted(ids.size(), kind), verb)});
-  for (const std::string& id : ids) out.push_back({frame, kind, fmt::format("the {} '{}' {}s", kind, id, verb)});
+void noteComings(std::vector<TraceAccount::Happening>& out, uint32_t frame, const char* kind,
+                 const char* verb, const std::vector<std::string>& ids) {
+  if (ids.size() > 3)
+    return out.push_back({frame, kind, fmt::format("{} {}", counted(ids.size(), kind), verb)});
+  for (const std::string& id : ids)
+    out.push_back({frame, kind, fmt::format("the {} '{}' {}s", kind, id, verb)});
 }
 
 template <class Map>
-void noteComings(std::vector<TraceAccount::Happening>& out, uint32_t frame, const char* kind, const Map& before, const Map& changes) {
+void noteComings(std::vector<TraceAccount::Happening>& out, uint32_t frame, const char* kind,
+                 const Map& before, const Map& changes) {
   std::vector<std::string> come;
   std::vector<std::string> gone;
   for (const auto& [id, state] : changes) {
@@ -35,11 +39,14 @@ void noteComings(std::vector<TraceAccount::Happening>& out, uint32_t frame, cons
 }
 
 /// `frame` lists only what differs from `before`.
-void noteHappenings(std::vector<TraceAccount::Happening>& out, const TraceFrame& before, const TraceFrame& frame) {
+void noteHappenings(std::vector<TraceAccount::Happening>& out, const TraceFrame& before,
+                    const TraceFrame& frame) {
   const uint32_t number = frame.number;
   if (number > before.number + 1)
-    out.push_back({number, "gap", fmt::format("(frames {} to {} were left out)", before.number + 1, number - 1)});
-  if (!frame.scene.empty() && frame.scene != before.scene) out.push_back({number, "scene", "the scene is " + frame.scene});
+    out.push_back(
+        {number, "gap", fmt::format("(frames {} to {} were left out)", before.number + 1, number - 1)});
+  if (!frame.scene.empty() && frame.scene != before.scene)
+    out.push_back({number, "scene", "the scene is " + frame.scene});
   noteComings(out, number, "object", before.objects, frame.objects);
   noteComings(out, number, "widget", before.widgets, frame.widgets);
   for (const auto& [id, widget] : frame.widgets) {
@@ -50,7 +57,8 @@ void noteHappenings(std::vector<TraceAccount::Happening>& out, const TraceFrame&
   for (TraceAccount::Happening& each : happeningsIn(frame)) out.push_back(std::move(each));
   if (frame.input != before.input)
     out.push_back({number, "input", "input: " + (frame.input.empty() ? "none" : join(frame.input, " + "))});
-  if (frame.at != before.at && !frame.at.empty()) out.push_back({number, "line", "the test is at " + frame.at});
+  if (frame.at != before.at && !frame.at.empty())
+    out.push_back({number, "line", "the test is at " + frame.at});
 }
 
 }  // namespace
@@ -71,7 +79,8 @@ std::vector<TraceAccount::Happening> happeningsIn(const TraceFrame& frame) {
   std::vector<TraceAccount::Happening> found;
   found.reserve(frame.contacts.size());
   for (const TraceContact& each : frame.contacts)
-    found.push_back({frame.number, "contact", fmt::format("'{}' {} '{}'", each.a, each.begins ? "touches" : "leaves", each.b)});
+    found.push_back({frame.number, "contact",
+                     fmt::format("'{}' {} '{}'", each.a, each.begins ? "touches" : "leaves", each.b)});
   for (const std::string& text : frame.overlaps)
     found.push_back({frame.number, "overlap", text + ", since those layers do not collide"});
   for (const std::string& text : frame.events) found.push_back({frame.number, "event", text});
@@ -85,11 +94,13 @@ TraceAccount accountOf(const Trace& trace) {
   TraceAccount account;
   for (TraceFrame frame : trace.frames) {
     if (frame.whole) {
-      forEachMap(frame, account.last, [](auto& now, const auto& before) { now = changesBetween(before, now); });
+      forEachMap(frame, account.last,
+                 [](auto& now, const auto& before) { now = changesBetween(before, now); });
       frame.whole = false;
     }
     noteHappenings(account.happenings, account.last, frame);
-    for (const auto& [path, text] : frame.values) noteValue(account.values, path, text.value_or("nil"), frame.number);
+    for (const auto& [path, text] : frame.values)
+      noteValue(account.values, path, text.value_or("nil"), frame.number);
     // A field that goes with its object has not changed.
     for (const auto& [path, text] : frame.fields) {
       if (text) noteValue(account.fields, path, *text, frame.number);

@@ -36,9 +36,10 @@ std::string part(std::string_view title, const Lines& lines, size_t most = SIZE_
 Lines courseLines(const NameMap<TraceAccount::Course>& courses) {
   std::multimap<uint32_t, std::string> byFrame;
   for (const auto& [path, course] : courses) {
-    const std::string earlier = course.changes > 1 ? fmt::format("; {} changes from {}", course.changes, course.first) : "";
-    byFrame.emplace(course.lastChange, fmt::format("{} = {} since frame {}, and {} before{}", path, course.last,
-                                                   course.lastChange, course.previous, earlier));
+    const std::string earlier =
+        course.changes > 1 ? fmt::format("; {} changes from {}", course.changes, course.first) : "";
+    byFrame.emplace(course.lastChange, fmt::format("{} = {} since frame {}, and {} before{}", path,
+                                                   course.last, course.lastChange, course.previous, earlier));
   }
   Lines lines;
   for (auto& [frame, line] : byFrame) lines.push_back(std::move(line));
@@ -50,7 +51,8 @@ Lines widgetLines(const TraceFrame& state, bool withHidden) {
   for (const auto& [id, widget] : state.widgets) {
     if (!widget || (!withHidden && std::ranges::count(widget->state, "hidden") > 0)) continue;
     const auto& [x, y, width, height] = widget->rect;
-    lines.push_back(fmt::format("{} ({:g}x{:g} at {:g}, {:g}): {}", id, width, height, x, y, widgetText(*widget)));
+    lines.push_back(
+        fmt::format("{} ({:g}x{:g} at {:g}, {:g}): {}", id, width, height, x, y, widgetText(*widget)));
   }
   return lines;
 }
@@ -60,10 +62,12 @@ std::string objectText(const std::string& id, const ObjectState& object) {
   std::string text = fmt::format("{} at {}", id, vectorText(object.position));
   if (!object.active) text += ", inactive";
   if (object.body != usual.body) {
-    text += fmt::format(", {} {}{} of half size {}", nameOf(object.body), nameOf(object.shape), object.sensor ? " sensor" : "", vectorText(object.size));
+    text += fmt::format(", {} {}{} of half size {}", nameOf(object.body), nameOf(object.shape),
+                        object.sensor ? " sensor" : "", vectorText(object.size));
   }
   if (object.velocity != usual.velocity) text += ", velocity " + vectorText(object.velocity);
-  if (object.rotation != usual.rotation) text += fmt::format(", rotation ({:.4g})", fmt::join(object.rotation, ", "));
+  if (object.rotation != usual.rotation)
+    text += fmt::format(", rotation ({:.4g})", fmt::join(object.rotation, ", "));
   if (object.scale != usual.scale) text += ", scale " + vectorText(object.scale);
   return text;
 }
@@ -73,8 +77,10 @@ Lines objectLines(const TraceFrame& state) {
   for (const auto& [id, object] : state.objects) {
     if (object) lines.push_back(objectText(id, *object));
     const std::string prefix = id + ":";
-    for (auto field = state.fields.lower_bound(prefix); field != state.fields.end() && field->first.starts_with(prefix); ++field)
-      lines.push_back(fmt::format("    {} = {}", field->first.substr(prefix.size()), field->second.value_or("nil")));
+    for (auto field = state.fields.lower_bound(prefix);
+         field != state.fields.end() && field->first.starts_with(prefix); ++field)
+      lines.push_back(
+          fmt::format("    {} = {}", field->first.substr(prefix.size()), field->second.value_or("nil")));
   }
   return lines;
 }
@@ -97,7 +103,8 @@ std::string accountText(const TracedTest& traced) {
   Lines happenings;
   happenings.reserve(account.happenings.size());
   const size_t width = std::to_string(traced.trace->length).size();
-  for (const TraceAccount::Happening& each : account.happenings) happenings.push_back(fmt::format("{:>{}}  {}", each.frame, width, each.text));
+  for (const TraceAccount::Happening& each : account.happenings)
+    happenings.push_back(fmt::format("{:>{}}  {}", each.frame, width, each.text));
   return text + caveats(*traced.trace) + part("What happened, by frame", happenings, linesOfHappenings) +
          part("Values that changed", courseLines(account.values), linesOfAList) +
          part("Fields that changed", courseLines(account.fields), linesOfAList) +
@@ -114,7 +121,9 @@ std::string accountJson(const TracedTest& traced) {
     JsonLine object(text);
     json::Writer writer(object);
     writer.key("file", traced.test.file).key("name", traced.test.name).key("status", verdict.status);
-    writer.key("message", verdict.message).key("details", verdict.details).key("length", traced.trace->length);
+    writer.key("message", verdict.message)
+        .key("details", verdict.details)
+        .key("length", traced.trace->length);
     writer.optionalKey("note", traced.trace->note).optionalKey("partial", traced.trace->partial);
     writer.key("happenings", account.happenings).key("values", account.values).key("fields", account.fields);
     writer.key("positions", account.positions).key("widgets", account.last.widgets);
@@ -123,7 +132,9 @@ std::string accountJson(const TracedTest& traced) {
 }
 
 std::string frameText(const TracedTest& traced, const TraceFrame& state) {
-  std::string text = fmt::format("{}: frame {} of {}\n", printable(testKey(traced.test.file, traced.test.name)), state.number, traced.trace->length);
+  std::string text =
+      fmt::format("{}: frame {} of {}\n", printable(testKey(traced.test.file, traced.test.name)),
+                  state.number, traced.trace->length);
   const auto addFact = [&](const char* name, const std::string& value) {
     if (!value.empty()) text += fmt::format("{}: {}\n", name, printable(value));
   };

@@ -15,14 +15,16 @@ struct RunSetup {
   NameMap<std::vector<std::string>> flags;
   /// Orkige's environment variables.
   StringMap environment;
-  /// "--player" or "--stock-player" if one was given, or "--engine NAME" even if the config chose that engine.
-  /// The program's path is not stored, so that a stored file can never choose a program to start.
+  /// "--player" or "--stock-player" if one was given, or "--engine NAME" even if the config chose that
+  /// engine. The program's path is not stored, so that a stored file can never choose a program to start.
   std::string playerFlag;
 
   static constexpr std::string_view engineFlag = "--engine ";
 
   /// Whether the players were our own, on any engine.
-  [[nodiscard]] bool hasOwnPlayers() const { return playerFlag.empty() || playerFlag.starts_with(engineFlag); }
+  [[nodiscard]] bool hasOwnPlayers() const {
+    return playerFlag.empty() || playerFlag.starts_with(engineFlag);
+  }
   /// The engine of such players.
   [[nodiscard]] std::string engine() const {
     return playerFlag.starts_with(engineFlag) ? playerFlag.substr(engineFlag.size()) : "headless";

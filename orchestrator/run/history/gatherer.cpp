@@ -132,7 +132,8 @@ std::optional<RunRows> Gatherer::finish(std::string_view projectDigest) {
   const std::string settings = commandWithSettings(engine_, settingsForReplay(meta_->settings));
   const uint64_t setup = stableHash(projectDigest, stableHash(settings));
   for (Row& row : run.rows) {
-    if (row.testSet != 0) row.testSet = static_cast<int64_t>((setup * 2 + static_cast<uint64_t>(row.testSet)) | 1U);
+    if (row.testSet != 0)
+      row.testSet = static_cast<int64_t>((setup * 2 + static_cast<uint64_t>(row.testSet)) | 1U);
   }
   return run;
 }

@@ -145,7 +145,9 @@ Durations History::durations(const std::string& project) const {
   return found;
 }
 
-std::unique_ptr<Reporter> History::recorder(std::shared_ptr<const Content> project) const { return std::make_unique<Recorder>(shared_, std::move(project)); }
+std::unique_ptr<Reporter> History::recorder(std::shared_ptr<const Content> project) const {
+  return std::make_unique<Recorder>(shared_, std::move(project));
+}
 
 HistoryAnswer History::ask(const HistoryQuery& query) const {
   try {

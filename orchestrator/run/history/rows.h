@@ -36,10 +36,10 @@ struct Row {
   double ms = 0;
   /// Whether `ms` is representative, and so counts towards the average duration.
   bool timed = false;
-  /// Identifies the project's files, the settings, the engine, and the tests that ran together. Outcomes are compared only between rows with the same
-  /// value, and never if it is 0. For a file and its frameless tests it includes the names that got a
-  /// verdict. So if a test has a row in one run, and none in another run with the same value, it passed in
-  /// that other run.
+  /// Identifies the project's files, the settings, the engine, and the tests that ran together. Outcomes are
+  /// compared only between rows with the same value, and never if it is 0. For a file and its frameless tests
+  /// it includes the names that got a verdict. So if a test has a row in one run, and none in another run
+  /// with the same value, it passed in that other run.
   int64_t testSet = 0;
 };
 

@@ -23,10 +23,13 @@ shared = {}
 )";
 
 /// vocabulary.lua describes the worlds of tests.
-std::string classOf(const Section& section) { return "orkige." + (section.name == "TestWorld" ? "World" : section.name); }
+std::string classOf(const Section& section) {
+  return "orkige." + (section.name == "TestWorld" ? "World" : section.name);
+}
 
 LuaType typeOfKind(Kind kind) {
-  constexpr std::array names{"number", "number", "boolean", "string", "string", "Vector3", "Quaternion", "any"};
+  constexpr std::array names{"number", "number",  "boolean",    "string",
+                             "string", "Vector3", "Quaternion", "any"};
   return {names.at(static_cast<size_t>(kind))};
 }
 
@@ -67,7 +70,8 @@ class DefinitionWriter {
       if (binding.form == Binding::Form::constructor) {
         constructor += "---@overload " + typeOf(binding) + "\n";
       } else {
-        text += fmt::format("---@field {} {}{}{}\n", binding.name(), typeOf(binding), *binding.note != 0 ? " # " : "", binding.note);
+        text += fmt::format("---@field {} {}{}{}\n", binding.name(), typeOf(binding),
+                            *binding.note != 0 ? " # " : "", binding.note);
       }
     }
     return text + constructor + (section.place == Section::Place::global ? section.name + " = {}\n" : "");
@@ -82,9 +86,11 @@ class DefinitionWriter {
   }
 
   static std::string selfFields() {
-    std::string text = "---@field [string] any\n---@field id string\n---@field gameObject orkige.GameObject\n";
+    std::string text =
+        "---@field [string] any\n---@field id string\n---@field gameObject orkige.GameObject\n";
     for (const ComponentType& type : componentTypes()) {
-      if (type.onSelf && luaApi().find(type.name) != nullptr) text += fmt::format("---@field {} orkige.{}\n", type.shortName, type.name);
+      if (type.onSelf && luaApi().find(type.name) != nullptr)
+        text += fmt::format("---@field {} orkige.{}\n", type.shortName, type.name);
     }
     return text;
   }
@@ -92,17 +98,20 @@ class DefinitionWriter {
   [[nodiscard]] std::string spell(const LuaType& type) const {
     const auto known = type.handle != nullptr ? classes_.find(*type.handle) : classes_.end();
     const bool isClass = type.name.front() >= 'A' && type.name.front() <= 'Z';
-    const std::string name = known != classes_.end() ? known->second : (isClass ? "orkige." : "") + std::string(type.name);
+    const std::string name =
+        known != classes_.end() ? known->second : (isClass ? "orkige." : "") + std::string(type.name);
     return name + (type.isList ? "[]" : "");
   }
 
   /// The names come from the signature. If they are not one for each C++ parameter, their types are `any`.
-  [[nodiscard]] std::vector<std::string> parametersOf(const Binding& binding, std::vector<LuaType> types) const {
+  [[nodiscard]] std::vector<std::string> parametersOf(const Binding& binding,
+                                                      std::vector<LuaType> types) const {
     std::vector<std::string> spelled;
     if (binding.takesSelf()) spelled.push_back("self: " + classOf(*binding.section));
     if (binding.takesSelf() && !types.empty()) types.erase(types.begin());
     const std::string_view list = std::string_view(binding.signature).substr(binding.name().size());
-    const auto names = list.empty() ? std::vector<std::string_view>{"..."} : split(list.substr(1, list.size() - 2), ',');
+    const auto names =
+        list.empty() ? std::vector<std::string_view>{"..."} : split(list.substr(1, list.size() - 2), ',');
     for (size_t i = 0; i < names.size() && list != "()"; ++i) {
       std::string_view name = trim(names[i]);
       const LuaType type = names.size() == types.size() ? types[i] : LuaType();
@@ -128,12 +137,15 @@ class DefinitionWriter {
     const LuaTypes types = typesOf(binding);
     std::vector<std::string> results;
     results.reserve(types.results.size());
-    for (const LuaType& type : types.results) results.push_back(type.name == "..." ? "...: any" : spell(type));
+    for (const LuaType& type : types.results)
+      results.push_back(type.name == "..." ? "...: any" : spell(type));
     // Such a function returns any component, as far as its C++ type tells.
     if (binding.name().starts_with("get") && results == std::vector<std::string>{"any"}) {
-      if (const Section* part = luaApi().find(std::string(binding.name().substr(3)) + "Component")) results = {classOf(*part)};
+      if (const Section* part = luaApi().find(std::string(binding.name().substr(3)) + "Component"))
+        results = {classOf(*part)};
     }
-    if (binding.form == Binding::Form::field) return results.size() == 1 && results[0] != "...: any" ? results[0] : "any";
+    if (binding.form == Binding::Form::field)
+      return results.size() == 1 && results[0] != "...: any" ? results[0] : "any";
     return fmt::format("fun({}){}", join(parametersOf(binding, types.parameters), ", "),
                        results.empty() ? "" : ": (" + join(results, ", ") + ")");
   }

@@ -33,14 +33,16 @@ Widget& widgetNamed(const World& world, Text verb, Text id) {
   if (!manager) refuse(verb, id, "there is no such widget: no script holds a GuiManager");
   if (Widget* widget = manager->find(id)) return *widget;
   const std::vector<std::string> ids = keysOf(manager->widgets());
-  if (verb != "click" && verb != "touch") refuse(verb, id, "there is no such widget; " + didYouMean(id, ids, listed("there are", ids)));
+  if (verb != "click" && verb != "touch")
+    refuse(verb, id, "there is no such widget; " + didYouMean(id, ids, listed("there are", ids)));
   std::vector<std::string> clickable;
   for (const auto& [name, widget] : manager->widgets()) {
     if (!manager->pointer.obstacle(*widget)) clickable.push_back(name);
   }
   const std::string suggestion = didYouMean(id, ids);
-  refuse(verb, id, fmt::format("there is no such widget; {}{}", suggestion.empty() ? "" : suggestion + " ",
-                               clickable.empty() ? "none can be clicked" : listed("these can be clicked:", clickable)));
+  refuse(verb, id,
+         fmt::format("there is no such widget; {}{}", suggestion.empty() ? "" : suggestion + " ",
+                     clickable.empty() ? "none can be clicked" : listed("these can be clicked:", clickable)));
 }
 
 /// Returns after how many frames a test sees the effects. A dialog's event is emitted by the GUI's tick, so

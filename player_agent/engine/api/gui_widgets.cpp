@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "player_agent/engine/api/gui.h"
-#include "player_agent/lua/stack.h"
 #include "player_agent/engine/gui/manager.h"
 #include "player_agent/engine/gui/text.h"
 #include "player_agent/engine/gui/text_entry.h"
+#include "player_agent/lua/stack.h"
 
 namespace testd::engine {
 

@@ -110,7 +110,8 @@ Section& valueType(Api& api) {
 }  // namespace
 
 void bindMath(Api& api) {
-  valueType<Vec3>(api).withNumberFields("x y z")
+  valueType<Vec3>(api)
+      .withNumberFields("x y z")
       .note(
           "Fields `x`, `y` and `z` are 32-bit and writable. `==` and `<` go by them; there are no arithmetic "
           "operators.")
@@ -121,10 +122,12 @@ void bindMath(Api& api) {
       .method("dotProduct(other)", [](Vec3 a, Vec3 b) { return glm::dot(a, b); })
       .method("crossProduct(other)", [](Vec3 a, Vec3 b) { return glm::cross(a, b); })
       .method("normalisedCopy()", [](Vec3 v) { return glm::length(v) > 0 ? v / glm::length(v) : v; });
-  valueType<Vec2>(api).withNumberFields("x y")
+  valueType<Vec2>(api)
+      .withNumberFields("x y")
       .note("Fields `x` and `y`, as a Vector3 has them.")
       .constructor("(x, y)", [](float x, float y) { return Vec2(x, y); });
-  valueType<Quat>(api).withNumberFields("w x y z")
+  valueType<Quat>(api)
+      .withNumberFields("w x y z")
       .note("Fields `w`, `x`, `y` and `z`, as a Vector3 has them.")
       .constructor("(w, x, y, z)", [](float w, float x, float y, float z) { return Quat(w, x, y, z); });
 }

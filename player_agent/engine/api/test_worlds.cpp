@@ -166,7 +166,8 @@ std::vector<Text> objectIds(World& world, std::optional<Text> tag, std::optional
   const ComponentType* type = component ? findComponentTypeForScripts(*component) : nullptr;
   std::vector<Text> ids;
   world.objects().forEach([&](const GameObject& object) {
-    const bool hasPart = !component || object.find(*component) != nullptr || (type != nullptr && object.find(*type) != nullptr);
+    const bool hasPart = !component || object.find(*component) != nullptr ||
+                         (type != nullptr && object.find(*type) != nullptr);
     if (hasPart && (!tag || object.hasTag(*tag))) ids.emplace_back(object.id());
   });
   std::ranges::sort(ids);

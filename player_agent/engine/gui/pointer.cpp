@@ -23,7 +23,8 @@ std::optional<std::string> whyNotAnItem(const Widget& widget, int index) {
 std::string whoDisabled(const Widget& widget) {
   const std::string& place = widget.disabledAt.empty() ? widget.origin : widget.disabledAt;
   if (!place.ends_with(": ")) return "";
-  return fmt::format(" ({} {})", widget.disabledAt.empty() ? "as made at" : "by", place.substr(0, place.size() - 2));
+  return fmt::format(" ({} {})", widget.disabledAt.empty() ? "as made at" : "by",
+                     place.substr(0, place.size() - 2));
 }
 
 }  // namespace
@@ -47,7 +48,8 @@ std::optional<std::string> Pointer::obstacle(const Widget& widget) const {
   if (!manager_.takesInput() || !manager_.world().devices().enabled) return "input events are off";
   if (auto why = whyHidden(widget)) return why;
   if (const Widget* cause = widget.disabledBy())
-    return (cause == &widget ? "it is disabled" : fmt::format("its ancestor '{}' is disabled", cause->id)) + whoDisabled(*cause);
+    return (cause == &widget ? "it is disabled" : fmt::format("its ancestor '{}' is disabled", cause->id)) +
+           whoDisabled(*cause);
   const Modal* modal = manager_.modals.blocking();
   if (modal != nullptr && widget.z <= modal->z && widget.id != modal->scrimId())
     return fmt::format("it is under the modal '{}'", modal->id);

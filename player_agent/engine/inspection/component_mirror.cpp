@@ -47,7 +47,8 @@ void replaceValues(TableMirror::Changes& shown, TableMirror::Changes now, TableM
 ComponentMirror::ComponentMirror(const Component& component)
     : path_(component.object().id() + ":" + component.name()) {}
 
-void ComponentMirror::update(const Component& component, TableMirror::Visits& visits, TableMirror::Changes& changes) {
+void ComponentMirror::update(const Component& component, TableMirror::Visits& visits,
+                             TableMirror::Changes& changes) {
   if (revision_ != component.revision()) readProperties(component, changes);
   if (&component.type() != &scriptType()) return;
   const auto& script = dynamic_cast<const Script&>(component);
@@ -72,7 +73,8 @@ void ComponentMirror::readProperties(const Component& component, TableMirror::Ch
   replaceValues(properties_, std::move(now), changes);
 }
 
-void ComponentMirror::readScript(const Script& script, TableMirror::Visits& visits, TableMirror::Changes& changes) {
+void ComponentMirror::readScript(const Script& script, TableMirror::Visits& visits,
+                                 TableMirror::Changes& changes) {
   while (tables_.size() < 2) tables_.emplace_back(path_, TableMirror::Scope::fields);
   lua_State* lua = script.world().runtime().lua();
   const int top = lua_gettop(lua);

@@ -8,7 +8,8 @@ class Component;
 class Script;
 
 /// Reports what changes in one component, as the `fields` of a trace: whether it is enabled, the properties
-/// that differ from their defaults, and for a script its `self`, its globals and the locals that `update` uses.
+/// that differ from their defaults, and for a script its `self`, its globals and the locals that `update`
+/// uses.
 class ComponentMirror {
  public:
   explicit ComponentMirror(const Component& component);

@@ -19,8 +19,13 @@ void OverlapFinder::add(const GameObject& object, const ObjectState& state, size
     const glm::mat3 axes = glm::mat3_cast(Quat(w, x, y, z));
     reach = glm::abs(axes[0]) * reach.x + glm::abs(axes[1]) * reach.y + glm::abs(axes[2]) * reach.z;
   }
-  boxes_.push_back({&object, layer, state.body == ObjectState::Body::dynamic, state.body == ObjectState::Body::fixed,
-                    state.sensor, {state.position[0], state.position[1], state.position[2]}, reach});
+  boxes_.push_back({&object,
+                    layer,
+                    state.body == ObjectState::Body::dynamic,
+                    state.body == ObjectState::Body::fixed,
+                    state.sensor,
+                    {state.position[0], state.position[1], state.position[2]},
+                    reach});
 }
 
 std::vector<std::string> OverlapFinder::finish(const Layers& layers) {
@@ -37,8 +42,8 @@ std::vector<std::string> OverlapFinder::finish(const Layers& layers) {
         continue;
       const auto pair = *pairs_.emplace(a->object->serial(), b->object->serial()).first;
       if (before.contains(pair)) continue;
-      found.push_back(fmt::format("'{}' (layer {}) enters '{}' (layer {})", a->object->id(), layers.names[a->layer],
-                                  b->object->id(), layers.names[b->layer]));
+      found.push_back(fmt::format("'{}' (layer {}) enters '{}' (layer {})", a->object->id(),
+                                  layers.names[a->layer], b->object->id(), layers.names[b->layer]));
     }
   }
   return found;

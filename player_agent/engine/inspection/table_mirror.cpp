@@ -26,7 +26,9 @@ uint64_t exactHashAt(lua_State* lua, int index, int type, uint64_t seed) {
   return vector != nullptr ? quickHashOf(*vector, seed) : quickHash(valueText(lua, index), seed);
 }
 
-bool canBeAStep(int keyType) { return keyType == LUA_TSTRING || keyType == LUA_TNUMBER || keyType == LUA_TBOOLEAN; }
+bool canBeAStep(int keyType) {
+  return keyType == LUA_TSTRING || keyType == LUA_TNUMBER || keyType == LUA_TBOOLEAN;
+}
 
 bool isData(lua_State* lua, int index) {
   if (lua_type(lua, index) != LUA_TUSERDATA) return !lua_isfunction(lua, index);

@@ -15,8 +15,8 @@ namespace testd::engine {
 /// Remembers what a Lua table and those inside it held, in order to report only the values that change. An
 /// unchanged table costs one hash of its entries.
 ///
-/// It walks depth first, sorted by the keys' text. So it stops at the same place in every process, and a table
-/// that is reached twice always gets the same name.
+/// It walks depth first, sorted by the keys' text. So it stops at the same place in every process, and a
+/// table that is reached twice always gets the same name.
 class TableMirror {
  public:
   /// Values by path. An empty optional marks a removal.

@@ -13,7 +13,9 @@ namespace {
 
 WidgetState stateOfWidget(const gui::Widget& widget, const gui::Rect& rect) {
   const gui::Manager& manager = widget.manager;
-  WidgetState state{nameOf(widget.kind), {rect.position.x, rect.position.y, rect.size.x, rect.size.y}, widget.z,
+  WidgetState state{nameOf(widget.kind),
+                    {rect.position.x, rect.position.y, rect.size.x, rect.size.y},
+                    widget.z,
                     widget.shownText()};
   for (float& number : state.rect) number = std::isfinite(number) ? number : 0;
   if (manager.pointer.whyHidden(widget)) state.state.emplace_back("hidden");

@@ -152,7 +152,8 @@ void WorldInspector::describeObjects(TraceFrame& frame) {
     const RigidBody* rigid = nullptr;
     for (const auto& component : object.components()) {
       if (component.get() == object.transform()) continue;
-      if (component->type().name == RigidBody::typeName) rigid = dynamic_cast<const RigidBody*>(component.get());
+      if (component->type().name == RigidBody::typeName)
+        rigid = dynamic_cast<const RigidBody*>(component.get());
       auto part = shown.parts.find(component->serial());
       if (part == shown.parts.end())
         part = shown.parts.emplace(component->serial(), Shown::Part{ComponentMirror(*component)}).first;
