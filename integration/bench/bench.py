@@ -14,6 +14,8 @@ import goals
 import growth
 import latency
 import long_search
+import love
+import love_rescue
 import memory
 import peers
 import play
@@ -31,8 +33,8 @@ import worlds
 
 GROUPS = {
     "runner": [peers, scale, play, frames, growth, tenfold, memory, scheduler],
-    "features": [tracing, watch, worlds, real_engine],
-    "explore": [goals, bugs, returning, long_search],
+    "features": [tracing, watch, worlds, real_engine, love],
+    "explore": [goals, bugs, returning, long_search, love_rescue],
     "service": [agents, warm, sync, latency, soak],
 }
 WORKLOADS = {workload.__name__: workload for group in GROUPS.values() for workload in group}

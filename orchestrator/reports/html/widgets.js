@@ -1,4 +1,4 @@
-import { write } from "./canvas.js";
+import { bar, write } from "./canvas.js";
 import { el } from "./dom.js";
 import { stateAt } from "./film.js";
 import { shortened } from "./text.js";
@@ -36,10 +36,12 @@ export function drawWidgets(surface, shot, top) {
   pen.strokeStyle = colour("dim");
   pen.setLineDash([2, 3]);
   pen.strokeRect(left, upper, size[0] * scale, size[1] * scale);
-  for (const { kind, rect, state = [] } of widgets) {
+  for (const { kind, rect, text, state = [] } of widgets) {
     if (TEXT_KINDS.includes(kind)) continue;
     const [x, y, width, height] = rect.map((number) => number * scale);
     const disabled = state.includes("disabled");
+    // The scene's names must not show through a control's caption.
+    if (kind !== "GuiDecorWidget" && text) bar(surface, "panel", left + x, upper + y, width, height);
     pen.fillStyle = pen.strokeStyle = colour(disabled || kind === "GuiDecorWidget" ? "static" : "widget");
     pen.setLineDash(disabled ? [4, 3] : []);
     pen.globalAlpha = state.includes("pressed") ? 0.4 : 0.1;
