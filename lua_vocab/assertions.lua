@@ -55,14 +55,16 @@ local function ordering(verb, relation, holds)
         if type(got) ~= "number" or type(bound) ~= "number" then
             fail(format("t.%s expects numbers, got %s and %s", verb, type(got), type(bound)), note)
         elseif not holds(got, bound) then
-            fail(format("expected a value %s than %s, got %s", relation, show(bound), show(got)), note)
+            fail(format("expected %s %s, got %s", relation, show(bound), show(got)), note)
         end
         return true
     end
 end
 
-M.gt = ordering("gt", "greater", function(got, bound) return got > bound end)
-M.lt = ordering("lt", "less", function(got, bound) return got < bound end)
+M.gt = ordering("gt", "a value greater than", function(got, bound) return got > bound end)
+M.lt = ordering("lt", "a value less than", function(got, bound) return got < bound end)
+M.ge = ordering("ge", "at least", function(got, bound) return got >= bound end)
+M.le = ordering("le", "at most", function(got, bound) return got <= bound end)
 
 ---@param value any
 ---@param note any?

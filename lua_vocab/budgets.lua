@@ -32,6 +32,7 @@ end
 --- Fails the test at the first later frame that is over a limit. The test's own body does not count.
 ---@param budget Budget
 ---@param note any?
+---@return Budget peaks the highest count so far of each kind that has a limit
 function M.budget(budget, note)
     checkBudget(budget)
     local where, start, countsLua = native.where(), native.frame(), budget.instructions or budget.allocations
@@ -43,13 +44,14 @@ function M.budget(budget, note)
         native.atScopeEnd(function() native.measureFrames(false) end)
         native.measureFrames(true)
     end
-    local checked = start
+    local checked, peaks = start, {}
     native.everyFrame(function()
         if native.frame() == checked then return end
         checked = native.frame()
         local cost = { objects = budget.objects and native.helpers.objectCount() }
         if countsLua then cost.instructions, cost.allocations = native.frameCost() end
         for _, kind in ipairs(KINDS) do
+            peaks[kind] = budget[kind] and math.max(peaks[kind] or 0, cost[kind])
             if budget[kind] and cost[kind] > budget[kind] then
                 local text = "frame %d of the budget " .. WORDING[kind] .. ", and may have %s"
                 report.fail(format(text, checked - start, cost[kind], report.show(budget[kind])), note, where)
@@ -59,6 +61,7 @@ function M.budget(budget, note)
     native.beforeScopeEnd(function()
         if checked == start then report.warn("t.budget measured nothing, since no frame followed it", where) end
     end)
+    return peaks
 end
 
 return M

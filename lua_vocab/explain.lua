@@ -97,7 +97,7 @@ function M.forError(message, frames)
     M.subject = nil
     if subject then return section("the check read", linesOf(require("reads").ofFunction(subject))) end
     local operands = frames[1] and operandsAt(message, frames[1]) or {}
-    local parts = { section("that line read", linesOf(operands)) }
+    local parts = { section("values on that line", linesOf(operands)) }
     for place, frame in ipairs(frames) do parts[place + 1] = localsOf(frame, place == 1 and operands or {}) end
     return concat(parts)
 end

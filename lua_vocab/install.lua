@@ -12,7 +12,7 @@ local LATE_VERBS = {
     press = "input", release = "input", tap = "input",
     always = "outcomes", expectScriptError = "outcomes", skip = "outcomes",
     noGrowth = "growth", exploration = "explorations",
-    ne = "relations", ge = "relations", le = "relations", contains = "relations", snapshot = "snapshots",
+    ne = "relations", contains = "relations", snapshot = "snapshots",
     objects = "objects", count = "objects", budget = "budgets", printed = "outcomes",
     spy = "doubles", stub = "doubles",
     click = "host", axis = "host", tilt = "host", screenshot = "host", text = "host", privateWorld = "host",

@@ -81,7 +81,7 @@ function native.lineFeatures() end
 ---@return string?
 function native.readSnapshot(path) end
 
---- Under --update-snapshots, has the file written and returns true.
+--- Under --update-snapshots, has the file written and returns true, unless the test is known to fail.
 ---@param path string
 ---@param content string
 ---@return boolean?

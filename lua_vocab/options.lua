@@ -102,7 +102,7 @@ return function(inherited, own, byIt)
             local text = key == "safeArea" and require("option_rules").safeAreaText(value) or tostring(value)
             options.screen = overlay(options.screen, { [key] = text })
         elseif key == "skip" or key == "xfail" or key == "quarantine" then
-            options[key] = value == true and "no reason given" or value or nil
+            options[key] = (value == true or value == "" and key == "quarantine") and "no reason given" or value or nil
         else
             options[key] = value
         end

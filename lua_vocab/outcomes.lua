@@ -43,7 +43,13 @@ end
 
 --- Returns what the game and the test have printed since the test began.
 ---@return string
-function M.printed() return native.printed() end
+function M.printed()
+    local text = native.printed()
+    if #text > 1000000 and find(text, "\n%[%.%.%. %d+ bytes cut") then
+        report.misuse("t.printed: over 1 MiB has been printed, and not all of it was kept; spy on print instead")
+    end
+    return text
+end
 
 --- Expects a game script to raise an error that contains `text` before the test ends. Such errors do not fail it.
 ---@param text string

@@ -1,10 +1,10 @@
 -- Finds the values that a piece of source reads, such as `shared.hero.coins` or `hero:getPosition().y`, by evaluating
--- its names again. It calls only those functions of the engine and the vocabulary that change nothing.
+-- its names again. It calls none of the project's functions, and of the others only those that change nothing.
 local native = require("native")
 
 local ipairs, pcall, tonumber, type = ipairs, pcall, tonumber, type
-local concat, unpack = table.concat, table.unpack
-local find, gsub, match, sub = string.find, string.gsub, string.match, string.sub
+local unpack = table.unpack
+local find, match, sub = string.find, string.match, string.sub
 
 local MOST_READS, MOST_FUNCTIONS = 12, 8
 
@@ -56,7 +56,27 @@ end
 ---@param holder any
 ---@param key any
 ---@return any
-local function index(holder, key) return holder[key] end
+local function plainIndex(holder, key) return holder[key] end
+
+--- Indexes a value, unless that would raise an error or call an `__index` of the project's.
+---@param holder any
+---@param key any
+---@return boolean succeeded
+---@return any
+local function index(holder, key)
+    local each = holder
+    for _ = 1, MOST_FUNCTIONS do
+        if type(each) == "table" and rawget(each, key) ~= nil then return true, rawget(each, key) end
+        local meta = getmetatable(each)
+        if type(each) == "table" and meta ~= nil and type(meta) ~= "table" then return false end
+        each = type(meta) == "table" and rawget(meta, "__index") or nil
+        if type(each) ~= "table" then
+            if type(each) == "function" and native.definedAt(each) then return false end
+            return pcall(plainIndex, holder, key)
+        end
+    end
+    return false
+end
 
 ---@param fn any
 ---@param name string
@@ -118,7 +138,7 @@ local function step(reader, last, value)
     elseif mark ~= "." and mark ~= ":" or not isName(key) then
         return nil
     end
-    local returned, field = pcall(index, value, key)
+    local returned, field = index(value, key)
     if not returned then return nil end
     if mark ~= ":" then return finish, field end
     if tokens[finish + 1] == "(" then return call(reader, finish + 1, field, { value }) end
@@ -131,7 +151,7 @@ function chain(reader, at)
     if known then
         value = known[2]
     elseif known == nil and globals then
-        local returned, global = pcall(index, globals[2], name)
+        local returned, global = index(globals[2], name)
         if not returned then return nil end
         value = global
     else
@@ -164,21 +184,27 @@ end
 ---@param reader Reader
 ---@param found Variable[]
 ---@param functions function[]
-local function collect(reader, found, functions)
-    local tokens, at, seen = reader.tokens, 1, {}
-    for _, each in ipairs(found) do seen[each[1]] = true end
+---@param place string? tells a value from one of the same name in another function
+local function collect(reader, found, functions, place)
+    local tokens, at, isOwn, earlier = reader.tokens, 1, {}, {}
+    for _, each in ipairs(found) do earlier[each[1]] = each end
     while tokens[at] and #found < MOST_READS do
         local before, last, value = tokens[at - 1], nil, nil
         if isName(tokens[at]) and before ~= "." and before ~= ":" and tokens[at + 1] ~= "=" then
             last, value = chain(reader, at)
         end
-        local text = last and gsub(concat(tokens, "", at, last), ",(%S)", ", %1")
+        local text = ""
+        for each = at, last or 0 do text = text .. (tokens[each] == "," and ", " or tokens[each]) end
         if type(value) == "function" then
             functions[#functions + 1] = native.definedAt(value) and value or nil
-        elseif text and not seen[text] and value ~= native.verbs then
-            found[#found + 1], seen[text] = { text, value }, true
+        elseif last and not isOwn[text] and not rawequal(value, native.verbs) then
+            local other = earlier[text]
+            -- Each call of a getter may give a new userdata.
+            local differs = other and type(value) ~= "userdata" and not rawequal(other[2], value)
+            if differs or not other then found[#found + 1] = { differs and text .. " at " .. place or text, value } end
+            isOwn[text] = true
         end
-        at = (last or at) + 1
+        at = at + 1
     end
 end
 
@@ -225,23 +251,26 @@ local function functionAt(tokens, first)
     return own, has
 end
 
---- Lua tells only the lines of a function. Of those that start on the first, this takes the last that names every
---- upvalue.
+--- Lua tells only the lines of a function. Of those that start on the first, this takes the one whose names are the
+--- most like those in the function's bytecode.
 ---@param fn function
 ---@param upvalues Variable[]
 ---@return string[]
 local function tokensOfFunction(fn, upvalues)
-    local source = native.sourceOf(fn) or ""
+    local source, bytecode, best, fewest = native.sourceOf(fn) or "", select(2, pcall(string.dump, fn)), {}, math.huge
     local tokens = tokensOf(source)
     for first = #tokensOf(match(source, "[^\n]*")), 1, -1 do
         if tokens[first] == "function" then
             local own, has = functionAt(tokens, first)
-            local fits = true
-            for _, each in ipairs(upvalues) do fits = fits and has[each[1]] end
-            if fits then return own end
+            local misses = 0
+            for _, each in ipairs(upvalues) do misses = misses + (has[each[1]] and 0 or math.huge) end
+            for _, token in ipairs(own) do
+                if isName(token) and not find(bytecode, token, 1, true) then misses = misses + 1 end
+            end
+            if misses < fewest then best, fewest = own, misses end
         end
     end
-    return {}
+    return best
 end
 
 --- What a function reads when it is called, and what the project's functions that it names read.
@@ -254,7 +283,7 @@ function M.ofFunction(fn)
         if each and not isRead[each] then
             local upvalues = native.upvalues(each)
             tokensByFunction[each] = tokensByFunction[each] or tokensOfFunction(each, upvalues)
-            collect(readerOf(tokensByFunction[each], upvalues, true), found, functions)
+            collect(readerOf(tokensByFunction[each], upvalues, true), found, functions, native.definedAt(each))
             isRead[each] = true
         end
     end

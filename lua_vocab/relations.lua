@@ -1,4 +1,4 @@
--- The assertions that fewer tests use than those of assertions.lua.
+-- The assertions that always need compare.lua, which most tests never load.
 local compare = require("compare")
 local report = require("report")
 
@@ -20,24 +20,6 @@ function M.ne(got, ...)
     if compare.equal(got, unwanted) then fail("expected anything but " .. show(unwanted), note) end
     return true
 end
-
----@param verb string
----@param relation string
----@param holds fun(got: number, bound: number): boolean
----@return fun(got: number, bound: number, note: any?): true
-local function bounded(verb, relation, holds)
-    return function(got, bound, note)
-        if type(got) ~= "number" or type(bound) ~= "number" then
-            fail(format("t.%s expects numbers, got %s and %s", verb, type(got), type(bound)), note)
-        elseif not holds(got, bound) then
-            fail(format("expected at %s %s, got %s", relation, show(bound), show(got)), note)
-        end
-        return true
-    end
-end
-
-M.ge = bounded("ge", "least", function(got, bound) return got >= bound end)
-M.le = bounded("le", "most", function(got, bound) return got <= bound end)
 
 --- Fails unless a string has this text in it, or a table has a value that is equal to this one.
 ---@param whole string|table

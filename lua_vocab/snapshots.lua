@@ -18,12 +18,18 @@ local M = {}
 
 ---@param verb string
 ---@param name string
----@param extension string
----@return string
-local function pathOf(verb, name, extension)
+local function checkName(verb, name)
     if name == "" or #name > 200 or find("/" .. name .. "/", "/[./]") or find(name, "[%c\\:]") then
         report.misuse(format("t.%s: %q cannot be the name of a file under tests/snapshots/", verb, name))
     end
+end
+
+---@param verb string
+---@param name string
+---@param extension string
+---@return string
+local function pathOf(verb, name, extension)
+    checkName(verb, name)
     -- Each window of --matrix has pictures of its own.
     local window = verb == "screenshot" and native.windowName and native.windowName()
     return "tests/snapshots/" .. name .. (window and "." .. window or "") .. extension
@@ -44,7 +50,8 @@ function M.checkOptions(name, options)
     if not options.compare and (options.tolerance or options.pixels) then
         report.misuse("t.screenshot: tolerance and pixels need compare = true")
     end
-    return options.compare and pathOf("screenshot", name, "") ~= nil or false
+    if options.compare then checkName("screenshot", name) end
+    return options.compare or false
 end
 
 --- Compares the screenshot that was just taken.

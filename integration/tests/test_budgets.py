@@ -82,7 +82,11 @@ def test_objects_are_listed_and_counted(desk):
     world.despawn("Coin1")
     t.waitFrames(1)
     t.eq(t.count({ tag = "coin", component = "transform" }), 1)
-    t.eq(t.count({ tag = "none" }), 0)
+    t.eq(t.count({ tag = "none" }) + t.count({ component = "rigidbody" }), 0)
+    t.errors(function() t.count({ component = "RigidBody" }) end, "there is no component 'RigidBody'")
+    local peaks = t.budget({ objects = 9 })
+    t.waitFrames(1)
+    t.eq(peaks, { objects = 2 })
     t.errors(function() t.count("coin") end, 'takes a filter of tag, component and id, such as { tag = "coin" }')
 end)"""
     suite(desk, tests).assert_passed(1)

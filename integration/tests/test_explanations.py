@@ -45,7 +45,7 @@ end
     run = scripted(desk, script, 'play("a", function(t) t.waitFrames(2) end)', mode=anywhere)
     shown = details(run, "a")
     assert shown[:6] == [
-        "that line read:",
+        "values on that line:",
         "  amount = 2.5",
         "  armour = nil",
         "locals at scripts/hero.component.lua:3:",
@@ -73,10 +73,10 @@ play("getters", function(t) assert(world.getTransform("Hero"):getPosition().y > 
 play("always", function(t) t.always(function() return shared.hero.coins < 1 end) t.wait(1) end)
 """,
     )
-    assert details(run, "locals") == ["that line read:", "  a = 1", "  b = 2"]
-    assert details(run, "lines")[:4] == [
-        "that line read:",
-        "  list[at].x = 4",
+    assert details(run, "locals") == ["values on that line:", "  a = 1", "  b = 2"]
+    assert details(run, "lines")[:5] == [
+        "values on that line:",
+        "  list[at].x = 4", "  at = 1",
         "  LIMIT = 5",
         "locals at tests/a.test.lua:6:",
     ]
@@ -133,7 +133,7 @@ def test_one_cause_is_shown_once_with_the_names_of_its_tests(desk):
     tests = 'for i = 1, 37 do play("case " .. i, function(t) t.wait(1) end) end test("other", function(t) t.fail() end)'
     run = scripted(desk, 'function update() error("broken") end', tests, "-q")
     assert run.summary["errors"] == 37 and run.out.count('| function update() error("broken") end') == 1
-    group = run.out.partition("37 tests have one cause:\n    scripts/hero.component.lua:1: broken")[2]
+    group = run.out.partition("37 tests have one cause (-v explains each):\n    scripts/hero.component.lua:1: broken")[2]
     assert all(f"::case {i} (" in group for i in range(1, 38)) and "::other" not in group
     assert scripted(desk, 'function update() error("broken") end', tests, "-v").out.count("rerun: ") == 38
 
@@ -304,6 +304,40 @@ test("check", function(t) local a, b = 1, 2 t.truthy(a > b) end)
         "errors that the game caught with pcall:",
         "  frame 4: main.lua:2: attempt to index local 'item' (a nil value)",
     ]
-    assert details(run, "error")[:3] == ["that line read:", "  item = nil", "locals at main.lua:6:"]
-    assert details(run, "check") == ["that line read:", "  a = 1", "  b = 2"]
+    assert details(run, "error")[:3] == ["values on that line:", "  item = nil", "locals at main.lua:6:"]
+    assert details(run, "check") == ["values on that line:", "  a = 1", "  b = 2"]
     assert "the game catches main.lua:2" in trace(desk, run, "--test", "wait")
+
+
+def test_explaining_runs_none_of_the_projects_code(desk):
+    run = scripted(
+        desk,
+        COUNTER,
+        """local reads = 0
+local lazy = setmetatable({}, { __index = function() reads = reads + 1 end, __eq = function() reads = 99 end })
+local child = setmetatable({}, { __index = { ["a,b"] = false } })
+test("check", function(t) t.truthy(lazy.ready or child["a,b"]) end)
+test("once", function(t) t.eq(reads, 1) end)
+play("wait", function(t) t.waitUntil(function() return lazy.ready or reads > 12 end, 9) end)
+""",
+    )
+    assert details(run, "check")[1:3] == ["  lazy = {}", '  child["a,b"] = false']
+    assert run["once"]["status"] == "pass" and run.of("trace")[0]["matched"]
+
+
+def test_the_right_function_of_a_line_and_both_values_of_one_name_are_shown(desk):
+    tests = """local function above(x) return function() return x > 1 end end
+local first, second = above(2), above(0)
+play("line", function(t) t.waitUntil(function() return shared.boss end, 2) t.always(function() return shared.hero end) end)
+play("name", function(t) t.waitUntil(function() return first() and second() end, 2) end)"""
+    run = scripted(desk, COUNTER, tests, "--trace", "off")
+    assert details(run, "line")[1:] == ["  shared.boss = nil"]
+    assert details(run, "name")[1:] == ["  x = 2", "  x at tests/a.test.lua:1 = 0"]
+
+
+def test_two_waits_that_give_up_in_one_helper_are_two_causes(desk):
+    tests = """local function await(t, name) t.waitUntil(function() return shared[name] end, 2) end
+for _, name in ipairs({ "door", "key" }) do play(name, function(t) await(t, name) end) end"""
+    run = scripted(desk, COUNTER, tests)
+    assert "one cause" not in run.out and run.out.count("the condition read:") == 2
+    assert "shared = nil" not in trace(desk, run, "--test", "door")

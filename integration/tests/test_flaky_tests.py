@@ -38,7 +38,8 @@ def test_a_quarantined_test_is_reported_and_does_not_affect_the_exit_code(desk, 
     assert len(totals.findall(".//skipped[@type='quarantine']")) == 2
     assert "2 failed in quarantine; exit code 0" in desk.command(TESTD, "report", run.report).out
     assert desk.suite(QUARANTINED, "--test-filter", "raises", mode=anywhere).code == 0
-    assert desk.suite(QUARANTINED + 'test("bad", error)', mode=anywhere).code == 1
+    for bad in ['test("bad", error)', 'test("never runs", { quarantine = true, scen = 1 }, print)']:
+        assert desk.suite(QUARANTINED + bad, mode=anywhere).code == 1
 
 
 def test_quarantine_holds_through_a_timeout_and_a_merge(desk):

@@ -30,8 +30,10 @@ def test_the_longest_test_starts_first_once_history_knows_it_but_not_with_one_pl
 def test_history_lists_the_slowest_and_the_flakiest(desk):
     assert history(desk) == []
     project = desk.project(SKEWED)
-    for holds in ["true", "false", "true"]:
-        write(project, {"tests/b.test.lua": f'test("moody", function(t) t.truthy({holds}) end)'})
+    # A file at the top of the project is not among the game's, so it stands for a cause outside the project.
+    for mood in ["good", "bad", "good"]:
+        test = 'test("moody", function(t) t.eq(data.read("mood"), "good") end)'
+        write(project, {"tests/b.test.lua": test, "mood": mood})
         desk.run(project)
     slowest, flakiest = history(desk, project, "-n", 1)
     assert (slowest["list"], slowest["name"], slowest["runs"]) == ("slowest", "slow", 3)

@@ -15,7 +15,7 @@ def test_run_it_again_is_the_command_of_the_console(desk, page, either, flags):
     describe("d", function() afterAll(function() error("no") end) test("x", function(t) t.fail() end) end)"""
     project = desk.project({FILE: source, "tests/broken.test.lua": "not lua", "orkige-test.toml": "seed = 3"})
     live, later = desk.fresh("live").with_suffix(".html"), desk.fresh("later").with_suffix(".html")
-    run = desk.run(project, "--html", live, "--seed", 0, "--cvar", "a=1", *flags, mode=either)
+    run = desk.run(project, "--html", live, "--seed", 0, "--cvar", "a=1", "-v", *flags, mode=either)
     assert desk.command(TESTD, "report", run.report, "--html", later, "--project", project).code == 0
     printed = sorted(line.partition("rerun: ")[2] for line in run.out.splitlines() if "rerun: " in line)
 

@@ -59,3 +59,17 @@ def test_love_writes_the_same_file(desk):
     project = game(desk, "", TESTS)
     run(desk, project, "--update-snapshots").assert_passed(2)
     assert (project / "tests/snapshots/bags/first.txt").read_text() == BAG
+
+
+KNOWN = """test("xfail", { xfail = true }, function(t) t.snapshot("gold", "wrong") end)
+test("quarantine", { quarantine = true }, function(t) t.snapshot("gold", "wrong") end)
+test("fails later", function(t) t.snapshot("gold", "wrong") t.fail() end)"""
+
+
+@pytest.mark.parametrize("engine", ["headless", pytest.param("love", marks=needs_love)])
+def test_only_a_sound_test_that_passes_updates_a_file(desk, engine):
+    files = {"main.lua": "", "tests/a.test.lua": KNOWN, "tests/snapshots/gold.txt": "right"}
+    project = desk.project(files)
+    result = desk.run(project, "--update-snapshots", "--engine", engine)
+    assert result.statuses == {"xfail": "pass", "quarantine": "fail", "fails later": "fail"}
+    assert (project / "tests/snapshots/gold.txt").read_text() == "right"

@@ -177,6 +177,7 @@ function t.count(filter) end
 --- Fails at the first later frame that is over one of these limits.
 ---@param limits { instructions?: number, allocations?: number, objects?: number }
 ---@param note? any
+---@return table<string, integer> peaks The highest counts so far.
 function t.budget(limits, note) end
 
 --- Holds for anything but nil and false.

@@ -17,7 +17,8 @@ void SnapshotWriter::record(const Record& record) {
     try {
       write(file, testKey(test->file, test->name));
     } catch (const Error& error) {
-      failure_.emplace(fmt::format("{} was not updated: {}", printable(file.path), error.problem()),
+      const char* outcome = written_.contains(file.path) ? "may be wrong" : "was not updated";
+      failure_.emplace(fmt::format("{} {}: {}", printable(file.path), outcome, error.problem()),
                        error.hint());
     }
   }
@@ -35,7 +36,7 @@ void SnapshotWriter::write(const SnapshotFile& file, const std::string& test) {
   if (earlier->second.digest != stableHash(file.content)) {
     throw Error(
         fmt::format("{} and {} give it different content", printable(earlier->second.test), printable(test)),
-        "give each snapshot a name of its own");
+        "give each snapshot a name of its own, and a value that is the same in every pass");
   }
   if (!isFirst) return;
   ReportFile target(path, ReportFile::Mode::replace);

@@ -130,10 +130,10 @@ TEST_F(SchedulerTest, RefillsAWindowByWhatLeftItFromAnyPlace) {
 TEST_F(SchedulerTest, ACrashBlamesTheSlotsTestEvenIfNothingWasHeard) {
   join(1);
   submit({"a"});
-  EXPECT_THAT(handle(Lost{1, {true, "crashed", "", LiveTest{1, "y"}}}), ElementsAre("crash a::y"));
+  EXPECT_THAT(handle(Lost{1, {true, "crashed", "", LiveTest{1, "y"}}}), IsEmpty());
   EXPECT_THAT(join(2), ElementsAre("p2 gets #2 a without y"));
   EXPECT_THAT(receive(2, 2, Declared{{{"x"}, {"y"}}}, pass("x"), slowly),
-              ElementsAre("pass a::x", "run 1 over"));
+              ElementsAre("crash a::y", "pass a::x", "run 1 over"));
 }
 
 TEST_F(SchedulerTest, RetriesALostTestKeepsFirstResultsAndIgnoresLateOnes) {

@@ -50,11 +50,8 @@ void FrameWatcher::look(Inspector& inspector, uint32_t line) {
                    .printed = printed_.take()};
   const bool hasOnlyChanges = inspector.describeChanges(frame);
   if (!hasOnlyChanges) inspector.describe(frame);
-  // The first frame after a gap would get the contacts and events of all of it.
-  if (number < resumeAt_) {
-    frame.contacts.clear();
-    frame.events.clear();
-  }
+  // The last skipped frame is described only to discard the contacts and events of the gap.
+  if (number < resumeAt_) return hasOnlyChanges ? tracer_->skip(std::move(frame)) : void();
   std::ranges::move(events, std::back_inserter(frame.events));
   for (const std::string& overlap : frame.overlaps) {
     if (overlaps_.size() < maxOverlapsInDetails)

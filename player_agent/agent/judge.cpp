@@ -75,6 +75,8 @@ void Judge::keepSnapshot(SnapshotFile file) {
                    limits::screenshotBytesPerTest / limits::mib)});
 }
 
+bool Judge::isKnownToFail() const { return options_->xfail || options_->quarantine; }
+
 void Judge::refused(const std::string& message) {
   mayHaveHidden_ = true;
   lastRefusal_ = clip(message, limits::messageBytes);
@@ -251,6 +253,7 @@ Verdict Judge::finish() {
   caught_.clear();
   verdict.output = output_.take();
   verdict.warnings = std::exchange(warnings_, {});
+  if (verdict.isFailure()) snapshots_.clear();
   verdict.snapshots = std::exchange(snapshots_, {});
   return verdict;
 }

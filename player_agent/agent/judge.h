@@ -41,6 +41,8 @@ class Judge {
   void warn(std::string message);
   /// Adds a file for --update-snapshots to write. Too many of them are an error.
   void keepSnapshot(SnapshotFile file);
+  /// Whether the test has the option `xfail` or `quarantine`. What such a test gets is no reference.
+  [[nodiscard]] bool isKnownToFail() const;
 
   /// Notes that a verb is about to raise `message`. It counts at the next `review` if the game catches it.
   void refused(const std::string& message);

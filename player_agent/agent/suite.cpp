@@ -165,7 +165,7 @@ std::vector<Declaration> Suite::declarations(const std::string& file, const Sele
     declared.back().selected = selection.selects(file, declared.back());
     declared.back().skipped = options.skip.has_value();
     declared.back().retries = options.retries;
-    declared.back().quarantine = options.quarantine;
+    if (options.problem.empty()) declared.back().quarantine = options.quarantine;
     // A test that will not run needs no labels, because any player can report it.
     if (!options.skip && options.problem.empty()) declared.back().needs = options.needs;
   }

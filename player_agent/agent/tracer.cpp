@@ -154,6 +154,11 @@ void Tracer::addChanges(TraceFrame frame) {
   keep(std::move(frame));
 }
 
+void Tracer::skip(TraceFrame changes) {
+  normalise(changes);
+  applyFrame(latest_, changes);
+}
+
 void Tracer::keep(TraceFrame changes) {
   const size_t bytes = weigh(changes);
   if (trace_.frames.empty() || (tail_.empty() && (headBytes_ += bytes) <= maxHeadBytes)) {

@@ -17,6 +17,8 @@ class Tracer {
   void add(TraceFrame frame);
   /// The same, for a frame that lists only what has changed since the one that was added last.
   void addChanges(TraceFrame frame);
+  /// Takes the changes of a frame that is left out.
+  void skip(TraceFrame changes);
 
   /// Call this last.
   Trace finish();

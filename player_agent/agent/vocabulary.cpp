@@ -160,7 +160,7 @@ int readSnapshot(lua_State* lua) {
 
 int storeSnapshot(lua_State* lua) {
   Session& session = sessionOf(lua);
-  if (!session.run().settings.updateSnapshots) return 0;
+  if (!session.run().settings.updateSnapshots || session.judge().isKnownToFail()) return 0;
   session.judge().keepSnapshot({plainText(lua, 1), plainText(lua, 2)});
   lua_pushboolean(lua, 1);
   return 1;

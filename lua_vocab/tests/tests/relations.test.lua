@@ -23,3 +23,9 @@ test("pass: print shows a table's content, unless it has a text of its own", fun
 end)
 
 test("pass: printed has nothing of earlier tests", function(t) t.eq(t.printed(), "") end)
+
+test("error: printed cannot give what was not kept", function(t)
+    print(string.rep("x", 2000000))
+    t.printed()
+end)
+--> message has "over 1 MiB has been printed"

@@ -253,7 +253,7 @@ class LoveEngine final : public GuestEngine {
 
   /// The guest answers this signal with Lua's stack, unless it hangs outside Lua.
   EngineLost findHang() {
-    constexpr double patienceMs = 500;
+    constexpr double patienceMs = 3000;
     for (const Stopwatch clock; clock.ms() < patienceMs; process_->step()) {
       process_->signal(SIGPROF);
       while (const auto message = reader_.take()) {

@@ -122,7 +122,7 @@ void Console::show(const TestRecord& test) {
   ++done_;
   if (table_) table_->add(test);
   if (verdict.isFailure()) {
-    if (test.quarantine || recap_.add(heading(test), verdict.message) || options_.verbose) {
+    if (test.quarantine || recap_.add(heading(test), verdict) || options_.verbose) {
       out_ += "\n" + heading(test) + explain(test) + "\n";
     } else if (!options_.quiet && !options_.terminal.live) {
       out_ += heading(test);

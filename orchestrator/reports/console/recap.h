@@ -5,14 +5,16 @@
 #include <vector>
 
 #include "orchestrator/reports/console/style.h"
+#include "proto/results/verdict.h"
 
 namespace testd {
 
 /// The list of failures at the end of a run. Those that have the same message at the same line are one cause.
+/// Many causes can fail one assertion or one wait, so there the calls and the values must be the same too.
 class Recap {
  public:
   /// `heading` is the test's line on the console. Returns whether no earlier failure had this cause.
-  bool add(std::string heading, std::string_view message);
+  bool add(std::string heading, const Verdict& verdict);
 
   /// Is empty for fewer than two failures.
   [[nodiscard]] std::string show(const Terminal& terminal) const;

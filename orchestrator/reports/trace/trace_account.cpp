@@ -99,8 +99,13 @@ TraceAccount accountOf(const Trace& trace) {
       frame.whole = false;
     }
     noteHappenings(account.happenings, account.last, frame);
-    for (const auto& [path, text] : frame.values)
-      noteValue(account.values, path, text.value_or("nil"), frame.number);
+    for (const auto& [path, text] : frame.values) {
+      // A table that is no longer empty is shown by its entries.
+      const auto next = frame.values.upper_bound(path);
+      const bool hasEntries = !text && next != frame.values.end() && next->second &&
+                              (next->first.starts_with(path + ".") || next->first.starts_with(path + "["));
+      hasEntries ? (void)account.values.erase(path) : noteValue(account.values, path, text.value_or("nil"), frame.number);
+    }
     // A field that goes with its object has not changed.
     for (const auto& [path, text] : frame.fields) {
       if (text) noteValue(account.fields, path, *text, frame.number);

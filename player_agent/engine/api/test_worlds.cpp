@@ -6,6 +6,7 @@
 
 #include "player_agent/engine/api/all.h"
 #include "player_agent/engine/components/script.h"
+#include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/gui/widget.h"
 #include "player_agent/engine/testing/hands.h"
 #include "player_agent/engine/testing/script_view.h"
@@ -164,6 +165,9 @@ Pushed tableBehind(Call& call, Any holder, Any key) {
 
 std::vector<Text> objectIds(World& world, std::optional<Text> tag, std::optional<Text> component) {
   const ComponentType* type = component ? findComponentTypeForScripts(*component) : nullptr;
+  if (component && type == nullptr && world.game().componentType(*component) == nullptr) {
+    throw ScriptError(fmt::format("there is no component '{}'; give a name such as \"rigidbody\", or a script's kind", *component));
+  }
   std::vector<Text> ids;
   world.objects().forEach([&](const GameObject& object) {
     const bool hasPart = !component || object.find(*component) != nullptr ||

@@ -7,6 +7,7 @@
 #include "player_agent/engine/components/script.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/inspection/lua_values.h"
+#include "player_agent/engine/inspection/overlaps.h"
 #include "player_agent/engine/world/runtime.h"
 #include "player_agent/engine/world/world.h"
 #include "player_agent/lua/stack.h"
@@ -67,7 +68,7 @@ void ComponentMirror::readProperties(const Component& component, TableMirror::Ch
   if (component.type().name == RigidBody::typeName) {
     const Layers& layers = component.world().game().layers();
     const size_t layer = layers.indexOf(component.getAs<std::string>("layer"));
-    now[path_ + ".layer"] = luaString(layers.names[layer]);
+    now[path_ + ".layer"] = luaString(layerText(component.object(), layers));
     if (layers.names.size() > 1) now[path_ + ".collidesWith"] = layersThatCollideWith(layers, layer);
   }
   replaceValues(properties_, std::move(now), changes);

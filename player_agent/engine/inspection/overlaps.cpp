@@ -7,10 +7,17 @@
 #include <tuple>
 #include <utility>
 
+#include "player_agent/engine/components/rigid_body.h"
 #include "player_agent/engine/formats/config_files.h"
 #include "player_agent/engine/world/game_object.h"
 
 namespace testd::engine {
+
+std::string layerText(const GameObject& object, const Layers& layers) {
+  const auto given = object.find<RigidBody>()->getAs<std::string>("layer");
+  const std::string& used = layers.names[layers.indexOf(given)];
+  return given.empty() || given == used ? used : fmt::format("{}, as there is no layer {}", used, given);
+}
 
 void OverlapFinder::add(const GameObject& object, const ObjectState& state, size_t layer) {
   const auto& [x, y, z, w] = state.rotation;
@@ -43,7 +50,7 @@ std::vector<std::string> OverlapFinder::finish(const Layers& layers) {
       const auto pair = *pairs_.emplace(a->object->serial(), b->object->serial()).first;
       if (before.contains(pair)) continue;
       found.push_back(fmt::format("'{}' (layer {}) enters '{}' (layer {})", a->object->id(),
-                                  layers.names[a->layer], b->object->id(), layers.names[b->layer]));
+                                  layerText(*a->object, layers), b->object->id(), layerText(*b->object, layers)));
     }
   }
   return found;

@@ -150,7 +150,7 @@ end
 function M.run(session, command)
     local test, inTest, bodyWasLast = session.tests[command.test], false, false
     session.budget = test.options.frames or DEFAULT_FRAMES
-    session.lastFrame = session.budget
+    session.lastFrame, session.isKnownToFail = session.budget, test.options.xfail or test.options.quarantine
     for number, step in ipairs(command.steps) do
         local group = session.groups[step.group]
         local cleansUp = step.phase == "afterEach" or step.phase == "afterAll" or step.kind == "endScope"

@@ -118,8 +118,9 @@ return function(session, declared, only)
 
     function native.readSnapshot(path) return adapter.read(path) end
     function native.storeSnapshot(path, content)
-        if session.updatesSnapshots then channel.send("snapshot", { path = path, content = content }) end
-        return session.updatesSnapshots
+        if not session.updatesSnapshots or session.isKnownToFail then return false end
+        channel.send("snapshot", { path = path, content = content })
+        return true
     end
     function native.windowName() return session.screen.window end
 

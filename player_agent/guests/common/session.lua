@@ -50,6 +50,7 @@ local MOST_REMEMBERED = 100
 ---@field standIns table<function, true> the vocabulary's stubs, among its other functions
 ---@field declaredLine integer? the line of the next declaration, if the stack does not show it
 ---@field updatesSnapshots boolean?
+---@field isKnownToFail string? the reason of the test's `xfail` or `quarantine`
 ---@field groups { hooks: function[][], options: table?, entered: boolean? }[] from 0, which is the file
 ---@field tests { body: function, options: table, line: integer }[]
 ---@field scopes Scope[]

@@ -4,13 +4,13 @@ local boot = require("love.boot")
 local clock = require("love.clock")
 local drawing = require("love.drawing")
 local events = require("love.events")
+local fakes = require("love.fakes")
 local files = require("love.files")
 local game = require("love.game")
 local gamepad = require("love.gamepad")
 local input = require("love.input")
 local insides = require("love.insides")
 local keyboard = require("love.keyboard")
-local objects = require("love.objects")
 local outside = require("love.outside")
 local pictures = require("love.pictures")
 local process = require("love.process")
@@ -21,7 +21,7 @@ local threads = require("love.threads")
 local values = require("common.values")
 local window = require("love.window")
 
-local returning = objects.returning
+local returning = fakes.returning
 
 local NO_WIDGETS = "LÖVE has no widgets; give a position, as in t.click({ 100, 50 }), and check text with t.visible"
 

@@ -1,8 +1,8 @@
 -- A love.audio that plays nothing, on the virtual clock. Sounds are still opened, so a missing one is an error.
 local clock = require("love.clock")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 
-local returning = objects.returning
+local returning = fakes.returning
 
 --- As many as LÖVE plays at once.
 local MOST_PLAYING = 64
@@ -27,7 +27,7 @@ local SETTINGS = {
     getFilter = {},
 }
 
-local Source, newObject = objects.newType("Source")
+local Source, newObject = fakes.newType("Source")
 
 --- Brings a source's position up to date, and stops it if it has ended.
 ---@param source any
@@ -113,7 +113,7 @@ local audio = {
     getMaxSceneEffects = returning(0), getMaxSourceEffects = returning(0), setMixWithSystem = returning(true),
     getActiveEffects = Source.getActiveEffects, getRecordingDevices = Source.getActiveEffects,
 }
-objects.addSettings(audio, {
+fakes.addSettings(audio, {
     getVolume = { 1 }, getPosition = { 0, 0, 0 }, getVelocity = { 0, 0, 0 }, getOrientation = { 0, 0, -1, 0, 1, 0 },
     getDopplerScale = { 1 }, getDistanceModel = { "inverseclamped" },
 })

@@ -6,9 +6,9 @@ local boot = require("love.boot")
 local clock = require("love.clock")
 local commands = require("common.commands")
 local events = require("love.events")
+local fakes = require("love.fakes")
 local frames = require("common.frames")
 local input = require("love.input")
-local objects = require("love.objects")
 local pictures = require("love.pictures")
 local places = require("common.places")
 local process = require("love.process")
@@ -169,11 +169,11 @@ end
 
 --- Remembers the state that each start of the game has.
 function M.remember()
-    local methods = { objects.tables }
+    local methods = { fakes.tables }
     for _, each in next, debug.getregistry() do
         if type(each) == "table" and rawget(each, "typeOf") then methods[#methods + 1] = each end
     end
-    restoreGlobals = require("common.snapshot").take(methods)
+    restoreGlobals = require("common.checkpoint").take(methods)
 end
 
 return M

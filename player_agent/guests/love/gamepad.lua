@@ -1,10 +1,10 @@
 -- A love.joystick with one virtual gamepad, which is plugged in when a test first uses it. As a plain joystick, it has
 -- the buttons, the axes and the hat of an Xbox controller on Linux.
 local events = require("love.events")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 local places = require("common.places")
 
-local returning = objects.returning
+local returning = fakes.returning
 
 local BUTTONS = { "a", "b", "x", "y", "leftshoulder", "rightshoulder", "back", "start", "guide", "leftstick",
     "rightstick", "dpup", "dpdown", "dpleft", "dpright" }
@@ -14,7 +14,7 @@ local PLAIN_BUTTONS = #BUTTONS - 4
 
 local M = {}
 
-local Joystick, newJoystick = objects.newType("Joystick")
+local Joystick, newJoystick = fakes.newType("Joystick")
 local pad, isConnected, down, axes = newJoystick(), false, {}, {}
 
 --- Returns the number of a button or an axis, or raises an error.

@@ -1,6 +1,6 @@
 -- A virtual keyboard with the US layout.
 local events = require("love.events")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 local places = require("common.places")
 
 local M = {}
@@ -68,7 +68,7 @@ function M.reset() down = {} end
 function M.install()
     local keyboard = _G.love.keyboard
     local getKey = keyboard.getKeyFromScancode
-    objects.addSettings(keyboard, { hasTextInput = { true }, hasKeyRepeat = { false } })
+    fakes.addSettings(keyboard, { hasTextInput = { true }, hasKeyRepeat = { false } })
     getScancode, hasTextInput = keyboard.getScancodeFromKey, keyboard.hasTextInput
 
     ---@param keyFor fun(name: any): string

@@ -1,10 +1,10 @@
 -- Stubs the calls with which a game reaches the network or another program. They keep an honest game from doing so by
 -- accident, and are no security boundary.
 local clock = require("love.clock")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 local places = require("common.places")
 
-local returning = objects.returning
+local returning = fakes.returning
 
 local UNREACHABLE = "Network is unreachable"
 --- What a shell's "command not found" gives.
@@ -84,7 +84,7 @@ function M.install(isThread)
     guard(_G.io, "io.popen", "programs", function(_, mode) return io.open("/dev/null", mode or "r") end)
     onLoad("love.system", function(system)
         guard(system, "love.system.openURL", "programs", returning(true))
-        objects.addSettings(system, { getClipboardText = { "" } })
+        fakes.addSettings(system, { getClipboardText = { "" } })
     end)
     onLoad("enet", function(enet) guard(enet, "enet.host_create", "network", deadHost) end)
     onLoad("socket.core", function(socket)

@@ -1,6 +1,6 @@
 -- A virtual mouse and touch screen.
 local events = require("love.events")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 
 local BUTTONS, NAMES = { left = 1, right = 2, middle = 3 }, { "left", "right", "middle" }
 local TOUCH_EVENTS = { down = "touchpressed", move = "touchmoved", up = "touchreleased" }
@@ -74,9 +74,9 @@ local function installMouse(mouse)
         end
         return isDown
     end
-    objects.addSettings(mouse, { isVisible = { true }, isGrabbed = { false }, getRelativeMode = { false }, getCursor = {} })
-    local Cursor, newCursor = objects.newType("Cursor")
-    Cursor.getType, mouse.isCursorSupported = objects.returning("image"), objects.returning(true)
+    fakes.addSettings(mouse, { isVisible = { true }, isGrabbed = { false }, getRelativeMode = { false }, getCursor = {} })
+    local Cursor, newCursor = fakes.newType("Cursor")
+    Cursor.getType, mouse.isCursorSupported = fakes.returning("image"), fakes.returning(true)
     mouse.newCursor, mouse.getSystemCursor = newCursor, newCursor
 end
 
@@ -96,7 +96,7 @@ function M.install()
         end
         error("Invalid active touch ID", 2)
     end
-    module.getPressure = objects.returning(1)
+    module.getPressure = fakes.returning(1)
 end
 
 return M

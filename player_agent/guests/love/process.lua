@@ -33,6 +33,9 @@ local M = {}
 M.frame = ffi.cast("int*", C.testd_mmap(nil, ffi.sizeof("int"), READ_AND_WRITE, SHARED_AND_ANONYMOUS, -1, 0))
 
 local input, output, isWriting = -1, -1, false
+--- Where the profiler found Lua while a line was half written.
+---@type table?
+local stuck
 
 ---@param code integer?
 function M.exit(code)
@@ -58,6 +61,9 @@ local function write(line)
         done = done + math.max(written, 0)
     end
     isWriting = false
+    local report = stuck
+    stuck = nil
+    if report then channel.send("stuck", report) end
 end
 
 local buffer = ffi.new("char[?]", BUFFER_BYTES)
@@ -96,8 +102,8 @@ end
 ---@param limit number in bytes
 function M.watch(limit)
     profile.start(PROFILE_MODE, function(thread)
-        if isWriting then return end
-        channel.send("stuck", { stack = places.known(profile.dumpstack(thread, "pl\n", 100)), frame = M.frame[0] })
+        local report = { stack = places.known(profile.dumpstack(thread, "pl\n", 100)), frame = M.frame[0] }
+        if isWriting then stuck = report else channel.send("stuck", report) end
     end)
     local function afterCollection()
         if collectgarbage("count") * 1024 > limit and not isWriting then

@@ -4,8 +4,8 @@
 -- process first goes through the file without running a test, and lists them.
 local Session = require("common.session")
 local busted = require("love.busted")
+local fakes = require("love.fakes")
 local files = require("love.files")
-local objects = require("love.objects")
 local process = require("love.process")
 
 local BEFORE_ALL, AFTER_ALL = 0, 3
@@ -188,7 +188,7 @@ local function becomePlainLua()
     local api = busted.api
     api.assert = luassert
     for _, name in ipairs({ "spy", "stub", "mock", "match" }) do api[name] = _G.require("luassert." .. name) end
-    package.loaded.busted, package.loaded["busted.runner"] = api, objects.returning()
+    package.loaded.busted, package.loaded["busted.runner"] = api, fakes.returning()
 end
 
 --- Applies the default task of the project's .busted file.
@@ -206,17 +206,17 @@ end
 ---@return LoveAdapter
 return function(run)
     becomePlainLua()
-    local nothing = objects.returning()
+    local nothing = fakes.returning()
     ---@diagnostic disable-next-line: missing-fields
     return {
-        read = files.read, seed = math.randomseed, releaseInput = nothing, apply = objects.returning(nothing),
+        read = files.read, seed = math.randomseed, releaseInput = nothing, apply = fakes.returning(nothing),
         verbs = {}, helpers = {},
         load = function(path)
             local root = busted.fileBlock(path, files.load(path)(_G), configure)
-            return objects.returning(function()
+            return fakes.returning(function()
                 local session, listed = Session.current --[[@as Session]], list(root, run.folder .. "/listed.lua")
                 if listed.problem then error(listed.problem.message, 0) end
-                declare(session, 0, listed, {}, objects.returning(root))
+                declare(session, 0, listed, {}, fakes.returning(root))
             end)
         end,
     }

@@ -1,8 +1,8 @@
 -- A virtual window on a virtual desktop. Changing the real one is slow, so that waits until a frame is really drawn.
 local events = require("love.events")
-local objects = require("love.objects")
+local fakes = require("love.fakes")
 
-local returning = objects.returning
+local returning = fakes.returning
 
 local DESKTOP_WIDTH, DESKTOP_HEIGHT = 1280, 720
 
@@ -137,7 +137,7 @@ function M.install(config)
     window.getDesktopDimensions = returning(DESKTOP_WIDTH, DESKTOP_HEIGHT)
     window.hasFocus, window.hasMouseFocus, window.isVisible = returning(true), returning(true), returning(true)
     for _, name in ipairs({ "close", "minimize", "maximize", "restore" }) do window[name] = returning() end
-    objects.addSettings(window, { getVSync = { 1 }, getPosition = { 0, 0, 1 } })
+    fakes.addSettings(window, { getVSync = { 1 }, getPosition = { 0, 0, 1 } })
 end
 
 return M

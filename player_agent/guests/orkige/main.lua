@@ -186,7 +186,7 @@ local function start()
     require("common.globals").install()
     cvars.install(run.cvars)
     for _, part in ipairs({ scripts, handles, input, settings, widgets, progress }) do part.install() end
-    restoreGlobals = require("common.snapshot").take()
+    restoreGlobals = require("common.checkpoint").take()
 end
 
 --- Orkige sorts its tests by the path of their scene. These paths sort by round, and all lead to the same two files.

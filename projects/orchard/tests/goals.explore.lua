@@ -3,6 +3,10 @@
 explore("three apples can be caught", {
     play = true,
     goal = function() return game.round.score >= 3 end,
-    state = function() return { game.screen, game.round and { game.round.score, game.round.lives } } end,
+    state = function()
+        local round = game.round
+        local isUnderApple = round and round.apples[1] and math.abs(round.apples[1].x - round.basket) < 30
+        return { game.screen, round and { round.score, round.lives, isUnderApple } }
+    end,
     always = function() return not game.round or game.round.lives >= 0 end,
 })
