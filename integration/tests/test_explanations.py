@@ -76,7 +76,8 @@ play("always", function(t) t.always(function() return shared.hero.coins < 1 end)
     assert details(run, "locals") == ["values on that line:", "  a = 1", "  b = 2"]
     assert details(run, "lines")[:5] == [
         "values on that line:",
-        "  list[at].x = 4", "  at = 1",
+        "  list[at].x = 4",
+        "  at = 1",
         "  LIMIT = 5",
         "locals at tests/a.test.lua:6:",
     ]
@@ -133,7 +134,9 @@ def test_one_cause_is_shown_once_with_the_names_of_its_tests(desk):
     tests = 'for i = 1, 37 do play("case " .. i, function(t) t.wait(1) end) end test("other", function(t) t.fail() end)'
     run = scripted(desk, 'function update() error("broken") end', tests, "-q")
     assert run.summary["errors"] == 37 and run.out.count('| function update() error("broken") end') == 1
-    group = run.out.partition("37 tests have one cause (-v explains each):\n    scripts/hero.component.lua:1: broken")[2]
+    group = run.out.partition("37 tests have one cause (-v explains each):\n    scripts/hero.component.lua:1: broken")[
+        2
+    ]
     assert all(f"::case {i} (" in group for i in range(1, 38)) and "::other" not in group
     assert scripted(desk, 'function update() error("broken") end', tests, "-v").out.count("rerun: ") == 38
 

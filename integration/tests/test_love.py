@@ -46,7 +46,8 @@ FAULTS = """function love.keypressed(key)
     if key == "t" then love.thread.newThread("worker.lua"):start() end
     if key == "q" then os.exit() end
     if key == "d" then love.graphics.circle("fill", 1) end
-    if key == "i" then jit.off(true) while true do print("on") end end
+    if key == "i" then jit.off(true) while true do local _ = {} end end
+    if key == "p" then while true do print("on") end end
 end"""
 
 
@@ -56,6 +57,7 @@ end"""
         ("e", "script", "main.lua:2: attempt to index global 'nothing'"),
         ("l", "timeout", "main.lua:3: "),
         ("i", "timeout", "main.lua:9: "),
+        ("p", "timeout", ("main.lua:10: ", "tests/a.test.lua:1: ")),
         ("c", "crash", "tests/a.test.lua:1: the engine crashed with SIGSEGV"),
         ("m", "memory", "main.lua:5: the engine was ended, since Lua held more than 32 MiB"),
         ("t", "script", "worker.lua:2: no luck (in a thread)"),

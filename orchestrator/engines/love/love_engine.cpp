@@ -251,9 +251,10 @@ class LoveEngine final : public GuestEngine {
     return loss;
   }
 
-  /// The guest answers this signal with Lua's stack, unless it hangs outside Lua.
+  /// The guest answers this signal with Lua's stack, unless it hangs outside Lua. LuaJIT also misses it at
+  /// times in a loop that is only partly compiled.
   EngineLost findHang() {
-    constexpr double patienceMs = 3000;
+    constexpr double patienceMs = 2000;
     for (const Stopwatch clock; clock.ms() < patienceMs; process_->step()) {
       process_->signal(SIGPROF);
       while (const auto message = reader_.take()) {

@@ -19,7 +19,8 @@ constexpr size_t causeBytes = 300;
 bool Recap::add(std::string heading, const Verdict& verdict) {
   ++failures_;
   const std::string_view firstLine = std::string_view(verdict.message).substr(0, verdict.message.find('\n'));
-  uint64_t hash = stableHash(verdict.message, firstLine.find(".lua:") == std::string_view::npos ? failures_ : 0);
+  uint64_t hash =
+      stableHash(verdict.message, firstLine.find(".lua:") == std::string_view::npos ? failures_ : 0);
   if (verdict.cause != Cause::script) hash = stableHash(verdict.stack, stableHash(verdict.details, hash));
   const auto known = places_.find(hash);
   if (known != places_.end()) {
@@ -47,8 +48,8 @@ std::string Recap::show(const Terminal& terminal) const {
       text += group.headings;
       continue;
     }
-    shared += fmt::format("{} tests have one cause (-v explains each):\n{}{}", group.tests, indented(group.cause, "    "),
-                          group.headings);
+    shared += fmt::format("{} tests have one cause (-v explains each):\n{}{}", group.tests,
+                          indented(group.cause, "    "), group.headings);
     if (group.tests > mostNamedInAGroup)
       shared += fmt::format("and {} more\n", group.tests - mostNamedInAGroup);
   }

@@ -104,7 +104,8 @@ TraceAccount accountOf(const Trace& trace) {
       const auto next = frame.values.upper_bound(path);
       const bool hasEntries = !text && next != frame.values.end() && next->second &&
                               (next->first.starts_with(path + ".") || next->first.starts_with(path + "["));
-      hasEntries ? (void)account.values.erase(path) : noteValue(account.values, path, text.value_or("nil"), frame.number);
+      hasEntries ? (void)account.values.erase(path)
+                 : noteValue(account.values, path, text.value_or("nil"), frame.number);
     }
     // A field that goes with its object has not changed.
     for (const auto& [path, text] : frame.fields) {

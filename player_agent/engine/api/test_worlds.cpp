@@ -166,7 +166,8 @@ Pushed tableBehind(Call& call, Any holder, Any key) {
 std::vector<Text> objectIds(World& world, std::optional<Text> tag, std::optional<Text> component) {
   const ComponentType* type = component ? findComponentTypeForScripts(*component) : nullptr;
   if (component && type == nullptr && world.game().componentType(*component) == nullptr) {
-    throw ScriptError(fmt::format("there is no component '{}'; give a name such as \"rigidbody\", or a script's kind", *component));
+    throw ScriptError(fmt::format(
+        "there is no component '{}'; give a name such as \"rigidbody\", or a script's kind", *component));
   }
   std::vector<Text> ids;
   world.objects().forEach([&](const GameObject& object) {

@@ -50,7 +50,8 @@ std::vector<std::string> OverlapFinder::finish(const Layers& layers) {
       const auto pair = *pairs_.emplace(a->object->serial(), b->object->serial()).first;
       if (before.contains(pair)) continue;
       found.push_back(fmt::format("'{}' (layer {}) enters '{}' (layer {})", a->object->id(),
-                                  layerText(*a->object, layers), b->object->id(), layerText(*b->object, layers)));
+                                  layerText(*a->object, layers), b->object->id(),
+                                  layerText(*b->object, layers)));
     }
   }
   return found;

@@ -12,7 +12,8 @@ namespace testd::engine {
 class GameObject;
 struct Layers;
 
-/// The layer of an object's body. For a name that the project lacks, it also says which layer is used instead.
+/// The layer of an object's body. For a name that the project lacks, it also says which layer is used
+/// instead.
 std::string layerText(const GameObject& object, const Layers& layers);
 
 /// Finds the bodies that pass through each other because of their layers. It goes by their bounding boxes.

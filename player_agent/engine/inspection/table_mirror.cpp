@@ -74,6 +74,10 @@ struct TableMirror::Node {
   uint64_t hash = 0;
   /// Sorted by step.
   std::vector<Entry> entries;
+  const void* table = nullptr;
+  Visits::Visit* visit = nullptr;
+  uint64_t lookedUpIn = 0;
+  bool isAllShown = false;
   std::string summary;
   std::string others;
 };
@@ -85,15 +89,25 @@ class TableMirror::Walk {
 
   /// Reads the table at `table`.
   void enter(Node& node, int table, int depth) {
-    if (const std::string* first = visits_.enter(lua_topointer(lua_, table), node.path))
+    if (const std::string* first = visit(node, lua_topointer(lua_, table)))
       return node.collapse(*first, changes_);
     const int top = lua_gettop(lua_);
     const uint64_t hash = depth < deepest_ ? scan(table) : 0;
-    if (hash == 0) node.collapse("{...}", changes_);
+    if (hash == 0) {
+      lua_settop(lua_, top);
+      return node.collapse("{...}", changes_);
+    }
+    // Most tables hold no other and have not changed, so their entries need not be fetched from memory.
+    if (hash == node.hash && node.isAllShown && lua_gettop(lua_) == top && left_ >= node.entries.size()) {
+      left_ -= node.entries.size();
+      return;
+    }
+    node.isAllShown = true;
     if (hash != node.hash) list(node, table, isForFields_ && depth == 0);
     node.hash = hash;
     for (Node::Entry& entry : node.entries) {
       if (left_ == 0) {
+        node.isAllShown = false;
         node.hide(entry, changes_);
         continue;
       }
@@ -110,6 +124,19 @@ class TableMirror::Walk {
   }
 
  private:
+  /// Returns the path by which this round has already reached the table, or else records the node's.
+  const std::string* visit(Node& node, const void* table) {
+    // Looking each table up would take a quarter of the walk's time.
+    if (std::exchange(node.table, table) != table || node.lookedUpIn < visits_.emptiedIn_) {
+      node.visit = &visits_.tables_[table];
+      node.lookedUpIn = visits_.round_;
+    }
+    if (std::exchange(node.visit->round, visits_.round_) == visits_.round_) return node.visit->path;
+    ++visits_.entered_;
+    node.visit->path = &node.path;
+    return nullptr;
+  }
+
   /// Hashes the table's entries, and pushes those that are tables. Returns 0 if the stack has no room.
   uint64_t scan(int table) {
     uint64_t hash = 0;
@@ -169,15 +196,10 @@ class TableMirror::Walk {
 void TableMirror::Visits::beginRound() {
   ++round_;
   // Most of the tables of a game that makes new ones in each frame are gone.
-  if (tables_.size() > 2 * std::exchange(entered_, 0) + 1000) tables_.clear();
-}
-
-const std::string* TableMirror::Visits::enter(const void* table, const std::string& path) {
-  auto& [round, firstPath] = tables_[table];
-  if (std::exchange(round, round_) == round_) return firstPath;
-  ++entered_;
-  firstPath = &path;
-  return nullptr;
+  if (tables_.size() > 2 * std::exchange(entered_, 0) + 1000) {
+    tables_.clear();
+    emptiedIn_ = round_;
+  }
 }
 
 TableMirror::TableMirror(std::string path, Scope scope)

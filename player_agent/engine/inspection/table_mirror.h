@@ -26,12 +26,18 @@ class TableMirror {
   class Visits {
    public:
     void beginRound();
-    /// Returns the path by which this round has already reached the table, or else records `path`.
-    const std::string* enter(const void* table, const std::string& path);
 
    private:
-    std::unordered_map<const void*, std::pair<uint64_t, const std::string*>> tables_;
+    friend class TableMirror;
+    struct Visit {
+      uint64_t round = 0;
+      const std::string* path = nullptr;
+    };
+
+    std::unordered_map<const void*, Visit> tables_;
     uint64_t round_ = 1;
+    /// The round in which `tables_` was last emptied.
+    uint64_t emptiedIn_ = 0;
     size_t entered_ = 0;
   };
 

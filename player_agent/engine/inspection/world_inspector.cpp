@@ -79,28 +79,45 @@ struct WorldInspector::Shown {
     std::string id;
     std::optional<ObjectState> state;
     uint64_t round = 0;
-  };
-  struct Part {
-    ComponentMirror mirror;
-    uint64_t round = 0;
+    /// Its components other than the transform, each with its serial.
+    std::vector<std::pair<uint64_t, ComponentMirror>> parts;
+    /// Points to its body's component, while that is among `parts`.
+    const RigidBody* rigid = nullptr;
   };
 
-  /// Adds the removal of each object and component that this round has not seen.
+  void updateParts(Object& known, const GameObject& object, TraceFrame& frame) {
+    size_t count = 0;
+    for (const auto& component : object.components()) {
+      if (component.get() == object.transform()) continue;
+      if (count == known.parts.size() || known.parts[count].first != component->serial()) {
+        dropParts(known, count, frame);
+        known.parts.emplace_back(component->serial(), ComponentMirror(*component));
+        known.rigid = object.find<RigidBody>();
+      }
+      known.parts[count++].second.update(*component, visits, frame.fields);
+    }
+    if (count == known.parts.size()) return;
+    dropParts(known, count, frame);
+    known.rigid = object.find<RigidBody>();
+  }
+
+  static void dropParts(Object& known, size_t kept, TraceFrame& frame) {
+    for (; known.parts.size() > kept; known.parts.pop_back()) known.parts.back().second.clear(frame.fields);
+  }
+
+  /// Adds the removal of each object that this round has not seen.
   void sweep(TraceFrame& frame) {
-    std::erase_if(objects, [&](const auto& entry) {
-      if (entry.second.round != round) frame.objects.try_emplace(entry.second.id);
-      return entry.second.round != round;
-    });
-    for (auto part = parts.begin(); part != parts.end();) {
-      if (part->second.round != round) part->second.mirror.clear(frame.fields);
-      part = part->second.round != round ? parts.erase(part) : std::next(part);
+    for (auto each = objects.begin(); each != objects.end();) {
+      const bool isGone = each->second.round != round;
+      if (isGone) frame.objects.try_emplace(each->second.id);
+      if (isGone) dropParts(each->second, 0, frame);
+      each = isGone ? objects.erase(each) : std::next(each);
     }
   }
 
-  /// The keys of the next two maps are serials of this world.
+  /// The keys of `objects` are serials of this world.
   std::weak_ptr<World> world;
   std::unordered_map<uint64_t, Object> objects;
-  std::unordered_map<uint64_t, Part> parts;
   uint64_t round = 0;
   TableMirror::Visits visits;
   TableMirror shared{"shared"};
@@ -149,23 +166,14 @@ void WorldInspector::describeObjects(TraceFrame& frame) {
   world_->objects().forEach([&](const GameObject& object) {
     Shown::Object& known = shown.objects[object.serial()];
     if (std::exchange(known.round, shown.round) == 0) known.id = object.id();
-    const RigidBody* rigid = nullptr;
-    for (const auto& component : object.components()) {
-      if (component.get() == object.transform()) continue;
-      if (component->type().name == RigidBody::typeName)
-        rigid = dynamic_cast<const RigidBody*>(component.get());
-      auto part = shown.parts.find(component->serial());
-      if (part == shown.parts.end())
-        part = shown.parts.emplace(component->serial(), Shown::Part{ComponentMirror(*component)}).first;
-      part->second.round = shown.round;
-      part->second.mirror.update(*component, shown.visits, frame.fields);
-    }
+    shown.updateParts(known, object, frame);
+    const RigidBody* rigid = known.rigid;
     const ObjectState state = stateOf(object, rigid);
     if (known.state != state) frame.objects[known.id] = known.state = state;
     if (const Body* body = rigid != nullptr ? rigid->body() : nullptr; body != nullptr && body->present())
       shown.overlaps.add(object, state, body->spec().layer);
   });
-  shown.sweep(frame);
+  if (shown.objects.size() > world_->objects().size()) shown.sweep(frame);
   frame.overlaps = shown.overlaps.finish(world_->game().layers());
 }
 
