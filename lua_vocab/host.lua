@@ -20,8 +20,8 @@ for _, name in ipairs({ "axis", "tilt" }) do
     end
 end
 
---- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing. An engine that
---- draws only when it is asked to takes a frame for it.
+--- Keeps a picture of the window with the test's result. It does nothing on an engine that draws nothing. An engine
+--- that draws only when it is asked to takes a frame for it.
 ---@param name string
 ---@param options PictureOptions?
 function M.screenshot(name, options)

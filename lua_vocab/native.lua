@@ -109,7 +109,7 @@ function native.sourceOf(fn) end
 --- Sets a callback for each error that a protected call catches, and two that turn a table into text.
 ---@param onCaught fun(raised: any, file: string?)
 ---@param describeRaised fun(raised: table): string
----@param describePrinted fun(printed: table): string
+---@param describePrinted (fun(printed: table): string)?
 function native.watchErrors(onCaught, describeRaised, describePrinted) end
 
 --- Notes an error that the game has caught, to be listed if the test fails.

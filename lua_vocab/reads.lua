@@ -147,16 +147,11 @@ end
 --- Evaluates as much as it can of the chain that starts with the name at `at`.
 function chain(reader, at)
     local name, globals = reader.tokens[at], reader.scope._ENV
-    local known, last, value = reader.scope[name], at, nil
-    if known then
-        value = known[2]
-    elseif known == nil and globals then
-        local returned, global = index(globals[2], name)
-        if not returned then return nil end
-        value = global
-    else
-        return nil
-    end
+    local known, last = reader.scope[name], at
+    ---@type any, any
+    local isFound, value = known, known and known[2]
+    if known == nil and globals then isFound, value = index(globals[2], name) end
+    if not isFound then return nil end
     while value ~= nil do
         local finish, following = step(reader, last, value)
         if not finish then break end

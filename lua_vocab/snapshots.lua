@@ -131,7 +131,9 @@ function M.snapshot(name, ...)
     local path, text = pathOf("snapshot", name, ".txt"), type((...)) == "string" and ... or spell((...), "", {})
     if #text > LARGEST_BYTES then report.misuse("t.snapshot: '" .. name .. "' is over 2 MiB; store less of it") end
     local stored = native.readSnapshot(path)
-    local problem = not stored and "there is no such file" or firstDifference(linesOf(text), linesOf(stored))
+    ---@type string?
+    local problem = "there is no such file"
+    if stored then problem = firstDifference(linesOf(text), linesOf(stored)) end
     if stored and (find(stored, "^\255\254") or find(stored, "^\254\255")) then
         problem = "it is saved as UTF-16, and must be UTF-8"
     end

@@ -27,6 +27,7 @@ end
 function M.setUp(options)
     local parts, screen = {}, options.screen or {}
     for _, key in ipairs(SET_UP) do
+        ---@type any
         local value = options[key] or key == "scale" and tonumber(screen[key]) or screen[key]
         -- A LÖVE game has no scenes, and its main.lua stands for the only one.
         if key == "scene" and value == "main.lua" then key, value = "play", true end

@@ -195,12 +195,13 @@ return function(environment)
             local list = require("explorations").declaredIn(file)
             if #list == 0 then error(file .. ": it declares nothing; call explore(name, { scene = ... }) in it", 0) end
             for _, each in ipairs(list) do
-                local options, scene = each.options, each.options.scene
+                local options, scene = each.options, each.options.scene --[[@as string]]
                 options.level = options.level or require("levels")(environment, scene)
                 native.note("exploration", file, each.name, scene, spelling.setUp(options), each.fields.goal ~= nil)
             end
         end
         if #scenes == 0 then
+            ---@type any
             local levels = withLevels and rawget(_G, "LevelManager") and environment.LevelManager.getSingleton()
             scenes = { helpers.mainScene() }
             for index = 0, levels and levels:count() - 1 or -1 do scenes[#scenes + 1] = levels:levelScene(index) end

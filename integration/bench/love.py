@@ -43,7 +43,8 @@ def cpu_seconds(command: Command) -> float:
 
 
 def frames(build: Path, work: Path) -> None:
-    for count, flags in [(FRAMES, []), (DRAWN_FRAMES, ["--draw"])]:
+    for count in [FRAMES, DRAWN_FRAMES]:
+        flags = ["--draw"] if count == DRAWN_FRAMES else []
         projects = [mrrescue(work / f"play{count}-{each}", PLAYING.format(frames=each)) for each in [0, count]]
         idle, busy = (cpu_seconds(orchestrated(build, project, *flags, players=1)) for project in projects)
         rate = count / (busy - idle)

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
 #include "orchestrator/reports/trace/trace_output.h"

@@ -52,27 +52,68 @@ local function isPlainList(content)
     return true
 end
 
----@param content table
----@param isDescending boolean whether string keys come in reverse
----@return function, table, nil
-return function(content, isDescending)
-    if isPlainList(content) then return next, content, nil end
-    local keys, numbers, strings, objects = {}, {}, {}, {}
-    for key in next, content do
-        local kind = type(key)
-        local list = kind == "string" and strings or kind == "number" and numbers or kind == "boolean" and keys or objects
-        list[#list + 1] = key
-    end
-    if keys[2] ~= nil then keys = { false, true } end
+---@param found any[] keys in any order
+---@param isDescending boolean
+---@return any[]
+local function inOrder(found, isDescending)
+    local booleans, numbers, strings, objects = {}, {}, {}, {}
+    local lists = { boolean = booleans, number = numbers, string = strings }
+    for index = 1, #found do table.insert(lists[type(found[index])] or objects, found[index]) end
+    local keys = booleans[2] ~= nil and { false, true } or booleans
     sort(numbers)
     if isDescending then sort(strings, descending) else sort(strings) end
     if objects[1] then sortObjects(objects) end
     for _, list in ipairs({ numbers, strings, objects }) do table.move(list, 1, #list, #keys + 1, keys) end
-    local position = 0
-    return function()
-        repeat
-            position = position + 1
-        until keys[position] == nil or rawget(content, keys[position]) ~= nil
-        if keys[position] ~= nil then return keys[position], rawget(content, keys[position]) end
-    end, content, nil
+    return keys
+end
+
+--- The order of one table, for as long as it has the same keys.
+---@class Order
+---@field found any[] the keys, as `next` gave them
+---@field isDescending boolean
+---@field step fun(_: any, key: any): any, any like `next`
+
+--- Games go through the same tables in every frame. The collector may drop an order at any time, so none keeps a key.
+---@type table<table, Order>
+local orders = setmetatable({}, { __mode = "kv" })
+
+---@param content table
+---@param isDescending boolean
+---@return Order
+local function orderOf(content, isDescending)
+    local found, following = {}, {}
+    for key in next, content do found[#found + 1] = key end
+    local keys = inOrder(found, isDescending)
+    for index = 1, #keys - 1 do following[keys[index]] = keys[index + 1] end
+    local function step(_, key)
+        if key == nil then key = keys[1] else key = following[key] end
+        while key ~= nil and rawget(content, key) == nil do key = following[key] end
+        if key ~= nil then return key, rawget(content, key) end
+    end
+    return { found = found, isDescending = isDescending, step = step }
+end
+
+---@param content table
+---@param found any[]
+---@return boolean
+local function hasKeys(content, found)
+    local count = 0
+    for key in next, content do
+        count = count + 1
+        if not rawequal(key, found[count]) then return false end
+    end
+    return count == #found
+end
+
+---@param content table
+---@param isDescending boolean whether string keys come in reverse
+---@return function, table, nil
+return function(content, isDescending)
+    local order = orders[content]
+    if not order or order.isDescending ~= isDescending or not hasKeys(content, order.found) then
+        if isPlainList(content) then return next, content, nil end
+        order = orderOf(content, isDescending)
+        orders[content] = order
+    end
+    return order.step, content, nil
 end

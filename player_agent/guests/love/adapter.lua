@@ -154,8 +154,8 @@ end
 return function(run, config)
     for _, expression in ipairs(run.traceValues) do
         local read, problem = loadstring("local t = ... return " .. expression, "=--trace-value")
-        watched[expression] = read or process.refuse(string.format("%s is not a Lua expression (%s)", expression, problem),
-            "give one value, such as player.x")
+        watched[expression] = read or process.refuse(
+            string.format("%s is not a Lua expression (%s)", expression, problem), "give one value, such as player.x")
     end
     if run.explores then scouting.readKeys(run.gameScripts) end
     boot.prepare(run, config, function()

@@ -108,6 +108,7 @@ Source.getChannels, Source.getEffect, Source.setEffect = Source.getChannelCount,
 -- A queue that is always full keeps a game from making sound that nobody hears.
 Source.getFreeBufferCount, Source.queue = returning(0), returning(false)
 
+---@type table<string, function>
 local audio = {
     isEffectsSupported = returning(false), setEffect = returning(false), getEffect = returning(),
     getMaxSceneEffects = returning(0), getMaxSourceEffects = returning(0), setMixWithSystem = returning(true),

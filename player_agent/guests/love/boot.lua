@@ -30,6 +30,7 @@ local function configure(config)
         if love.filesystem.getInfo("conf.lua") then _G.require("conf") end
         if love.conf then love.conf(config) end
     end, function(raised) return places.complete(tostring(raised)) end)
+    ---@cast problem string
     local wanted = tostring(config.version)
     -- The config of an older LÖVE has other tables, so this may be why it raised.
     local isOld = not returned and string.find(problem, "field 'screen'")
@@ -94,6 +95,7 @@ function M.prepare(run, config, install)
         require("love." .. name).install()
     end
     -- A video's sound would need a real Source.
+    ---@type function
     local newVideo = love.graphics.newVideo
     function love.graphics.newVideo(file) return newVideo(file, { audio = false }) end
     install()

@@ -1,4 +1,4 @@
--- Virtual time. It passes as on a fast machine with a 60 Hz screen: only while the game sleeps, or waits for that screen.
+-- Virtual time. It passes as on a fast machine with a 60 Hz screen: only while the game sleeps or waits for it.
 local floor, max = math.floor, math.max
 
 --- Whole ticks add up without rounding.

@@ -23,7 +23,7 @@ function M.newType(name)
 end
 
 ---@param ... any
----@return fun(): any ...
+---@return function
 function M.returning(...)
     local results, count = { ... }, select("#", ...)
     return function() return unpack(results, 1, count) end

@@ -28,7 +28,7 @@ local wantsRestart = false
 local pumps, hasPumped = 0, false
 ---@type fun(keeps: fun(holder: table, key: any, value: any): any)
 local restoreGlobals
----@type table, fun()
+---@type table, fun(isRestart: boolean?)
 local graphics, startGame
 
 --- Is called as the game starts again.
@@ -87,7 +87,9 @@ end
 
 local function forgetGame()
     wantsRestart, hasPumped = false, false
-    restoreGlobals(function(holder, key, value) return session.standIns[value] or holder == _G and session.ownGlobals[key] end)
+    restoreGlobals(function(holder, key, value)
+        return session.standIns[value] or holder == _G and session.ownGlobals[key]
+    end)
     while graphics.getStackDepth() > 0 do graphics.pop() end
     graphics.reset()
     graphics.setNewFont(12)
@@ -161,6 +163,7 @@ function M.install()
         if not isGamesTurn() then error(places.where() .. "love.event.wait would wait for ever", 0) end
         endFrame()
     end)
+    ---@diagnostic disable-next-line: duplicate-set-field
     function _G.os.exit()
         if isGamesTurn() then quit() end
         error(places.where() .. "os.exit was called", 0)

@@ -40,7 +40,8 @@ end
 
 ---@return string
 local function hat()
-    local direction = (down.dpleft and "l" or down.dpright and "r" or "") .. (down.dpup and "u" or down.dpdown and "d" or "")
+    local direction = (down.dpleft and "l" or down.dpright and "r" or "")
+        .. (down.dpup and "u" or down.dpdown and "d" or "")
     return direction == "" and "c" or direction
 end
 

@@ -31,7 +31,9 @@ local function walk(visit)
         for key in next, content do names[#names + 1] = type(key) == "string" and key or nil end
         table.sort(names)
         for _, name in ipairs(names) do add(prefix .. name, rawget(content, name)) end
-        for index, item in ipairs(content) do add(string.sub(prefix, 1, -2) .. "[" .. values.text(index) .. "]", item) end
+        for index, item in ipairs(content) do
+            add(string.sub(prefix, 1, -2) .. "[" .. values.text(index) .. "]", item)
+        end
     end
     addFields("love.", _G.love)
     addFields("", _G)

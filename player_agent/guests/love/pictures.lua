@@ -82,7 +82,7 @@ function M.take(isOfFailure)
 end
 
 ---@param image any
----@return ffi.cdata*
+---@return any
 local function bytesOf(image) return ffi.cast("uint8_t*", image:getPointer()) end
 
 --- Counts the pixels that differ, and returns a faint copy of `stored` in which they are red.

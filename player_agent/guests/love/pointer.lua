@@ -33,7 +33,7 @@ end
 ---@param isFirst boolean whether it also works the mouse
 function M.touch(finger, action, x, y, isFirst)
     if isFirst then M.mouse("left", action, x, y, true) end
-    if action == "down" then touches[#touches + 1] = { id = newproxy(), finger = finger, x = x, y = y } end
+    if action == "down" then touches[#touches + 1] = { id = newproxy(false), finger = finger, x = x, y = y } end
     for index, touch in ipairs(touches) do
         if touch.finger == finger then
             events.push(TOUCH_EVENTS[action], touch.id, x, y, x - touch.x, y - touch.y, 1)
@@ -74,7 +74,9 @@ local function installMouse(mouse)
         end
         return isDown
     end
-    fakes.addSettings(mouse, { isVisible = { true }, isGrabbed = { false }, getRelativeMode = { false }, getCursor = {} })
+    fakes.addSettings(mouse, {
+        isVisible = { true }, isGrabbed = { false }, getRelativeMode = { false }, getCursor = {},
+    })
     local Cursor, newCursor = fakes.newType("Cursor")
     Cursor.getType, mouse.isCursorSupported = fakes.returning("image"), fakes.returning(true)
     mouse.newCursor, mouse.getSystemCursor = newCursor, newCursor

@@ -56,7 +56,7 @@ local function write(line)
     local bytes, done = line .. "\n", 0
     isWriting = true
     while done < #bytes do
-        local written = tonumber(C.testd_write(output, ffi.cast("const char*", bytes) + done, #bytes - done))
+        local written = tonumber(C.testd_write(output, ffi.cast("const char*", bytes) + done, #bytes - done)) or -1
         if written < 0 and ffi.errno() ~= EINTR then M.exit(1) end
         done = done + math.max(written, 0)
     end
@@ -97,8 +97,8 @@ function M.refuse(problem, hint, isMachinesFault)
     M.exit(1)
 end
 
---- Nothing but ending the process stops a compiled loop. Before the bridge does that, it sends the profiler's signal, to
---- learn where Lua is. This also reports a heap that is over the limit after a collection.
+--- Nothing but ending the process stops a compiled loop. Before the bridge does that, it sends the profiler's signal,
+--- to learn where Lua is. This also reports a heap that is over the limit after a collection.
 ---@param limit number in bytes
 function M.watch(limit)
     profile.start(PROFILE_MODE, function(thread)

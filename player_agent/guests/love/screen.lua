@@ -15,6 +15,9 @@ M.texts, M.digest = {}, 0
 M.history = 0
 
 local texts, sum = {}, 0
+--- The hashes of the texts of this frame and of the one before, which are mostly the same.
+---@type table<string, integer>, table<string, integer>
+local hashes, earlierHashes = {}, {}
 
 ---@param value any
 ---@return number
@@ -42,12 +45,14 @@ local function noteText(text, x, y)
         text = table.concat(parts)
     end
     if type(text) ~= "string" and type(text) ~= "number" then return end
-    texts[#texts + 1] = tostring(text)
-    noteShape(M.hashOf(texts[#texts]), x, y)
+    text = tostring(text)
+    texts[#texts + 1], hashes[text] = text, earlierHashes[text] or M.hashOf(text)
+    noteShape(hashes[text], x, y)
 end
 
 function M.endFrame()
     M.texts, M.digest, texts, sum = texts, sum % PRIME, {}, 0
+    hashes, earlierHashes = {}, hashes
     M.history = (M.history * 48271 + M.digest + 1) % PRIME
 end
 

@@ -60,7 +60,9 @@ end
 local function literal(value)
     if type(value) ~= "table" then return type(value) == "string" and string.format("%q", value) or tostring(value) end
     local fields = {}
-    for key, each in next, value do fields[#fields + 1] = type(key) == "string" and key .. "=" .. literal(each) or nil end
+    for key, each in next, value do
+        fields[#fields + 1] = type(key) == "string" and key .. "=" .. literal(each) or nil
+    end
     for _, each in ipairs(value) do fields[#fields + 1] = literal(each) end
     return "{" .. table.concat(fields, ",") .. "}"
 end
@@ -181,8 +183,8 @@ local function becomePlainLua()
     local isThere, luassert = pcall(_G.require, "luassert")
     if not isThere then
         process.refuse("specs need luassert for Lua 5.1, and LÖVE does not find it",
-            "on Debian, install lua-luassert; elsewhere, `luarocks --lua-version 5.1 install luassert` and set LUA_PATH",
-            true)
+            "on Debian, install lua-luassert; elsewhere, `luarocks --lua-version 5.1 install luassert` "
+                .. "and set LUA_PATH", true)
     end
     markFailures(luassert)
     local api = busted.api

@@ -1,5 +1,5 @@
--- Lesson 2: play the game. With { play = true } a test gets a new game, and begins at the end of its first frame. It sees
--- the game's globals, such as `game`. Time passes only while it waits, 1/60 s for each frame.
+-- Lesson 2: play the game. With { play = true } a test gets a new game, and begins at the end of its first frame. It
+-- sees the game's globals, such as `game`. Time passes only while it waits, 1/60 s for each frame.
 
 test("the game opens on its title", { play = true }, function(t)
     t.eq(game.screen, "title")

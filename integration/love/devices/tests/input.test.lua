@@ -64,7 +64,9 @@ describe("input:", { play = true }, function()
         })
     end)
 
-    test("or before love.load", { gamepad = true }, function(t) t.eq({ padsAtLoad, heard }, { 1, { "joystickadded" } }) end)
+    test("or before love.load", { gamepad = true }, function(t)
+        t.eq({ padsAtLoad, heard }, { 1, { "joystickadded" } })
+    end)
 
     test("any other event can be pushed", function(t)
         love.event.push("wheelmoved", 0, 1)
