@@ -109,6 +109,9 @@ end
 ---@param isDescending boolean whether string keys come in reverse
 ---@return function, table, nil
 return function(content, isDescending)
+    -- Most tables are tiny, and LuaJIT compiles no loop for this.
+    local first = next(content)
+    if first == nil or next(content, first) == nil then return next, content, nil end
     local order = orders[content]
     if not order or order.isDescending ~= isDescending or not hasKeys(content, order.found) then
         if isPlainList(content) then return next, content, nil end
