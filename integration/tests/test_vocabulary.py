@@ -27,7 +27,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 import pytest
-from harness import MODES, ROOT
+from harness import MODES, ROOT, write
+from loving import needs_love
 
 VOCABULARY = ROOT / "lua_vocab/tests"
 FILES = sorted(path.relative_to(VOCABULARY).as_posix() for path in VOCABULARY.rglob("*.test.lua"))
@@ -162,6 +163,17 @@ def test_the_suite_has_the_same_results_under_the_engine_flag_apart_from_what_it
     assert len(skipped) < len(expected) / 7
     left = {name: text for file, name, text in problems if (file, name) not in skipped}
     assert left.keys() == DIFFERENT_ON_A_GUEST | (DIFFERENT_IN_LUA_55 if engine.is_real else set()), left
+
+
+@needs_love
+def test_the_files_that_need_nothing_of_orkige_have_the_same_results_on_love(desk):
+    names = "empty_describe endless_after_all failed_hooks_frameless failed_hooks_play hook_order relations waits"
+    files = {f"tests/{name}.test.lua" for name in [*names.split(), "skip_and_xfail"]}
+    texts = {
+        file: (VOCABULARY / file).read_text().replace('scene = "scenes/main.oscene"', "play = true") for file in files
+    }
+    project = write(desk.fresh("game"), {"main.lua": "", **texts})
+    check(project, desk.run(project, "--engine", "love"))
 
 
 @pytest.mark.parametrize("mode", [*MODES, "-j2"])

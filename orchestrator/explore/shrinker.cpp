@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 
 #include "orchestrator/explore/route_edits.h"
 #include "proto/base/text.h"

@@ -85,9 +85,8 @@ class Body {
 };
 
 std::string goalOf(const Case& found, const RunSettings& settings) {
-  const std::string goal = found.origin->file.empty()
-                               ? luaFunction(settings.exploring.goal, std::string(indent))
-                               : "exploration.goal";
+  std::string goal = found.origin->file.empty() ? luaFunction(settings.exploring.goal, std::string(indent))
+                                                : "exploration.goal";
   if (!found.hasGoalRaised) return goal;
   return fmt::format(
       "function()\n{0}{0}local returned, isReached = pcall({1})\n{0}{0}return returned and isReached\n{0}end",

@@ -1,6 +1,7 @@
 #include "player_agent/engine/explore/infinities.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "proto/base/limits.h"
