@@ -23,6 +23,8 @@ namespace fs = std::filesystem;
 constexpr size_t largestFile = 4096 * limits::mib;
 /// The least time that LÖVE has to start.
 constexpr double startSeconds = 60;
+/// How long LÖVE has to exit by itself, before it is sent a signal.
+constexpr double exitMs = 100;
 constexpr const char* gameFolder = "game/";
 constexpr const char* saveFolder = "saves";
 constexpr const char* guestFile = "orkige-guest.lua";
@@ -34,6 +36,9 @@ class LoveEngine final : public GuestEngine {
  public:
   LoveEngine(const EngineOptions& options, fs::path scratch)
       : command_(stockCommand(options.command, "--engine-command")), scratch_(std::move(scratch)) {}
+  LoveEngine(const LoveEngine&) = delete;
+  LoveEngine& operator=(const LoveEngine&) = delete;
+  ~LoveEngine() override { end(); }
 
   /// The game gets real copies of its files, since LÖVE tells links from files, and since it may write to
   /// them.
@@ -201,7 +206,10 @@ class LoveEngine final : public GuestEngine {
     }
   }
 
+  /// LÖVE exits by itself once its input is closed, unless it is busy.
   void end() {
+    input_ = Descriptor();
+    for (const Stopwatch clock; process_ && clock.ms() < exitMs && !process_->step();) continue;
     process_.reset();
     isRunning_ = isWaiting_ = false;
   }
@@ -252,16 +260,17 @@ class LoveEngine final : public GuestEngine {
   }
 
   /// The guest answers this signal with Lua's stack, unless it hangs outside Lua. LuaJIT also misses it at
-  /// times in a loop that is only partly compiled.
+  /// times in a loop that is only partly compiled. The first process always answers, with the frame alone.
   EngineLost findHang() {
     constexpr double patienceMs = 2000;
-    for (const Stopwatch clock; clock.ms() < patienceMs; process_->step()) {
+    EngineLost loss{Cause::timeout};
+    for (const Stopwatch clock; loss.stack.empty() && clock.ms() < patienceMs; process_->step()) {
       process_->signal(SIGPROF);
       while (const auto message = reader_.take()) {
-        if (message->kind == "stuck") return placed({Cause::timeout}, *message);
+        if (message->kind == "stuck" && loss.stack.empty()) loss = placed({Cause::timeout}, *message);
       }
     }
-    return {Cause::timeout};
+    return loss;
   }
 
   [[noreturn]] void refuse(const Message& refusal) {

@@ -12,15 +12,17 @@ int testd_waitpid(int, int*, int) __asm__("waitpid");
 void testd_exit(int) __asm__("_exit");
 int testd_prctl(int, unsigned long) __asm__("prctl");
 void* testd_mmap(void*, size_t, int, int, int, long) __asm__("mmap");
+int testd_siginterrupt(int, int) __asm__("siginterrupt");
 int testd_open(const char*, int) __asm__("open");
 int testd_dup(int) __asm__("dup");
 int testd_dup2(int, int) __asm__("dup2");
 int testd_close(int) __asm__("close");
+int testd_poll(int*, unsigned long, int) __asm__("poll");
 long testd_read(int, void*, size_t) __asm__("read");
 long testd_write(int, const char*, size_t) __asm__("write");
 ]])
 
-local PR_SET_PDEATHSIG, SIGKILL, EINTR, O_RDWR = 1, 9, 4, 2
+local PR_SET_PDEATHSIG, SIGKILL, SIGPROF, EINTR, O_RDWR = 1, 9, 27, 4, 2
 local READ_AND_WRITE, SHARED_AND_ANONYMOUS = 3, 0x21
 local BUFFER_BYTES = 65536
 --- With "l", compiled loops check whether the profiler wants to call back. Its own timer must never fire, since now and
@@ -88,6 +90,10 @@ function M.connect()
     channel.write, channel.receive = write, receive
 end
 
+--- Whether the bridge has closed the channel. Two ints make a `struct pollfd` that asks for no event but a hang-up.
+---@return boolean
+function M.isDisconnected() return C.testd_poll(ffi.new("int[2]", input, 0), 1, 0) > 0 end
+
 --- Ends the whole run with one error.
 ---@param problem string
 ---@param hint string
@@ -105,6 +111,8 @@ function M.watch(limit)
         local report = { stack = places.known(profile.dumpstack(thread, "pl\n", 100)), frame = M.frame[0] }
         if isWriting then stuck = report else channel.send("stuck", report) end
     end)
+    -- So that a process which is waiting for its child reports too.
+    C.testd_siginterrupt(SIGPROF, 1)
     local function afterCollection()
         if collectgarbage("count") * 1024 > limit and not isWriting then
             channel.send("stuck", { stack = places.stack(20), frame = M.frame[0], isFull = true })

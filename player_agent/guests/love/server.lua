@@ -68,6 +68,7 @@ local function main(defaults)
             if adapter.begin then adapter.begin() end
             serve(adapter, run)
         end)
+        if process.isDisconnected() then process.exit() end
         channel.send("ended", { code = code, signal = signal, frame = process.frame[0] })
     end
 end
