@@ -73,8 +73,8 @@ def specs(build: Path, work: Path) -> None:
         on_luajit = replace(usual, words=["luajit", *usual.words[1:]])
         ours, *theirs = medians([orchestrated(build, project, "--engine", "love"), usual, on_luajit], count, rounds)
         print(
-            f"  {count:,} specs: {ours:.2f} s; busted {theirs[0]:.2f} s on Lua 5.4 and {theirs[1]:.2f} s on LuaJIT",
-            target("no slower", ours <= min(theirs)),
+            f"  {count:,} specs: {ours:.2f} s; busted {theirs[0]:.2f} s {target('no slower', ours <= theirs[0])};",
+            f"busted on LuaJIT {theirs[1]:.2f} s {target('no slower', ours <= theirs[1])}",
             flush=True,
         )
 

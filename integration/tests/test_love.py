@@ -55,9 +55,6 @@ end"""
     "key, cause, message",
     [
         ("e", "script", "main.lua:2: attempt to index global 'nothing'"),
-        ("l", "timeout", "main.lua:3: "),
-        ("i", "timeout", "main.lua:9: "),
-        ("p", "timeout", ("main.lua:10: ", "tests/a.test.lua:1: ")),
         ("c", "crash", "tests/a.test.lua:1: the engine crashed with SIGSEGV"),
         ("m", "memory", "main.lua:5: the engine was ended, since Lua held more than 32 MiB"),
         ("t", "script", "worker.lua:2: no luck (in a thread)"),
@@ -66,16 +63,25 @@ end"""
     ],
 )
 def test_a_fault_of_the_game_costs_one_test_and_names_its_line(desk, key, cause, message):
-    options = "timeout = 1" if cause == "timeout" else ""
-    tests = (
-        f'test("a", {{ play = true, {options} }}, function(t) t.waitFrames(4) t.tap("{key}", 9) end) play("b", print)'
-    )
+    tests = f'play("a", function(t) t.waitFrames(4) t.tap("{key}", 9) end) play("b", print)'
     result = play(desk, FAULTS, tests, "--memory-limit", "32M", files={"worker.lua": "\nerror('no luck')"})
     assert result.statuses == {"a": "error", "b": "pass"}
     assert result["a"]["cause"] == cause and result["a"]["message"].startswith(message)
     assert len(result["a"]["screenshots"]) == 1
     [trace] = result.of("trace")
     assert trace["matched"] and [frame["input"] for frame in trace["frames"] if frame["frame"] == 5] == [[key]]
+
+
+@pytest.mark.parametrize("key, line", [("l", 3), ("i", 9), ("p", 10)])
+def test_an_endless_loop_costs_one_test_and_nearly_always_names_its_line(desk, key, line):
+    hang = f'test(name, {{ play = true, timeout = 1 }}, function(t) t.waitFrames(4) t.tap("{key}", 9) end)'
+    tests = f'for _, name in ipairs({{ "a", "b", "c" }}) do {hang} end play("d", print)'
+    result = run(desk, game(desk, FAULTS, tests), mode="-j2")
+    assert result.statuses == {"a": "error", "b": "error", "c": "error", "d": "pass"}
+    hangs = [result[name] for name in "abc"]
+    assert [(each["cause"], each["frames"], len(each["screenshots"])) for each in hangs] == [("timeout", 5, 1)] * 3
+    assert any(each["message"].startswith(f"main.lua:{line}: ") for each in hangs)
+    assert [(trace["matched"], trace["frames"][-1]["input"]) for trace in result.of("trace")] == [(True, [key])] * 3
 
 
 def test_an_endless_loop_in_a_frameless_test_costs_only_that_test(desk):
@@ -237,6 +243,40 @@ def test_a_picture_is_the_same_whether_or_not_every_frame_was_drawn(desk):
         assert (drawn[name]["screenshots"], drawn[name]["state"]) == ([shot], stubbed[name]["state"])
     values = stubbed.of("trace")[0]["frames"][0]["values"]
     assert (values["one.x"], values["1 + 1"]) == ("1", "2")
+
+
+SPRITES = """local graphics = love.graphics
+local array = "uniform ArrayImage MainTex; void effect() { love_PixelColor = Texel(MainTex, vec3(0.0)); }"
+function love.load()
+    image, quad = graphics.newImage(love.image.newImageData(2, 2)), graphics.newQuad(0, 0, 1, 1, 2, 2)
+    shader, scale, before = graphics.newShader(array), 1, function() end
+end
+function love.draw()
+    before()
+    graphics.draw(image, quad, 1, 2, 0, scale)
+end"""
+
+
+@pytest.mark.parametrize("flags", [[], ["--draw"]])
+def test_a_stubbed_frame_refuses_the_sprites_that_a_drawn_one_does(desk, flags):
+    changes = {
+        "nothing": "",
+        "a released image": "image:release()",
+        "a released quad": "quad:release()",
+        "no quad": "quad = nil",
+        "a table": "scale = {}",
+        "a shader from now on": "love.graphics.setShader(shader)",
+        "a shader in the frame": "before = function() love.graphics.setShader(shader) end",
+    }
+    tests = " ".join(f'play("{k}", function(t) t.waitFrames(2) {v} t.waitFrames(1) end)' for k, v in changes.items())
+    result = play(desk, SPRITES, tests, *flags, files=SMALL)
+    assert result.statuses == {**dict.fromkeys(changes, "error"), "nothing": "pass"}
+    assert all(result[name]["message"].startswith("main.lua:9: ") for name in changes if name != "nothing")
+
+
+def test_a_game_that_counts_its_draw_calls_gets_them_all(desk):
+    main = SPRITES.replace("0, scale)", "0, scale) calls = graphics.getStats().drawcalls")
+    play(desk, main, 'play("a", function(t) t.waitFrames(2) t.eq(calls, 1) end)', files=SMALL).assert_passed(1)
 
 
 def test_a_screenshot_is_compared_with_a_stored_one(desk):

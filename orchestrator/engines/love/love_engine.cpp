@@ -259,15 +259,20 @@ class LoveEngine final : public GuestEngine {
     return loss;
   }
 
-  /// The guest answers this signal with Lua's stack, unless it hangs outside Lua. LuaJIT also misses it at
-  /// times in a loop that is only partly compiled. The first process always answers, with the frame alone.
+  /// The guest answers this signal with Lua's stack, unless it hangs outside Lua. The first process always
+  /// answers, with the frame alone. LuaJIT's handler is not safe at every instant, and about one hang in 500
+  /// loses this signal and all later ones. Sending them without a pause makes that likelier.
   EngineLost findHang() {
-    constexpr double patienceMs = 2000;
+    constexpr int mostSignals = 20;
+    constexpr double pauseMs = 100;
     EngineLost loss{Cause::timeout};
-    for (const Stopwatch clock; loss.stack.empty() && clock.ms() < patienceMs; process_->step()) {
+    for (int sent = 0; sent < mostSignals && loss.stack.empty(); ++sent) {
       process_->signal(SIGPROF);
-      while (const auto message = reader_.take()) {
-        if (message->kind == "stuck" && loss.stack.empty()) loss = placed({Cause::timeout}, *message);
+      for (const Stopwatch clock; loss.stack.empty() && clock.ms() < pauseMs;) {
+        process_->step();
+        while (const auto message = reader_.take()) {
+          if (message->kind == "stuck" && loss.stack.empty()) loss = placed({Cause::timeout}, *message);
+        }
       }
     }
     return loss;

@@ -91,6 +91,7 @@ function M.prepare(run, config, install)
     require("love.threads").install(run.guest)
     clock.installInTimer(love.timer)
     require("love.pictures").install(run.folder)
+    require("love.sprites").install(run.scripts)
     for _, name in ipairs({ "saves", "keyboard", "pointer", "drawing", "screen" }) do
         require("love." .. name).install()
     end

@@ -98,7 +98,7 @@ local function try(part, fn, ...)
         session:report("skip", { reason = tostring(busted.PENDING.reason or "pending"), message = "pending" })
         return false
     end
-    raised = type(raised) == "table" and raised or { message = tostring(raised), stack = "" }
+    raised = Session.asRaised(raised)
     local message = raised.message .. (part and " (in " .. part .. ")" or "")
     local isFailure = not part and original ~= nil and rawequal(original, lastFailure)
     session:report("problem", { message = message, stack = raised.stack, ruling = { isFailure = isFailure } })
@@ -208,6 +208,8 @@ end
 ---@return LoveAdapter
 return function(run)
     becomePlainLua()
+    -- Most files end before compiling would pay, so only a loop that runs this often is compiled.
+    _G.jit.opt.start("hotloop=2000")
     local nothing = fakes.returning()
     ---@diagnostic disable-next-line: missing-fields
     return {
