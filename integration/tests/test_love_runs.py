@@ -132,7 +132,7 @@ def test_a_server_gives_love_only_the_runs_that_ask_for_it(desk):
     server.run(project, "--update-snapshots").assert_passed(16)
     assert (project / "tests/snapshots/title.png").read_bytes().startswith(b"\x89PNG")
     other = desk.project({"tests/a.test.lua": 'test("a", print)'})
-    assert "has LÖVE, and this run has not asked for that" in server.run(other).text
+    assert "has the engine love, and this run has not asked for that" in server.run(other).text
     server.player()
     server.wait_for_players(2)
     assert server.run(other).summary["engine"].startswith("headless")

@@ -65,11 +65,11 @@ void Search::walkOn() {
             .seed = static_cast<uint32_t>(1 + random_.below(seeds)),
             .style = static_cast<uint32_t>(1 + random_.below(seeds)),
             .census = random_.oneIn(4)};
-  // Counting all that a LÖVE game holds would take longer than the walk.
-  walk.census = walk.census && !isForLove(shared_.walker.settings());
-  if (hasArchive) walk.random = static_cast<uint32_t>(60 + random_.below(size_t{60} << random_.below(4)));
-  // A LÖVE game loads its files for each walk, which takes as long as hundreds of frames.
-  if (hasArchive && isForLove(shared_.walker.settings())) walk.random += 240;
+  const EngineTraits engine = traitsOf(shared_.walker.settings());
+  walk.census = walk.census && engine.countsCheaply;
+  if (hasArchive)
+    walk.random =
+        engine.startFrames + static_cast<uint32_t>(60 + random_.below(size_t{60} << random_.below(4)));
   if (hasArchive && random_.oneIn(12) && playThroughAScene(walk)) return play(std::move(walk));
   if (!testEnds_.empty() && random_.oneIn(12)) {
     std::tie(walk.origin, walk.route) = testEnds_[random_.below(testEnds_.size())];

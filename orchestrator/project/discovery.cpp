@@ -46,14 +46,9 @@ std::vector<std::string> specsIn(const Content& content) {
 
 /// Throws InputError for a project that has nothing for an Orkige engine, and looks like one for LÖVE.
 void refuseLoveProject(const Content& content) {
-  const bool hasMain = content.exists(loveMain);
-  if (!content.list("tests").files.empty() || !(hasMain || !specsIn(content).empty()) ||
-      std::ranges::any_of(content.list("").files, [](const std::string& path) {
-        return path.ends_with(".orkproj") || path.ends_with(".oscene");
-      }))
-    return;
+  if (!content.list("tests").files.empty() || !looksLikeLove(content)) return;
   throw InputError(fmt::format("this looks like a project for LÖVE, since it has {}, and no tests/",
-                               hasMain ? loveMain : "specs"),
+                               content.exists(loveMain) ? loveMain : "specs"),
                    "run `orkige-testd init` in its folder, or add --engine love");
 }
 
@@ -160,6 +155,13 @@ Discovery discoverAll(const Content& content, const RunSettings& settings) {
   if (settings.check) return discoverGameFiles(content, isChecked);
   if (settings.smokeFrames > 0) return discoverSmoke(content);
   return isForLove(settings) ? discoverFiles(content, false) : discoverTests(content);
+}
+
+bool looksLikeLove(const Content& content) {
+  return (content.exists(loveMain) || !specsIn(content).empty()) &&
+         std::ranges::none_of(content.list("").files, [](const std::string& path) {
+           return lowercase(path).ends_with(".orkproj") || path.ends_with(".oscene");
+         });
 }
 
 Discovery discoverFiles(const Content& content, bool smoke) {

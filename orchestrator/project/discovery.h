@@ -23,6 +23,9 @@ Discovery discoverTests(const Content& content);
 /// of their paths.
 Discovery discoverSmoke(const Content& content);
 
+/// Whether the project has a main.lua or specs, and neither a manifest nor a scene of Orkige's.
+bool looksLikeLove(const Content& content);
+
 /// Finds the files that a run on any engine could have. Specs come before the other test files.
 Discovery discoverFiles(const Content& content, bool smoke);
 /// Returns all the files that a run with these settings could have.

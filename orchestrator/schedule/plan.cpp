@@ -35,7 +35,7 @@ Plan::Plan(Job job)
       queue_(open_.settings.physics) {
   if (open_.settings.explore) {
     StringMap needs = open_.settings.needs;
-    if (!isForLove(open_.settings)) needs["engine"] = "headless";
+    needs["engine"] = traitsOf(open_.settings).explorer;
     passes_.emplace_back(SuitePass{{.needs = std::move(needs)}, open_.settings, events_});
     explorer_ = std::make_unique<explore::Explorer>(open_.settings, job.files);
     if (open_.settings.coverage) surveyScripts();

@@ -263,14 +263,14 @@ void Scheduler::withdraw(Run& run) {
 
 std::string Scheduler::kindFor(const RunQueue& queue, const StringMap& needs,
                                const std::set<std::string>& inUse) const {
-  // LÖVE refuses a run that has not asked for it. Among the others, prefer a kind that the run already uses,
+  // Among the kinds that take any run, prefer a kind that the run already uses,
   // then one that embeds the agent and so has the most features, and then the one with the most players.
   std::map<std::string, std::tuple<bool, bool, bool, size_t>> merits;
   for (const auto& [key, pool] : pools_) {
     if (!satisfies(pool.labels, needs) || queue.rulesOut(pool.lacksJolt)) continue;
     auto& merit = merits[pool.kind];
     const std::string engine = lookup(pool.labels, "engine");
-    merit = {engine != loveEngine, inUse.contains(pool.kind), engine != stockEngine,
+    merit = {!traitsOf(engine).isOnlyOnRequest, inUse.contains(pool.kind), engine != stockEngine,
              std::get<size_t>(merit) + pool.players};
   }
   const auto best = std::max_element(merits.begin(), merits.end(),

@@ -116,10 +116,9 @@ class PlayRun final : public UnitRun {
   void observeFrame() {
     if (inspector_ == nullptr) return;
     // Looking at the game is no part of its cost.
-    const LuaCost cost = session_->sandbox().cost;
+    const Uncounted uncounted(session_->sandbox().cost);
     watcher_->look(*inspector_,
                    steps_ && watcher_->traces() ? static_cast<uint32_t>(steps_->waitingLine()) : 0);
-    session_->sandbox().cost = cost;
     context_.watchdog.progress();
   }
 

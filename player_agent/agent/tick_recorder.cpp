@@ -24,10 +24,9 @@ void TickRecorder::look(bool isAfterTick) {
   if (std::exchange(hasBegun_, true) && !isAfterTick) return;
   const Unmetered unmetered;
   const int line = currentLineIn(session_.sandbox().lua(), session_.file()).line;
-  const LuaCost cost = session_.sandbox().cost;
+  const Uncounted uncounted(session_.sandbox().cost);
   if (Inspector* inspector = session_.stage().inspector())
     watcher_.look(*inspector, static_cast<uint32_t>(line));
-  session_.sandbox().cost = cost;
 }
 
 std::shared_ptr<Trace> TickRecorder::finish(const Verdict& verdict) {

@@ -38,6 +38,19 @@ struct LuaCost {
   uint64_t allocations = 0;
 };
 
+/// Leaves out of a cost all that is added to it during this object's life.
+class Uncounted {
+ public:
+  explicit Uncounted(LuaCost& cost) : cost_(cost), before_(cost) {}
+  Uncounted(const Uncounted&) = delete;
+  Uncounted& operator=(const Uncounted&) = delete;
+  ~Uncounted() { cost_ = before_; }
+
+ private:
+  LuaCost& cost_;
+  LuaCost before_;
+};
+
 /// Throw this from a native function to raise a Lua error at the caller's line.
 class ScriptError : public std::runtime_error {
  public:

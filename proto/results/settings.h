@@ -7,6 +7,7 @@
 #include "orkige/test/v1/agent.plain.h"
 #include "proto/base/flag.h"
 #include "proto/results/declaration.h"
+#include "proto/results/engine_traits.h"
 #include "proto/results/verdict.h"
 
 /// The settings of a run. The message Settings in agent.proto declares each one, and these functions apply
@@ -35,7 +36,9 @@ inline bool affectsVerdicts(const Setting& setting) {
 /// Returns default settings, except that those which affect verdicts are copied from `settings`.
 RunSettings settingsForReplay(RunSettings settings);
 
-inline constexpr const char* loveEngine = "love";
+inline EngineTraits traitsOf(const RunSettings& settings) {
+  return traitsOf(lookup(settings.needs, "engine"));
+}
 
 /// Whether the run is of a LÖVE project, which no other engine can take. Its players must have that label.
 inline bool isForLove(const RunSettings& settings) { return lookup(settings.needs, "engine") == loveEngine; }

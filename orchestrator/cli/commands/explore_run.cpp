@@ -130,8 +130,7 @@ int runExploration(ExploreOptions options) {
     throw InputError("--out " + options.out + " cannot be made: " + problem.message(),
                      "name a folder, such as tests/found");
 
-  // Counting lines would make LÖVE ten times slower.
-  suite.settings.coverage = !isForLove(suite.settings);
+  suite.settings.coverage = traitsOf(suite.settings).countsCheaply;
   if (!suite.settings.coverage && !options.reports.coverage.empty())
     throw InputError("explore counts no lines on LÖVE", "leave out --coverage");
   RunSettings searching = suite.settings;

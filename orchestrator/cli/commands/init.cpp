@@ -8,6 +8,7 @@
 #include "lua_vocab/starter/files.h"
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
+#include "orchestrator/project/discovery.h"
 #include "proto/base/error.h"
 #include "proto/base/file.h"
 #include "proto/base/limits.h"
@@ -43,11 +44,6 @@ bool hasManifest(const fs::path& root) {
     if (lowercase(entry->path().extension().string()) == ".orkproj") return true;
   }
   return false;
-}
-
-bool isForLove(const fs::path& root) {
-  return !hasManifest(root) && (isTaken(root / loveMain) ||
-                                std::ranges::any_of(FolderContent(root).list("spec").files, isSpecFile));
 }
 
 /// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.
@@ -131,7 +127,7 @@ std::vector<StarterFile> filesFor(const fs::path& root, bool isLove) {
 
 int init(const std::string& project) {
   const fs::path root = folderOf(project);
-  const bool isLove = isForLove(root);
+  const bool isLove = looksLikeLove(FolderContent(root));
   const std::vector<StarterFile> files = filesFor(root, isLove);
   for (const StarterFile& file : files) requireWayInside(root, file.path);
   for (const StarterFile& file : files) print(provide(root, file) + "\n");

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "orchestrator/cli/commands/commands.h"
 #include "orchestrator/cli/commands/options.h"
@@ -36,7 +37,7 @@ class TraceFinder {
     const auto* traced = std::get_if<TraceRecord>(&record);
     if (traced == nullptr || traced->trace->frames.empty()) return;
     const std::string key = printable(testKey(traced->file, traced->name));
-    if (std::ranges::count(keys_, key) == 0) keys_.push_back(key);
+    if (seen_.insert(key).second) keys_.push_back(key);
     if (key != wanted_ && (isExact_ || key.find(wanted_) == std::string::npos)) return;
     isExact_ = key == wanted_;
     const bool isItsTry = latest_.file == traced->file && latest_.name == traced->name;
@@ -65,6 +66,7 @@ class TraceFinder {
   TestRecord latest_;
   TracedTest found_;
   std::vector<std::string> keys_;
+  std::set<std::string> seen_;
   bool isExact_ = false;
   bool exists_ = false;
 };

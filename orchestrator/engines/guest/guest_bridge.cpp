@@ -25,10 +25,10 @@ class GuestBridge final : public Bridge {
           fmt::format("{} cannot be used on the player {}: {}", flag, options_.dial.name, reason),
           fmt::format("leave out {}, or add --require engine=headless", flag));
     }
-    if (name_ == loveEngine && !isForLove(work.run->settings)) {
-      throw InputError(
-          fmt::format("the player {} has LÖVE, and this run has not asked for that", options_.dial.name),
-          "for a LÖVE game, add --require engine=love");
+    if (traitsOf(name_).isOnlyOnRequest && lookup(work.run->settings.needs, "engine") != name_) {
+      throw InputError(fmt::format("the player {} has the engine {}, and this run has not asked for that",
+                                   options_.dial.name, name_),
+                       "for a game of that engine, add --require engine=" + name_);
     }
     try {
       if (!runner_ || runner_->run() != work.run) runner_.emplace(*engine_, *link_, work);

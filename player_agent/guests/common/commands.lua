@@ -126,7 +126,7 @@ local function call(session, step, fn)
     local wasAborted = session.aborting
     session.aborting = false
     if not returned and not wasAborted then
-        local raised = type(result) == "table" and result or { message = tostring(result), stack = "" }
+        local raised = Session.asRaised(result)
         -- A tail call leaves no line on the stack.
         local file, line = places.definition(fn)
         if file and raised.stack == "" and not string.find(raised.message, "^[^:\n]+:%d+: ") then

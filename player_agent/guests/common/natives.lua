@@ -1,5 +1,6 @@
 -- The functions of lua_vocab/native.lua, for a guest.
 local channel = require("common.channel")
+local copyOf = require("common.copy_of")
 local frames = require("common.frames")
 local places = require("common.places")
 local scopes = require("common.scopes")
@@ -47,8 +48,7 @@ local function addDeclarations(native, session, declared, only)
     ---@return table? options without the values that only the guest needs
     local function forBridge(options)
         if not options then return nil end
-        local copy = {}
-        for key, value in next, options do copy[key] = value end
+        local copy = copyOf(options)
         copy.save, copy.cvars, copy.simulate, copy.scale = nil, nil, nil, nil
         return copy
     end

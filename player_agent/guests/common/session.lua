@@ -109,6 +109,13 @@ function Session.describe(raised)
     return described
 end
 
+--- Takes what a failed xpcall has returned. That is a bare text if the handler failed too, or memory ran out.
+---@param result any
+---@return Raised
+function Session.asRaised(result)
+    return type(result) == "table" and result or { message = tostring(result), stack = "" }
+end
+
 --- Calls a function of lua_vocab/explain.lua, which may not wait. If that fails, the test just has no details.
 ---@param name string
 ---@param ... any
@@ -228,7 +235,7 @@ end
 ---@return any ...
 function Session:passOn(context, returned, ...)
     if returned then return ... end
-    local raised = type((...)) == "table" and ... or { message = tostring((...)), stack = "" }
+    local raised = Session.asRaised((...))
     self:scriptError(raised, context)
     -- The engine gets the error too, and disables the script or cancels the callback as it always does.
     error(raised.message, 0)

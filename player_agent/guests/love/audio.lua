@@ -1,5 +1,6 @@
 -- A love.audio that plays nothing, on the virtual clock. Sounds are still opened, so a missing one is an error.
 local clock = require("love.clock")
+local copyOf = require("common.copy_of")
 local fakes = require("love.fakes")
 
 local returning = fakes.returning
@@ -57,9 +58,8 @@ end
 ---@param settings table<string, any[]>
 ---@return userdata
 local function newSource(kind, data, settings)
-    local source, own = newObject(), {}
-    for getter, values in next, settings do own[getter] = values end
-    voices[source] = { kind = kind, data = data, settings = own, offset = 0 }
+    local source = newObject()
+    voices[source] = { kind = kind, data = data, settings = copyOf(settings), offset = 0 }
     return source
 end
 

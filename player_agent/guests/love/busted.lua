@@ -2,6 +2,7 @@
 --
 -- As in busted, the body of a describe runs only when its turn comes, after the setups around it and the tests before
 -- it. A global that a spec assigns belongs to the block or the test that is running.
+local copyOf = require("common.copy_of")
 local places = require("common.places")
 
 --- A describe, the file, or a test. Only the first two have `children` and `hooks`.
@@ -92,14 +93,6 @@ function M.fileBlock(path, chunk, prepare)
         setfenv(chunk, environment)()
     end
     return { kind = "file", name = path, body = body, line = 0, parent = current, globals = {}, children = {} }
-end
-
----@param original table
----@return table
-local function copyOf(original)
-    local copy = {}
-    for key, value in next, original do copy[key] = value end
-    return copy
 end
 
 ---@param block Block

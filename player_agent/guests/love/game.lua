@@ -5,6 +5,7 @@ local audio = require("love.audio")
 local boot = require("love.boot")
 local clock = require("love.clock")
 local commands = require("common.commands")
+local copyOf = require("common.copy_of")
 local events = require("love.events")
 local fakes = require("love.fakes")
 local frames = require("common.frames")
@@ -106,7 +107,7 @@ function startGame(isRestart)
     local returned, result = xpcall(runMain, Session.describe)
     if returned and result == "restart" then return startGame(true) end
     if returned then return quit() end
-    local raised = type(result) == "table" and result or { message = tostring(result), stack = "" }
+    local raised = Session.asRaised(result)
     if process.frame[0] == first then boot.refuseMissingModule(raised.message) end
     session:scriptError(raised, process.frame[0] == first and "as the game started" or "in the game")
     -- The error may have left a canvas active, which would keep the window from changing.
@@ -153,8 +154,7 @@ end
 
 function M.install()
     local love = _G.love
-    graphics = {}
-    for name, fn in next, love.graphics do graphics[name] = fn end
+    graphics = copyOf(love.graphics)
     function love.graphics.present()
         pictures.present()
         if isGamesTurn() then endFrame() elseif not session then screen.endFrame() end

@@ -1,13 +1,12 @@
 -- The game's save folder. The bridge empties it for each process, and this keeps frameless tests apart.
+local copyOf = require("common.copy_of")
+
 local M = {}
 
 ---@type table
 local filesystem
 
-function M.install()
-    filesystem = {}
-    for name, fn in next, _G.love.filesystem do filesystem[name] = fn end
-end
+function M.install() filesystem = copyOf(_G.love.filesystem) end
 
 --- Calls `visit` with each file and folder that is in the save folder, a folder after its content.
 ---@param folder string "" or a path that ends in a slash
