@@ -115,6 +115,17 @@ def test_a_failure_that_only_a_warm_player_has_is_a_pass_with_a_warning(desk, en
     desk.run(project, *engine.flags, "--isolation=process", "--strict").assert_passed(2)
 
 
+def test_an_after_all_that_fails_only_in_a_warm_player_gives_that_warning_too(desk, engine):
+    source = """afterAll(function(t)
+        local meta = getmetatable(Vector3(0, 0, 0))
+        t.isnil(meta.mark) meta.mark = 1
+    end)
+    play("a", print) play("b", print)"""
+    run = desk.suite(playing(source), *engine.flags, "--strict", mode="-j1")
+    assert run.code == 1 and set(run.statuses.values()) == {"pass"}
+    assert run.warnings and all("state may leak" in each and "expected nil" in each for each in run.warnings)
+
+
 def test_a_method_that_a_test_adds_to_a_type_is_gone_in_the_next(desk, engine):
     source = """for _ = 1, 2 do
         play("adds", function() print(Vector3.twice) function Vector3.twice(v) return v.x * 2 end end)

@@ -18,9 +18,11 @@ constexpr int mostRedraws = 3;
 /// The picture of a failure is worth drawing this many frames for: the first and the last of those it needs.
 constexpr size_t mostFramesForAPicture = 120;
 
-bool hasFailure(const Played& played) {
-  return played.verdict.isFailure() ||
-         std::ranges::any_of(played.hooks, [](const Finished& hook) { return hook.verdict.isFailure(); });
+/// The test's own failure, or else that of one of its afterAll hooks, or null.
+const Verdict* firstFailure(const Played& played) {
+  if (played.verdict.isFailure()) return &played.verdict;
+  const auto hook = std::ranges::find_if(played.hooks, &Verdict::isFailure, &Finished::verdict);
+  return hook != played.hooks.end() ? &hook->verdict : nullptr;
 }
 
 /// Returns the warning for work that failed in a warm process, and not in a new one.
@@ -88,6 +90,7 @@ class GuestRunner::File final : public FileState {
     }
     if (void_) return;
     // The play-mode tests can start at once. If the file has been declared wrongly, they will say so.
+    // What comes before the declaration is not held either, since a second try does not repeat it.
     if (runner_.isWarm_ && !std::holds_alternative<Declared>(event.what) && lease_.namesDigest) {
       held_.push_back(std::move(event));
     } else {
@@ -207,11 +210,11 @@ Played GuestRunner::playUntilTrusted(const Lease& lease) {
     session_.reset();
     played =
         tryToPlay(lease, tries > 1, {.traces = settings_.trace == Tracing::failed, .picturesFailure = true});
-    if (!session_ || !hasFailure(played)) break;
+    if (!session_ || firstFailure(played) == nullptr) break;
     if (session_->wasLostInDoubt() ? tries >= mostDoubtfulTries : !isWarm_) break;
-    if (!session_->wasLostInDoubt() && played.verdict.isFailure()) suspect = played.verdict;
+    if (!session_->wasLostInDoubt()) suspect = *firstFailure(played);
   }
-  if (suspect && !played.verdict.isFailure()) played.verdict.warnings.push_back(leakWarning(*suspect));
+  if (suspect && firstFailure(played) == nullptr) played.verdict.warnings.push_back(leakWarning(*suspect));
   if (!tracesAll_ && !played.verdict.isFailure()) played.trace = nullptr;
   return played;
 }
