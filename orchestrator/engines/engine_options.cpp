@@ -1,5 +1,9 @@
 #include "orchestrator/engines/engine_options.h"
 
+#include <fmt/core.h>
+
+#include "proto/base/error.h"
+
 namespace testd {
 
 Flags engineFlags(EngineOptions& engine) {
@@ -22,6 +26,27 @@ std::vector<std::string> engineArguments(const EngineOptions& engine) {
   if (engine.port != 0) words.insert(words.end(), {"--engine-port", std::to_string(engine.port)});
   if (engine.frames != 0) words.insert(words.end(), {"--engine-frames", std::to_string(engine.frames)});
   return words;
+}
+
+std::pair<const char*, const char*> engineObjection(std::string_view engine, const RunSettings& settings,
+                                                    const StringMap& given) {
+  for (const Setting& setting : settingsTable()) {
+    const std::string& flag = setting.switchedOnBy.empty() ? setting.flag : setting.switchedOnBy;
+    for (const UnsupportedSetting& limit : setting.unsupported) {
+      if (limit.engine != engine) continue;
+      const bool isSet =
+          !isDefault(setting, settings) && flagValues(setting, settings) != std::vector{limit.except};
+      if (isSet || given.contains(flag)) return {flag.c_str(), limit.reason.c_str()};
+    }
+  }
+  return {};
+}
+
+void requireSupported(std::string_view engine, const RunSettings& settings, const std::string& player) {
+  const auto [flag, reason] = engineObjection(engine, settings);
+  if (flag == nullptr) return;
+  throw InputError(fmt::format("{} cannot be used on {}: {}", flag, player, reason),
+                   fmt::format("leave out {}, or add --require engine=headless", flag));
 }
 
 }  // namespace testd

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "proto/base/flag.h"
@@ -38,5 +40,12 @@ Flags engineFlags(EngineOptions& engine);
 
 /// Returns the arguments that give a bridge the same options.
 std::vector<std::string> engineArguments(const EngineOptions& engine);
+
+/// Returns a flag from `given` or `settings` that the engine does not support, and why; or two nulls.
+std::pair<const char*, const char*> engineObjection(std::string_view engine, const RunSettings& settings,
+                                                    const StringMap& given = {});
+
+/// Throws InputError for that objection. `player` is a phrase such as "the player p1".
+void requireSupported(std::string_view engine, const RunSettings& settings, const std::string& player);
 
 }  // namespace testd

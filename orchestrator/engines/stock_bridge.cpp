@@ -5,9 +5,10 @@
 #include <map>
 
 #include "orchestrator/engines/bridge.h"
+#include "orchestrator/engines/engine_command.h"
+#include "orchestrator/engines/engine_options.h"
+#include "orchestrator/engines/engine_process.h"
 #include "orchestrator/engines/report_tail.h"
-#include "orchestrator/engines/stock_command.h"
-#include "orchestrator/engines/stock_process.h"
 #include "orchestrator/engines/stock_results.h"
 #include "orchestrator/project/discovery.h"
 #include "proto/base/error.h"
@@ -70,7 +71,9 @@ class Workspace {
 class StockBridge final : public Bridge {
  public:
   StockBridge(const BridgeOptions& options, const fs::path& scratch)
-      : Bridge(options, stockEngine), scratch_(scratch), command_(stockCommand(options.stockPlayer)) {}
+      : Bridge(options, stockEngine),
+        scratch_(scratch),
+        command_(engineCommand(options.stockPlayer, "--stock-player")) {}
   StockBridge(const StockBridge&) = delete;
   StockBridge& operator=(const StockBridge&) = delete;
   ~StockBridge() override {
@@ -115,11 +118,7 @@ class StockBridge final : public Bridge {
   Opened open(const Work& work) {
     forgetClosedRuns();
     if (saysHeadless()) throw notStock(options_.stockPlayer);
-    if (const auto [flag, reason] = stockObjection(work.run->settings); flag != nullptr) {
-      throw InputError(
-          fmt::format("{} cannot be used on the stock player {}: {}", flag, options_.dial.name, reason),
-          fmt::format("leave out {}, or add --require engine=headless", flag));
-    }
+    requireSupported(stockEngine, work.run->settings, "the stock player " + options_.dial.name);
     const Project project = openProject(work);
     requireStockCanOpen(project.manifest);
     const std::string& manifest = project.manifest.file;
@@ -157,8 +156,8 @@ class StockBridge final : public Bridge {
   bool saysHeadless() {
     const Workspace workspace(nextFolder());
     StockLog log;
-    StockProcess process(specFor({"--version"}, {}, workspace), daemons_,
-                         std::bind_front(&StockLog::feed, &log));
+    EngineProcess process(specFor({"--version"}, {}, workspace), daemons_,
+                          std::bind_front(&StockLog::feed, &log));
     std::optional<ChildExit> exit;
     while (!exit && !stopping() && process.silentSeconds() < versionSeconds) exit = process.step();
     process.stop(/*finished=*/exit.has_value());
@@ -182,10 +181,10 @@ class StockBridge final : public Bridge {
     StockLog log;
     StockResults results(lease, settings, opened.files, log,
                          [this](LeaseEvent event) { link_->send(std::move(event)); });
-    StockProcess process(specFor({"--project", opened.project, "--run-tests", "--test-filter",
-                                  stockFilter(lease.file, settings.selection)},
-                                 settings.environment, workspace),
-                         daemons_, std::bind_front(&StockLog::feed, &log));
+    EngineProcess process(specFor({"--project", opened.project, "--run-tests", "--test-filter",
+                                   stockFilter(lease.file, settings.selection)},
+                                  settings.environment, workspace),
+                          daemons_, std::bind_front(&StockLog::feed, &log));
     const auto pass = [&](std::vector<Record> records) {
       if (report.isOurs()) throw notStock(options_.stockPlayer);
       if (!records.empty()) process.received();
@@ -205,15 +204,8 @@ class StockBridge final : public Bridge {
     log.finish();
     pass(report.finish());
     const StockEnd end{exit, report.damage()};
-    results.requireStarted(end, quotedCommand());
+    results.requireStarted(end, quotedCommand(command_));
     results.close(end);
-  }
-
-  [[nodiscard]] std::string quotedCommand() const {
-    std::vector<std::string> words;
-    words.reserve(command_.size());
-    for (const std::string& word : command_) words.push_back(shellQuote(word));
-    return join(words, " ");
   }
 
   fs::path scratch_;

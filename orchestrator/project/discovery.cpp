@@ -10,6 +10,7 @@
 #include "proto/base/error.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/project/project.h"
 #include "proto/results/settings.h"
 
 namespace testd {
@@ -160,7 +161,7 @@ Discovery discoverAll(const Content& content, const RunSettings& settings) {
 bool looksLikeLove(const Content& content) {
   return (content.exists(loveMain) || !specsIn(content).empty()) &&
          std::ranges::none_of(content.list("").files, [](const std::string& path) {
-           return lowercase(path).ends_with(".orkproj") || path.ends_with(".oscene");
+           return isManifest(path) || path.ends_with(".oscene");
          });
 }
 

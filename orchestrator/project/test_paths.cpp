@@ -11,6 +11,7 @@
 #include "proto/base/one_of.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/project/project.h"
 
 namespace testd {
 namespace {
@@ -65,16 +66,6 @@ std::optional<ProjectPlace> placeOf(const std::string& key) {
   if (!folder) return std::nullopt;
   return ProjectPlace{fs::path(file).is_absolute() ? *folder : folder->lexically_relative(absolutePath(".")),
                       path.lexically_relative(*folder).native() + key.substr(file.size())};
-}
-
-/// Whether a folder holds a manifest of any name. If so, openProject tells the user to name it.
-bool hasAManifest(const fs::path& folder) {
-  std::error_code problem;
-  for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
-       entry.increment(problem)) {
-    if (lowercase(entry->path().extension().native()) == ".orkproj") return true;
-  }
-  return false;
 }
 
 /// Rewrites the values of --test as paths relative to one project.
@@ -145,7 +136,7 @@ class Resolver {
 ProjectPlace locateProject(const StringMap& given) {
   const std::string* named = findIn(given, "--project");
   const std::string path = named != nullptr ? *named : ".";
-  if (path.empty() || (isFolder(path) && (isProject(path) || hasAManifest(path)))) return {path};
+  if (path.empty() || (isFolder(path) && (isProject(path) || hasManifest(path)))) return {path};
   std::optional<ProjectPlace> place = placeOf(path);
   if (named == nullptr) {
     if (!place) place = placeOf(lookup(given, "--test"));

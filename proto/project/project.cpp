@@ -26,8 +26,6 @@ std::string textOf(const XMLElement* element) {
   return std::string(trim(text));
 }
 
-bool isManifest(const fs::path& path) { return lowercase(path.extension().string()) == ".orkproj"; }
-
 /// Returns the name of the manifest in `folder`, or "" for a project that has only tests.
 std::string findManifest(const fs::path& folder) {
   std::error_code problem;
@@ -59,6 +57,17 @@ void requireMainScene(const Project& project) {
 }
 
 }  // namespace
+
+bool isManifest(const fs::path& path) { return lowercase(path.extension().string()) == ".orkproj"; }
+
+bool hasManifest(const fs::path& folder) {
+  std::error_code problem;
+  for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
+       entry.increment(problem)) {
+    if (isManifest(entry->path())) return true;
+  }
+  return false;
+}
 
 Manifest readManifest(const Content& content, const std::string& path) {
   const auto document = readXml(content, path, limits::scriptBytes);

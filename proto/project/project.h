@@ -35,9 +35,13 @@ struct Project {
   }
 };
 
-/// Takes a folder or a .orkproj file. A folder with tests/, or a LÖVE project, needs no manifest.
-/// Throws InputError, also when
-/// the main scene is missing. The scene's contents are left for a player to check.
+/// Whether the name ends in .orkproj, in any case.
+bool isManifest(const std::filesystem::path& path);
+/// Whether a folder holds a manifest of any name.
+bool hasManifest(const std::filesystem::path& folder);
+
+/// Takes a folder or a .orkproj file. A folder with tests/, or a LÖVE project, needs no manifest. Throws
+/// InputError, also when the main scene is missing. The scene's contents are left for a player to check.
 Project openProject(const std::filesystem::path& path);
 
 /// Opens a project that has no local folder, so `location` stays empty. If `manifestFile` is empty, the

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "orchestrator/cli/commands/player_choice.h"
-#include "orchestrator/engines/stock_command.h"
+#include "orchestrator/engines/engine_command.h"
 #include "orchestrator/players/launch/child_process.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
@@ -40,9 +40,9 @@ void requireEngineCommands(const EngineOptions& engine, const Given& given, cons
     throw InputError(choice + " needs the command that starts Orkige's player",
                      fmt::format("give {} --engine-command CMD, or set ORKIGE_ENGINE_COMMAND", choice));
   }
-  stockCommand(engine.command, "--engine-command");
-  if (!engine.push.empty() || given.contains("--engine-push")) stockCommand(engine.push, "--engine-push");
-  if (!engine.pull.empty() || given.contains("--engine-pull")) stockCommand(engine.pull, "--engine-pull");
+  engineCommand(engine.command, "--engine-command");
+  if (!engine.push.empty() || given.contains("--engine-push")) engineCommand(engine.push, "--engine-push");
+  if (!engine.pull.empty() || given.contains("--engine-pull")) engineCommand(engine.pull, "--engine-pull");
   if (engine.push.empty() != engine.pull.empty()) {
     throw InputError(
         engine.pull.empty() ? "--engine-push needs --engine-pull" : "--engine-pull needs --engine-push",
@@ -58,7 +58,7 @@ void settleLove(const EngineOptions& engine, const Given& given) {
     throw InputError("the tests need LÖVE, and there is no `love` on the PATH",
                      "install LÖVE 11 (on Debian, the package love), or name it with --engine-command");
   }
-  stockCommand(engine.command, "--engine-command");
+  engineCommand(engine.command, "--engine-command");
   // --watch settles the engine for each round.
   static bool hasWarned = false;
   if (!given.contains("--engine") && !std::exchange(hasWarned, true))

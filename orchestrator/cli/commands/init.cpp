@@ -14,6 +14,7 @@
 #include "proto/base/limits.h"
 #include "proto/base/text.h"
 #include "proto/project/content.h"
+#include "proto/project/project.h"
 
 namespace testd {
 namespace {
@@ -27,23 +28,14 @@ bool isTaken(const fs::path& path) {
 
 fs::path folderOf(const fs::path& project) {
   std::error_code problem;
-  const bool isManifest =
-      lowercase(project.extension().string()) == ".orkproj" && fs::is_regular_file(project, problem);
-  fs::path folder = fs::canonical(isManifest ? fs::absolute(project).parent_path() : project, problem);
+  const bool isFile = isManifest(project) && fs::is_regular_file(project, problem);
+  fs::path folder = fs::canonical(isFile ? fs::absolute(project).parent_path() : project, problem);
   if (problem || !fs::is_directory(folder, problem)) {
     throw InputError(fmt::format("'{}' is neither a folder nor a .orkproj file{}", project.string(),
                                  problem ? ": " + problem.message() : ""),
                      "name the game's folder; for a new one, make the folder first");
   }
   return folder;
-}
-
-bool hasManifest(const fs::path& root) {
-  std::error_code problem;
-  for (fs::directory_iterator entry(root, problem), end; !problem && entry != end; entry.increment(problem)) {
-    if (lowercase(entry->path().extension().string()) == ".orkproj") return true;
-  }
-  return false;
 }
 
 /// A project has a manifest of any name, or else tests of its own, whose world a main scene would change.

@@ -133,8 +133,11 @@ int list(const ListOptions& options) {
   if (options.showsReasons() && !tests.empty()) {
     const auto portable =
         std::ranges::count_if(tests, [](const Listed& each) { return each.test->unportable.empty(); });
-    writeAll(STDERR_FILENO, fmt::format("{} of {} can run on Orkige's own player\n", portable,
-                                        counted(tests.size(), "test")));
+    const EngineOptions& engine = suite.players.engine;
+    const std::string where =
+        engine.isBridged() ? "under --engine " + engine.name : "on Orkige's own player with --stock-player";
+    writeAll(STDERR_FILENO,
+             fmt::format("{} of {} can run {}\n", portable, counted(tests.size(), "test"), where));
   }
   if (exitCode != exitNoTests) return exitCode;
   if (!tests.empty()) return exitPassed;
@@ -148,8 +151,9 @@ CommandSpec listCommand() {
   const auto options = std::make_shared<ListOptions>();
   Flags flags = suiteFlags(options->suite);
   flags.push_back(flag::toggle("--json", options->json, "Print one JSON object for each test"));
-  flags.push_back(flag::toggle("--portable", options->portable,
-                               "Name only the tests that Orkige's own player cannot run, and why"));
+  flags.push_back(
+      flag::toggle("--portable", options->portable,
+                   "Name only the tests that --stock-player, or the --engine, cannot run, and why"));
   CommandSpec command{"list", "Name the tests without running them", flags, exitCodesHelp,
                       [options](const Given& given) {
                         resolveTestPaths(given, options->suite.project, options->suite.settings);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "orchestrator/engines/bridge.h"
-#include "orchestrator/engines/stock_command.h"
+#include "orchestrator/engines/engine_command.h"
 #include "orchestrator/engines/stock_log.h"
 #include "orchestrator/project/cpus.h"
 #include "proto/base/error.h"
@@ -43,7 +43,7 @@ CancelReason explainUnconnected(const PlayerOptions& players, const std::string&
 ChildSpec playerCommand(const PlayerOptions& players, const std::filesystem::path& scratch) {
   if (players.stock) {
     // Check the command here. Otherwise every bridge would report the same error, and less clearly.
-    stockCommand(*players.stock);
+    engineCommand(*players.stock, "--stock-player");
     return {.arguments = {thisProgram(), "bridge", "--stock-player", *players.stock, "--scratch", scratch},
             .orphanSignal = bridgeOrphanSignal};
   }
@@ -98,7 +98,7 @@ CoreOptions coreOptionsFor(const PlayerOptions& players, std::string unfitHint) 
 
 void requireStockCanRun(const PlayerOptions& players, const RunSettings& settings, const Given& given) {
   if (!players.stock) return;
-  auto [flag, reason] = stockObjection(settings, given);
+  auto [flag, reason] = engineObjection(stockEngine, settings, given);
   if (!players.program.empty())
     std::tie(flag, reason) = std::pair{"--player", "a run has one kind of player"};
   if (flag == nullptr) return;

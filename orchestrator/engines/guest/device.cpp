@@ -7,8 +7,8 @@
 
 #include <array>
 
+#include "orchestrator/engines/engine_command.h"
 #include "orchestrator/engines/guest/guest_engine.h"
-#include "orchestrator/engines/stock_command.h"
 #include "orchestrator/players/launch/child_process.h"
 #include "player_agent/link/dial_options.h"
 #include "proto/base/error.h"
@@ -24,8 +24,8 @@ constexpr double clearSeconds = 2;
 }  // namespace
 
 Device::Device(const EngineOptions& options, std::function<bool()> shouldAbandon)
-    : push_(stockCommand(options.push, "--engine-push")),
-      pull_(stockCommand(options.pull, "--engine-pull")),
+    : push_(engineCommand(options.push, "--engine-push")),
+      pull_(engineCommand(options.pull, "--engine-pull")),
       folder_("orkige-testd-" + newSecret().substr(0, folderDigits)),
       shouldAbandon_(std::move(shouldAbandon)) {}
 

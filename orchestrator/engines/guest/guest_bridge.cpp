@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "orchestrator/engines/guest/guest_runner.h"
-#include "orchestrator/engines/stock_command.h"
 #include "proto/base/error.h"
 
 namespace testd {
@@ -20,11 +19,7 @@ class GuestBridge final : public Bridge {
 
  private:
   void take(const Work& work) override {
-    if (const auto [flag, reason] = engineObjection(name_, work.run->settings); flag != nullptr) {
-      throw InputError(
-          fmt::format("{} cannot be used on the player {}: {}", flag, options_.dial.name, reason),
-          fmt::format("leave out {}, or add --require engine=headless", flag));
-    }
+    requireSupported(name_, work.run->settings, "the player " + options_.dial.name);
     if (traitsOf(name_).isOnlyOnRequest && lookup(work.run->settings.needs, "engine") != name_) {
       throw InputError(fmt::format("the player {} has the engine {}, and this run has not asked for that",
                                    options_.dial.name, name_),

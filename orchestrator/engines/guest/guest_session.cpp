@@ -293,9 +293,11 @@ void GuestSession::keepScreenshot(const Message& message) {
   if (png && bytes + png->size() <= limits::screenshotBytesPerTest) {
     screenshots_.push_back({name, message.number("frame"), std::move(*png)});
   } else {
-    judge_.warn(
-        fmt::format("{}a screenshot was left out: {}", placeOfLine(file_, test_ != nullptr ? test_->line : 0),
-                    png ? "the test has taken too many" : "the engine wrote none, or one of over 2 MiB"));
+    judge_.warn(fmt::format("{}a screenshot was left out: {}",
+                            placeOfLine(file_, test_ != nullptr ? test_->line : 0),
+                            png ? "the test has taken too many"
+                                : fmt::format("the engine wrote none, or one of over {} MiB",
+                                              limits::screenshotBytes / limits::mib)));
   }
 }
 

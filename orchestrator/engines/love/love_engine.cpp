@@ -6,11 +6,11 @@
 #include <array>
 #include <cerrno>
 
+#include "orchestrator/engines/engine_command.h"
+#include "orchestrator/engines/engine_process.h"
 #include "orchestrator/engines/guest/bundle.h"
 #include "orchestrator/engines/guest/engine_folder.h"
 #include "orchestrator/engines/guest/message_reader.h"
-#include "orchestrator/engines/stock_command.h"
-#include "orchestrator/engines/stock_process.h"
 #include "proto/base/encoding.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
@@ -35,7 +35,7 @@ constexpr const char* confFile = "conf.lua";
 class LoveEngine final : public GuestEngine {
  public:
   LoveEngine(const EngineOptions& options, fs::path scratch)
-      : command_(stockCommand(options.command, "--engine-command")), scratch_(std::move(scratch)) {}
+      : command_(engineCommand(options.command, "--engine-command")), scratch_(std::move(scratch)) {}
   LoveEngine(const LoveEngine&) = delete;
   LoveEngine& operator=(const LoveEngine&) = delete;
   ~LoveEngine() override { end(); }
@@ -68,7 +68,7 @@ class LoveEngine final : public GuestEngine {
       if (!process_) launch();
     } catch (const EngineLost& loss) {
       const std::string words = lastWords_.empty() ? "" : "; it said:\n" + std::string(trim(lastWords_));
-      throw Error(fmt::format("LÖVE ({}) did not start: it {}{}", join(command_, " "),
+      throw Error(fmt::format("LÖVE ({}) did not start: it {}{}", quotedCommand(command_),
                               loss.cause == Cause::timeout ? "hung" : loss.how,
                               loss.stack.empty() ? words : " at " + loss.stack),
                   "--engine-command takes LÖVE 11's `love`, or a command that starts it");
@@ -294,7 +294,7 @@ class LoveEngine final : public GuestEngine {
   MessageReader reader_;
   std::string lastWords_;
   Descriptor input_;
-  std::optional<StockProcess> process_;
+  std::optional<EngineProcess> process_;
   /// Specs have a LÖVE of their own, with no window and no stubs.
   bool forSpecs_ = true;
   bool isRunning_ = false;

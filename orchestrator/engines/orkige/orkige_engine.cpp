@@ -5,10 +5,10 @@
 
 #include <thread>
 
+#include "orchestrator/engines/engine_command.h"
 #include "orchestrator/engines/orkige/player_process.h"
 #include "orchestrator/engines/orkige/recording.h"
 #include "orchestrator/engines/orkige/staged_project.h"
-#include "orchestrator/engines/stock_command.h"
 #include "player_agent/engine/formats/keys.h"
 #include "player_agent/engine/game/game_data.h"
 #include "player_agent/engine/world/input_targets.h"
@@ -31,7 +31,7 @@ constexpr const char* recordingFile = "recording.jsonl";
 class OrkigeEngine final : public GuestEngine {
  public:
   OrkigeEngine(const EngineOptions& options, const std::filesystem::path& scratch)
-      : command_(stockCommand(options.command, "--engine-command")),
+      : command_(engineCommand(options.command, "--engine-command")),
         fixedPort_(options.port),
         mostFrames_(options.frames != 0 ? options.frames : usualFrames),
         folder_(scratch, options.push.empty() ? std::nullopt : std::make_optional<Device>(options, [this] {
@@ -245,10 +245,7 @@ class OrkigeEngine final : public GuestEngine {
   }
 
   [[nodiscard]] Error startError(const EngineLost& loss, uint16_t port) const {
-    std::vector<std::string> words;
-    words.reserve(command_.size());
-    for (const std::string& word : command_) words.push_back(shellQuote(word));
-    const std::string engine = "the engine (" + join(words, " ") + ") ";
+    const std::string engine = "the engine (" + quotedCommand(command_) + ") ";
     if (player_->output().log().saysNoDisplay())
       return Error(engine + "found no display", "put `xvfb-run -a` before the player in --engine-command");
     if (player_->output().saysPortInUse())

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "orchestrator/engines/engine_process.h"
 #include "orchestrator/engines/guest/guest_engine.h"
 #include "orchestrator/engines/orkige/debug_port.h"
 #include "orchestrator/engines/orkige/player_output.h"
-#include "orchestrator/engines/stock_process.h"
 
 namespace testd::guest {
 
@@ -48,7 +48,7 @@ class PlayerProcess {
   void check(double seconds);
 
   PlayerOutput output_;
-  StockProcess process_;
+  EngineProcess process_;
   DebugPort port_;
   uint16_t portNumber_;
   const std::function<bool()>& shouldAbandon_;

@@ -30,7 +30,7 @@ Value parseValue(Kind kind, std::string_view text);
 /// Accepts 1, true, on, yes and their opposites, ignoring case.
 std::optional<bool> parseBool(std::string_view text);
 
-/// The shortest text that reads back as `number`, with no ".0".
+/// The shortest text that reads back as `number`, with no ".0". Kept for 0.1.0's headers.
 std::string numberText(double number);
 
 /// Truncates `number`. NaN becomes 0, and a value out of range becomes the nearest int.

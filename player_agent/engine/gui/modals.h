@@ -41,7 +41,8 @@ class Modals {
   bool dismiss(std::string_view id);
   void dismissTop();
   void dismissAll();
-  /// Closes the modals whose scrim is among `widgetIds`, without waiting for `tick`.
+  /// Closes the modals whose scrim is among `widgetIds`, without waiting for `tick`. Kept for 0.1.0's
+  /// headers.
   void closeAmong(const std::vector<std::string>& widgetIds);
 
   [[nodiscard]] const std::vector<Modal>& open() const { return open_; }

@@ -14,7 +14,7 @@ std::shared_ptr<Tween> animate(Widget& widget, Channel channel, Vec2 to, TweenSp
 [[nodiscard]] bool isAnimated(const Widget& widget);
 /// Cancels the widget's tweens, and leaves its values as they are.
 void stopAnimating(Widget& widget);
-/// Sets the group alpha, and cancels any tween of it.
+/// Sets the group alpha, and cancels any tween of it. Kept for 0.1.0's headers.
 void snapAlpha(Widget& widget, float alpha);
 
 /// Whether `text` has a clause that animates anything.

@@ -103,7 +103,6 @@ class Widget final : public Exposed, public WidgetSpec {
     return kind == WidgetKind::scrollView || kind == WidgetKind::listView;
   }
   [[nodiscard]] bool isText() const { return kind <= WidgetKind::textbox; }
-  [[nodiscard]] bool hasCaption() const { return hasCaption_; }
 
   /// Returns null if there is no parent, or if the parent has been destroyed.
   [[nodiscard]] Widget* parent() const;

@@ -13,7 +13,8 @@ namespace testd::engine {
 void glanceAtTable(lua_State* lua, Glance& glance);
 
 /// Adds the values under the table on top of the stack, by paths that start with `name`: 100,000 at most, to
-/// a depth of 16. Entries whose keys are neither strings, numbers nor booleans are only counted.
+/// a depth of 16. Entries whose keys are neither strings, numbers nor booleans are only counted. Kept for
+/// 0.1.0's headers.
 void describeTable(lua_State* lua, const std::string& name, NameMap<std::optional<std::string>>& values);
 
 /// Formats any value other than a table.

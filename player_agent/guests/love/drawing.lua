@@ -44,7 +44,7 @@ end
 
 --- Call this between two frames.
 ---@param isReal boolean
-function M.setReal(isReal)
+local function setReal(isReal)
     if isReal == M.isReal then return end
     M.isReal = isReal
     if isReal then
@@ -63,7 +63,7 @@ end
 function M.beginFrame(frame, isReal)
     M.frame = frame
     if next(used) then used = {} end
-    M.setReal(isReal)
+    setReal(isReal)
 end
 
 --- Returns the stubbed frames that a picture of this frame may depend on. One may be there twice.

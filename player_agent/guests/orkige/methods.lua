@@ -15,7 +15,7 @@ local M = {}
 ---@param object userdata
 ---@param name any
 ---@return table?
-function M.tableOf(object, name)
+local function tableOf(object, name)
     local meta = getmetatable(object)
     if type(meta) ~= "table" or type(object[name]) ~= "function" then return nil end
     if not replacements[meta] then
@@ -46,7 +46,7 @@ end
 ---@param name string
 ---@param wrapper fun(original: function, ...: any): ...: any
 function M.wrap(object, name, wrapper)
-    local methods = M.tableOf(object, name)
+    local methods = tableOf(object, name)
     if not methods then return end
     local original = methods[name]
     methods[name] = function(...) return wrapper(original, ...) end
@@ -58,11 +58,11 @@ end
 ---@param key any
 ---@return table?
 function M.tableBehind(holder, key)
-    if type(holder) == "userdata" then return M.tableOf(holder, key) end
+    if type(holder) == "userdata" then return tableOf(holder, key) end
     local isType = type(holder) == "table" and type(rawget(holder, "__name")) == "string" and getmetatable(holder)
     if not isType or key == "getSingleton" or key == "new" or type(holder[key]) ~= "function" then return nil end
     local object = holder.getSingleton and holder.getSingleton()
-    if object then return M.tableOf(object, key) end
+    if object then return tableOf(object, key) end
     Session.current:unsupported("on this engine, a method can be stubbed only through an object of its type")
 end
 

@@ -1,4 +1,4 @@
-#include "orchestrator/engines/stock_process.h"
+#include "orchestrator/engines/engine_process.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -34,8 +34,8 @@ void Daemons::drain() {
   std::erase_if(pipes_, [](const Descriptor& pipe) { return !pipe; });
 }
 
-StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons,
-                           std::function<void(std::string_view)> onOutput)
+EngineProcess::EngineProcess(const ChildSpec& spec, Daemons& daemons,
+                             std::function<void(std::string_view)> onOutput)
     : daemons_(daemons),
       onOutput_(std::move(onOutput)),
       spared_(Orphans::runningOutside(0)),
@@ -45,7 +45,7 @@ StockProcess::StockProcess(const ChildSpec& spec, Daemons& daemons,
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
 }
 
-std::optional<ChildExit> StockProcess::step(int other) {
+std::optional<ChildExit> EngineProcess::step(int other) {
   std::array<pollfd, 2> readable{{{output_.get(), POLLIN, 0}, {other, POLLIN, 0}}};
   ::poll(readable.data(), readable.size(), stepMs);
   readPipe(output_, onOutput_);
@@ -54,14 +54,14 @@ std::optional<ChildExit> StockProcess::step(int other) {
   return process_ ? process_->peek() : std::nullopt;
 }
 
-void StockProcess::stop(bool finished) {
+void EngineProcess::stop(bool finished) {
   if (finished) spared_.merge(Orphans::runningOutside(group_));
   end();
   readPipe(output_, onOutput_);
   if (finished && output_) daemons_.keepOpen(std::move(output_));
 }
 
-void StockProcess::end() {
+void EngineProcess::end() {
   if (!process_) return;
   daemons_.orphans().terminate(spared_);
   process_.reset();

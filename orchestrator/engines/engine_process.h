@@ -27,15 +27,15 @@ class Daemons {
   Orphans orphans_;
 };
 
-/// One process of Orkige's own player. Only one may exist at a time, and the only other children may be
+/// One process of an engine. Only one may exist at a time, and the only other children may be
 /// `daemons`.
-class StockProcess {
+class EngineProcess {
  public:
   /// Starts the process, with its stdout and stderr going to `onOutput`. Keeps `daemons`. Throws Error.
-  StockProcess(const ChildSpec& spec, Daemons& daemons, std::function<void(std::string_view)> onOutput);
-  StockProcess(const StockProcess&) = delete;
-  StockProcess& operator=(const StockProcess&) = delete;
-  ~StockProcess() { end(); }
+  EngineProcess(const ChildSpec& spec, Daemons& daemons, std::function<void(std::string_view)> onOutput);
+  EngineProcess(const EngineProcess&) = delete;
+  EngineProcess& operator=(const EngineProcess&) = delete;
+  ~EngineProcess() { end(); }
 
   /// Reads output for a few milliseconds at most, or until `other` can be read. Returns how the process
   /// ended, if it has.

@@ -1,4 +1,4 @@
-#include "orchestrator/engines/stock_command.h"
+#include "orchestrator/engines/engine_command.h"
 
 #include <filesystem>
 
@@ -6,7 +6,6 @@
 #include "orchestrator/players/launch/child_process.h"
 #include "proto/base/error.h"
 #include "proto/base/text.h"
-#include "proto/wire/messages.h"
 
 namespace testd {
 namespace {
@@ -79,7 +78,7 @@ std::string withAbsolutePath(const std::string& word) {
 
 }  // namespace
 
-std::vector<std::string> stockCommand(const std::string& command, const std::string& flag) {
+std::vector<std::string> engineCommand(const std::string& command, const std::string& flag) {
   if (const std::string whole = findProgram(command); !whole.empty()) return {fs::absolute(whole)};
   std::vector<std::string> words = wordsOf(command, flag);
   const std::string program = findProgram(words.front());
@@ -105,22 +104,11 @@ StringMap absoluteSearchPaths() {
   return variables;
 }
 
-std::pair<const char*, const char*> engineObjection(std::string_view engine, const RunSettings& settings,
-                                                    const StringMap& given) {
-  for (const Setting& setting : settingsTable()) {
-    const std::string& flag = setting.switchedOnBy.empty() ? setting.flag : setting.switchedOnBy;
-    for (const UnsupportedSetting& limit : setting.unsupported) {
-      if (limit.engine != engine) continue;
-      const bool isSet =
-          !isDefault(setting, settings) && flagValues(setting, settings) != std::vector{limit.except};
-      if (isSet || given.contains(flag)) return {flag.c_str(), limit.reason.c_str()};
-    }
-  }
-  return {};
-}
-
-std::pair<const char*, const char*> stockObjection(const RunSettings& settings, const StringMap& given) {
-  return engineObjection(stockEngine, settings, given);
+std::string quotedCommand(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  quoted.reserve(words.size());
+  for (const std::string& word : words) quoted.push_back(shellQuote(word));
+  return join(quoted, " ");
 }
 
 }  // namespace testd
