@@ -209,7 +209,7 @@ end
 return function(run)
     becomePlainLua()
     -- Most files end before compiling would pay, so only a loop that runs this often is compiled.
-    _G.jit.opt.start("hotloop=2000")
+    jit.opt.start("hotloop=2000")
     local nothing = fakes.returning()
     ---@diagnostic disable-next-line: missing-fields
     return {
