@@ -14,6 +14,8 @@ add_executable(scheduler_bench bench/scheduler.cpp)
 target_link_libraries(scheduler_bench PRIVATE testd_schedule)
 set_target_properties(bare_step_bench returning_bench scheduler_bench worlds_bench
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+# The simulation aborts if a run stalls, or if a test gets two results.
+add_test(NAME scheduler_bench COMMAND scheduler_bench 1000 10 1 60 1)
 
 # A test builds this one outside the tree, against the installed package. It is named here for the linters.
 add_library(embedding_sources OBJECT EXCLUDE_FROM_ALL embedding/lane.cpp)

@@ -98,7 +98,7 @@ class Simulation {
   void run() {
     for (PlayerId id = 0; id < setup_.players + setup_.bystanders; ++id) {
       const char* engine = id < setup_.players ? "headless" : stockEngine;
-      scheduler_.handle(Joined{id, {.name = fmt::format("player{}", id), .engine = engine}});
+      scheduler_.handle(Joined{id, {.name = fmt::format("player{}", id), .engine = engine, .hasJolt = true}});
       scheduler_.handle(Measured{id, setup_.roundTripMs});
     }
     Job job = suite_.job();
