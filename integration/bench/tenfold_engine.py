@@ -165,8 +165,10 @@ WORKLOADS = [
     by_hand(
         "widgets in a toggle group",
         2000,
-        f"""{GUI} local group = gui:createToggleGroup("g")
-        for i = 1, N do group:addMember(factory:createCheckBox("c" .. i, "", 9, "", at, 4, at, "", 1, false)) end
+        f"""{GUI} local group, size = gui:createToggleGroup("g"), Vector2(40, 40)
+        for i = 1, N do
+            group:addMember(factory:createCheckBox("c" .. i, "checkbox", 9, "", at, 4, size, "", 1, false))
+        end
         t.eq(group:getMemberCount(), N)""",
     ),
     by_hand(
