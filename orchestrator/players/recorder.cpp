@@ -18,11 +18,7 @@ size_t bytesOf(const Notify& update) {
   for (const RunEvent& event : update.events) {
     const auto* record = std::get_if<Record>(&event);
     if (const auto* traced = std::get_if<TraceRecord>(record)) bytes += weigh(*traced->trace);
-    if (const auto* test = std::get_if<TestRecord>(record)) {
-      const Verdict& verdict = test->verdict;
-      bytes +=
-          test->name.size() + verdict.message.size() + verdict.output.size() + weigh(verdict.screenshots);
-    }
+    if (const auto* test = std::get_if<TestRecord>(record)) bytes += test->name.size() + weigh(test->verdict);
   }
   return bytes;
 }

@@ -20,9 +20,7 @@ constexpr uint64_t maxUnacknowledged = 8 * limits::mib;
 size_t bytesOf(const LeaseEvent& event) {
   if (const auto* traced = std::get_if<Traced>(&event.what)) return weigh(*traced->trace);
   const auto* finished = std::get_if<Finished>(&event.what);
-  if (finished == nullptr) return 0;
-  const Verdict& verdict = finished->verdict;
-  return finished->name.size() + verdict.message.size() + verdict.output.size() + weigh(verdict.screenshots);
+  return finished == nullptr ? 0 : finished->name.size() + weigh(finished->verdict);
 }
 
 }  // namespace

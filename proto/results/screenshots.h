@@ -15,4 +15,8 @@ inline size_t weigh(const std::vector<Screenshot>& shots) {
   return bytes;
 }
 
+inline size_t weigh(const Verdict& verdict) {
+  return verdict.message.size() + verdict.output.size() + weigh(verdict.screenshots);
+}
+
 }  // namespace testd

@@ -81,7 +81,7 @@ void complete(ExploreOptions& options, const Flags& flags, const Given& given) {
                      "try --project " + shellQuote(place.project));
   }
   std::string& address = options.remote.server.address;
-  if (address == defaultServer) address = defaultServerAddress(options.output.artifact.stateDir);
+  address = serverAddress(address, options.output.artifact.stateDir);
   overrideProjectsChoice(suite, given);
   requireServerFlagsFit(options, flags, given);
   checkSettings(suite.settings);

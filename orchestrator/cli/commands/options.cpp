@@ -71,7 +71,8 @@ void print(std::string_view text) {
     throw Error("cannot write to stdout: " + errnoText(problem));
 }
 
-std::string defaultServerAddress(const std::string& stateDir) {
+std::string serverAddress(const std::string& address, const std::string& stateDir) {
+  if (address != defaultServer) return address;
   const std::filesystem::path folder = stateFolder(stateDir);
   if (folder.empty())
     throw InputError("there is no state folder: HOME is not set", "name one with --state-dir");

@@ -60,12 +60,12 @@ History historyIn(const std::string& stateDir);
 /// Writes to stdout. A closed pipe is ignored, and any other failure throws Error.
 void print(std::string_view text);
 
-/// When given as an address, this word stands for defaultServerAddress.
+/// When given as an address, this word stands for a socket in the state folder.
 inline constexpr const char* defaultServer = "default";
 
-/// Returns the address that servers and clients use by default: a socket in the state folder. Throws
-/// InputError if there is no state folder.
-std::string defaultServerAddress(const std::string& stateDir);
+/// Returns `address`, or what it stands for if it is defaultServer. Throws InputError if that needs a state
+/// folder and there is none.
+std::string serverAddress(const std::string& address, const std::string& stateDir);
 
 /// Returns --max-project-size and --max-project-files.
 Flags projectLimitFlags(SnapshotLimits& limits);

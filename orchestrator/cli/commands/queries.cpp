@@ -26,7 +26,7 @@ struct Query {
 
   [[nodiscard]] Endpoint endpoint() const {
     Endpoint named = server;
-    if (named.address == defaultServer) named.address = defaultServerAddress(stateDir);
+    named.address = serverAddress(server.address, stateDir);
     return named;
   }
 };

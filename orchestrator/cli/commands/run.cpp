@@ -129,7 +129,7 @@ void complete(RunOptions& options, const Flags& flags, const Given& given) {
   }
   provideForDeterminismCheck(players, options.suite.settings);
   std::string& address = options.remote.server.address;
-  if (address == defaultServer) address = defaultServerAddress(options.output.artifact.stateDir);
+  address = serverAddress(address, options.output.artifact.stateDir);
   requireConsistent(options, flags, given);
   settleEngine(players, options.suite.settings, given,
                options.compareWith.empty() ? "--engine" : "--compare-with");

@@ -21,9 +21,9 @@ struct ServeOptions : DaemonOptions {
 
 Listeners listenersFor(const ServeOptions& options) {
   Listeners listeners{.linkTimeoutSeconds = options.linkTimeoutSeconds};
-  const std::string usual = defaultServerAddress(options.stateDir);
+  const std::string usual = serverAddress(defaultServer, options.stateDir);
   for (const std::string& address : options.listen)
-    listeners.addresses.emplace_back(address == defaultServer ? usual : address);
+    listeners.addresses.emplace_back(serverAddress(address, options.stateDir));
   if (listeners.addresses.empty()) listeners.addresses.emplace_back(usual);
   if (!options.credentials.empty()) listeners.credentials = ServerCredentials::read(options.credentials);
   listeners.check();

@@ -29,7 +29,7 @@ int work(WorkerOptions& options) {
   Endpoint& server = options.dial.endpoint;
   if (server.address.empty())
     throw InputError("worker needs --server", "name the server: --server HOST:PORT --credentials DIR");
-  if (server.address == defaultServer) server.address = defaultServerAddress(options.stateDir);
+  server.address = serverAddress(server.address, options.stateDir);
   const std::vector<std::string> ignored = dropEngineVariables();
   // Check the address and credentials here, or else every player would fail with the same error.
   const Dialler checked(server);

@@ -59,7 +59,7 @@ class DataCheck {
       ++number;
       for (const std::string_view word : words(line.substr(0, line.find('#')), " \t\r=")) {
         const std::string extension = lowercase(word.substr(std::min(word.rfind('.'), word.size())));
-        if (std::ranges::count(words(".png .jpg .dds .ttf .svg"), extension) > 0)
+        if (hasWord(".png .jpg .dds .ttf .svg", extension))
           add(word, names_.resolve(Named::asset, word), number);
       }
     }

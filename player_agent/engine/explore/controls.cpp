@@ -21,7 +21,7 @@ std::unordered_map<const Binding*, Reading> listReadings() {
   std::unordered_map<const Binding*, Reading> readings;
   const auto add = [&](const char* section, std::string_view names, Reading reading) {
     for (const Binding& binding : luaApi().find(section)->bindings) {
-      const bool isNamed = std::ranges::count(words(names), binding.name()) > 0;
+      const bool isNamed = hasWord(names, binding.name());
       if (isNamed || names.empty()) readings.emplace(&binding, reading);
     }
   };

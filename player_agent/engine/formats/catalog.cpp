@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "player_agent/engine/formats/value.h"
@@ -22,9 +21,6 @@ Catalog Catalog::parse(std::string_view text, const std::string& path) {
     const auto require = [&](bool holds, const std::string& cause) {
       if (!holds) throw InputError(fmt::format("{}:{}: {}", path, number, cause));
     };
-    const auto isAmong = [](std::string_view names, const std::string& name) {
-      return std::ranges::count(words(names), name) > 0;
-    };
     require(trim(line).find('\r') == std::string_view::npos,
             "the line ends in CR alone; save the file with LF or CRLF line ends");
     const auto parts = words(line.substr(0, line.find('#')), " \t\r");
@@ -38,7 +34,7 @@ Catalog Catalog::parse(std::string_view text, const std::string& path) {
       require(catalog.products.emplace(current = value, Product()).second,
               "the product '" + value + "' is there twice");
     } else {
-      require(isAmong("kind noads ios android macos windows web simulated", key),
+      require(hasWord("kind noads ios android macos windows web simulated", key),
               "'" + key +
                   "' is not kind, noads, or a storefront: ios, android, macos, windows, web or simulated");
       require(!current.empty(), "'" + key + "' comes before any product");
@@ -46,7 +42,7 @@ Catalog Catalog::parse(std::string_view text, const std::string& path) {
       if (key == "kind") product.kind = lowercase(value);
       if (key == "noads") product.removesAds = parseBool(value).value_or(false);
       if (key == "simulated") catalog.byStoreId[value] = current;
-      require(isAmong("consumable non_consumable subscription", product.kind),
+      require(hasWord("consumable non_consumable subscription", product.kind),
               "a kind is consumable, non_consumable or subscription");
       require(key != "noads" || parseBool(value), "noads takes true or false");
     }

@@ -1,5 +1,7 @@
 #include "player_agent/engine/formats/words.h"
 
+#include <algorithm>
+
 namespace testd::engine {
 
 std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
@@ -10,6 +12,10 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
     at = text.find_first_not_of(separators, end);
   }
   return found;
+}
+
+bool hasWord(std::string_view list, std::string_view word) {
+  return std::ranges::count(words(list), word) > 0;
 }
 
 }  // namespace testd::engine

@@ -1,7 +1,5 @@
 #include "player_agent/engine/game/orkige_assets.h"
 
-#include <algorithm>
-
 #include "player_agent/engine/formats/words.h"
 
 namespace testd::engine {
@@ -18,7 +16,7 @@ bool comesWithOrkige(std::string_view name) {
       "gui_ttf_demo.ogui jumper_crate.glb jumper_platform.glb jumper_player.glb music_loop.ogg "
       "particle_dot.png particle_rain.png platform.png player.png sky_day.dds sky_faces.dds sky_night.dds "
       "test_mesh.glb uvcheck_mesh.glb";
-  return std::ranges::count(words(shipped), name) + std::ranges::count(words(ofSamples), name) > 0;
+  return hasWord(shipped, name) || hasWord(ofSamples, name);
 }
 
 }  // namespace testd::engine

@@ -43,12 +43,8 @@ constexpr std::array<Key, 12> keys{{
     {"reason", "", anyText},
 }};
 
-bool isAmong(std::string_view names, std::string_view name) {
-  return std::ranges::count(words(names), name) > 0;
-}
-
 const Key& checked(std::string_view name, std::string_view text) {
-  const auto* key = std::ranges::find_if(keys, [&](const Key& each) { return isAmong(each.names, name); });
+  const auto* key = std::ranges::find_if(keys, [&](const Key& each) { return hasWord(each.names, name); });
   if (key == keys.end()) {
     std::vector<std::string> known;
     for (const Key& each : keys) {
@@ -61,7 +57,7 @@ const Key& checked(std::string_view name, std::string_view text) {
   const bool isValid = key->values == number  ? parseNumber(text).has_value()
                        : key->values == count ? whole >= 0 && whole <= 100'000
                        : key->values == flag  ? parseBool(text).has_value()
-                                              : key->values == anyText || isAmong(key->values, text);
+                                              : key->values == anyText || hasWord(key->values, text);
   if (!isValid)
     throw ScriptError(fmt::format("the outcome {} cannot be '{}'; it takes: {}", name, text, key->values));
   return *key;
