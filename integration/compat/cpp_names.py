@@ -20,6 +20,8 @@ def declared(folder: Path, headers: list[str]) -> set[str]:
     command += ["--fields-C++=+{template}", *headers]
     found = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
     tags = [tag for tag in map(json.loads, found.splitlines()) if tag.get("scope", "").startswith("testd")]
+    # Ctags takes the requirements of a concept, such as `value.size();` and `typename T::key;`, for declarations.
+    tags = [tag for tag in tags if not tag.get("typeref", "").endswith((".", "meta:typename"))]
     paths = [f"{tag['scope']}::{tag['name']}" for tag in tags]
     is_type = [tag["kind"] in ("class", "struct", "enum") for tag in tags]
     private = {path for path, tag, kind in zip(paths, tags, is_type) if kind and tag.get("access") == "private"}

@@ -21,6 +21,8 @@ from programs import Programs, json_lines, wait_for
 HERE = Path(__file__).resolve().parent
 # Stored data names the project's folder, so this path must say nothing about the machine.
 SCRATCH = Path("/tmp/orkige-recording")
+# Every build has Bullet, so every build can replay or finish a stored run.
+STORED_RUN = "orkige-testd", "run", "game", "--physics", "bullet", "--skip-tag", "extra"
 
 # Values to try in a config file, by the name that the help gives to a flag's value. Any other takes a plain word.
 SAMPLES = {
@@ -39,6 +41,10 @@ SAMPLES = {
     "WHEN": ['"auto"', '"always"', '"never"'],
     "WHICH": ['"off"', '"failed"', '"all"'],
     "NAME": ['"local"'],
+    "LIBRARY": ['"bullet"', '"jolt"'],
+    "WxH": ['"390x844"'],
+    "L:T:R:B": ['"0:9:0:9"'],
+    "NAME=A,B": ['"window=390x844,1024x768"'],
 }
 
 # Prints the names that can be found by walking a test's environment.
@@ -132,7 +138,7 @@ def record_examples(programs: Programs, out: Path) -> None:
 
 def record_local_runs(programs: Programs, stored: Path) -> None:
     """Stores an artifact and two shards, with the history and the list of failures that those runs leave."""
-    run = "orkige-testd", "run", "game", "-j1", "--label", "gpu=yes", "--skip-tag", "extra", "--state-dir", "local"
+    run = *STORED_RUN, "-j1", "--label", "gpu=yes", "--state-dir", "local"
     for shard in "1", "2":
         programs.run(*run, "--shard", f"{shard}/2", "--report", f"shard-{shard}.jsonl")
     programs.output(*run, "--retries", "1", "--coverage", "run.info", "--report", "run.jsonl", code=1)
@@ -155,8 +161,7 @@ def record_open_run(programs: Programs, stored: Path) -> None:
     whole = offers.statuses(json_lines((stored / "run.jsonl").read_text()))
     unlabelled = len([result for result in whole if "labels.test.lua" not in result])
     with programs.server("-j1", "--state-dir", "served") as address:
-        client = "orkige-testd", "run", "game", "--server", address, "--skip-tag", "extra", "--report", report
-        with programs.background(*client):
+        with programs.background(*STORED_RUN, "--server", address, "--report", report):
             wait_for(is_waiting, "the run to wait for a player with the label")
     shutil.copytree(
         programs.folder / "served/server", stored / "served/server", ignore=shutil.ignore_patterns("*.sock")
@@ -167,7 +172,8 @@ def check_neutral(out: Path, build: Path) -> None:
     """Raises an error if a file that the programs wrote names this machine, its user or its folders."""
     words = socket.gethostname(), getpass.getuser(), str(Path.home()), str(build), str(HERE)
     pattern = re.compile(rb"(?<![\w.])(%s)(?!\w)" % b"|".join(re.escape(word.encode()) for word in words))
-    for path in [*out.glob("*.txt"), *out.glob("stored/**/*")]:
+    # The C++ names come from the headers alone, and include words such as "root".
+    for path in {*out.glob("*.txt"), *out.glob("stored/**/*")} - {out / "cpp-names.txt"}:
         if path.is_file() and (found := pattern.search(path.read_bytes())):
             raise RuntimeError(f"{path} holds {found[1].decode()!r}; record under another name, as with `unshare -ru`")
 

@@ -1,0 +1,65 @@
+-- One rule of the game to a test.
+local maze = script.require("tests/maze.lua")
+
+local function gravity() return PhysicsWorld.getSingleton():getGravity() end
+
+describe("leaning", maze.level(0), function()
+    it("wakes a marble that has gone to sleep", function(t)
+        local body = world.getRigidBody("Marble"):getBodyId()
+        t.waitUntil(function() return not PhysicsWorld.getSingleton():isBodyActive(body) end, 180)
+        local before = maze.at("Marble").x
+        t.tilt(0.8)
+        t.wait(1)
+        t.truthy(maze.at("Marble").x > before + 1, "the marble has rolled to the right")
+        t.eq(t.text("status"), "Switchback: 1 move, par 3")
+    end)
+
+    it("starts from the manifest's gravity", function(t) t.near(gravity().y, -20) end)
+
+    it("follows the cvars", { cvars = { ["maze.gravity"] = 8, ["maze.maxAngle"] = math.pi / 6 } }, function(t)
+        t.axis("lean", -1)
+        t.waitFrames(1)
+        t.near(gravity().x, -4, 1e-4)
+    end)
+end)
+
+describe("the latch", maze.level(1), function()
+    it("has the shelf open to the east and the cup in the west", function(t)
+        t.truthy(world.exists("Shelf/WestStop"))
+        t.falsy(world.exists("Shelf/EastStop"))
+        t.near(maze.at("Cabinet/Cup").x, -5.5)
+    end)
+
+    it("strands a marble that skips it, until a restart", function(t)
+        t.axis("lean", 1)
+        t.waitUntil(function() return maze.at("Marble").y < 1 end, 180)
+        t.axis("lean", -1)
+        t.wait(4)
+        t.near(maze.at("Marble").x, -2.4, 0.1, "the marble rests against the gate")
+
+        t.axis("lean", 0)
+        t.tap("restart")
+        t.waitFrames(1)
+        t.near(maze.at("Marble").y, 3.3, 0.1)
+        t.eq(t.text("status"), "The Latch: 0 moves, par 3")
+    end)
+end)
+
+describe("the sieve", maze.level(2), function()
+    it("passes the marble and holds the boulder", function(t)
+        t.axis("lean", 1)
+        t.wait(3)
+        t.near(maze.at("Marble").y, 0.3, 0.1)
+        t.near(maze.at("Boulder").y, 3.5, 0.1)
+        t.truthy(world.exists("Gate"))
+    end)
+
+    it("starts again when the marble goes down the drain", function(t)
+        t.axis("lean", 1)
+        t.waitUntil(function() return maze.at("Marble").y < 1 end, 180)
+        t.axis("lean", -1)
+        t.waitUntil(function() return maze.at("Marble").y > 3 end, 240)
+        t.truthy(world.exists("Gate"), "the gate is shut again")
+        t.eq(LevelManager.getSingleton():bestMoves(2), -1)
+    end)
+end)
