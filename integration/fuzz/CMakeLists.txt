@@ -14,7 +14,7 @@ set(parsers
   formats/archive formats/config_files formats/keys formats/media_files formats/scene_file formats/value
   formats/catalog formats/vector_shape formats/words gui/typesetting
   game/assets game/blueprint game/game_data gui/atlas gui/layout_file gui/text locale/xliff
-  world/input world/input_targets)
+  world/input world/input_targets world/pointing)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/player_agent/engine/\\0.cpp")
 
 add_executable(orkige_fuzz ${parsers} ${PROJECT_SOURCE_DIR}/player_agent/lua/memory_meter.cpp)

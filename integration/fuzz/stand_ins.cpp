@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "player_agent/engine/components/component_types.h"
+#include "player_agent/engine/world/job.h"
 #include "player_agent/engine/world/world.h"
 
 // No handle is ever made.
@@ -45,5 +46,9 @@ const PropertySpec* ComponentType::property(std::string_view propertyName) const
 std::string Exposed::deadText() const { std::abort(); }
 
 void World::keyPressed(int /*code*/) { std::abort(); }
+void World::pointed(Phase /*phase*/, Vec2 /*point*/) { std::abort(); }
+void World::typed(std::string_view /*text*/) { std::abort(); }
+
+void checkRoom(size_t /*count*/, const char* /*what*/) { std::abort(); }
 
 }  // namespace testd::engine

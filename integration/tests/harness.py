@@ -1,6 +1,7 @@
 """Drives the built programs as a user would, and reads what they leave."""
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -20,6 +21,10 @@ import oscene  # noqa: E402
 
 MODES = ["standalone", "-j1", "-j4"]
 PLAY = '{ scene = "scenes/main.oscene" }'
+
+
+def is_sanitized():
+    return re.search(rb"__[at]san_init", Path(PLAYER).read_bytes()) is not None
 
 
 def scene(*objects, root=None):

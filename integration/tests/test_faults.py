@@ -10,6 +10,7 @@ from harness import (
     PLAY,
     PLAYER,
     is_running,
+    is_sanitized,
     let_spin,
     manifest,
     playing,
@@ -22,7 +23,6 @@ from service import ENDLESS, Server, busy
 
 PASSING = 'test("passes", function() end)'
 NO_TIMEOUT = ["--timeout", 9999]
-SANITIZED = re.search(rb"__[at]san_init", Path(PLAYER).read_bytes()) is not None
 orchestrated = pytest.mark.parametrize("mode", ["-j2", "server"])
 
 
@@ -200,7 +200,7 @@ def test_a_temporary_folder_longer_than_a_sockets_path_works(desk):
     desk.run(desk.project({"tests/a.test.lua": PASSING}), env=environment).assert_passed(1)
 
 
-@pytest.mark.skipif(SANITIZED, reason="a sanitizer's own memory would count")
+@pytest.mark.skipif(is_sanitized(), reason="a sanitizer's own memory would count")
 def test_hunger_and_noise_leave_a_players_memory_bounded(desk, anywhere):
     source = """test("doubles", function() local s = "x" while true do s = s .. s end end)
         test("prints", function() local line = ("y"):rep(600) for _ = 1, 500000 do print(line) end end)"""

@@ -4,7 +4,7 @@ import platform
 import shutil
 
 import pytest
-from harness import PLAY, PLAYER, ROOT, TESTD, body, playing, thing
+from harness import PLAY, PLAYER, ROOT, TESTD, body, is_sanitized, playing, thing
 
 FALL = playing('play("falls", function(t) t.wait(1) t.lt(world.getTransform("Ball"):getPosition().y, 1) end)')
 BALL = [body("Ball", [0, 5, 0], bodyType=2)]
@@ -38,6 +38,8 @@ def old_processor(desk):
     """A player on a processor without AVX2."""
     if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
         pytest.skip("this needs qemu-x86_64, from the package qemu-user")
+    if is_sanitized():
+        pytest.skip("qemu-user cannot map a sanitizer's shadow memory")
     return desk.script(f'exec qemu-x86_64 -cpu Nehalem {PLAYER} "$@"')
 
 
