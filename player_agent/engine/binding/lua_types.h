@@ -38,7 +38,7 @@ LuaType luaTypeFor() {
     type.name = "function";
   } else if constexpr (std::is_same_v<T, Table>) {
     type.name = "table";
-  } else if constexpr (IsUserdata<T> && !requires(T& value) { value.use_count(); }) {
+  } else if constexpr (IsUserdata<T> && !requires(T & value) { value.use_count(); }) {
     type.name = UserdataOf<T>::name;
   } else if constexpr (std::is_base_of_v<Exposed, std::remove_pointer_t<T>>) {
     type.handle = &typeid(std::remove_cv_t<std::remove_pointer_t<T>>*);
@@ -52,7 +52,7 @@ LuaType luaTypeFor() {
     type = luaTypeFor<std::optional<decltype(T::value)>>();
   } else if constexpr (requires { T::items; }) {
     type = luaTypeFor<decltype(T::items)>();
-  } else if constexpr (requires(T& list) { list.emplace_back(); }) {
+  } else if constexpr (requires(T & list) { list.emplace_back(); }) {
     type = luaTypeFor<typename T::value_type>();
     type.isList = true;
   }
